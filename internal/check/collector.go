@@ -1,0 +1,36 @@
+package check
+
+import (
+	"sync"
+
+	"pubcheck/internal/output"
+)
+
+// collector gathers what the checks of one run report.
+type collector struct {
+	selected map[string]bool
+
+	mu       sync.Mutex
+	findings []output.Finding
+	unread   []output.Gap
+}
+
+// Selected reports whether --only and --skip leave this check name in the run.
+func (c *collector) Selected(name string) bool { return c.selected[name] }
+
+// Report records a finding, unless its check is not selected.
+func (c *collector) Report(f output.Finding) {
+	if !c.selected[f.Check] {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.findings = append(c.findings, f)
+}
+
+// Unread records that a file was not examined in full.
+func (c *collector) Unread(path, reason string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unread = append(c.unread, output.Gap{Path: path, Reason: reason})
+}

@@ -1,0 +1,21 @@
+// Package tree says which files are in a release: of a folder, of git's index or history, or of an archive.
+package tree
+
+import (
+	"io"
+	"io/fs"
+)
+
+// File is one file or link of a release.
+type File struct {
+	Path string // from the root, with forward slashes
+	Size int64
+	Mode fs.FileMode
+	Link string // the target of a symbolic link, which is never followed
+	// Excluded marks a file that git tracks but that is not packed. Only the leak checks see it.
+	Excluded bool
+	// Commit is set on a file from git's history: the commit that brought it.
+	Commit string
+	// Open gives the stored bytes of a regular file. The reader is an io.ReaderAt where that is cheap.
+	Open func() (io.ReadCloser, error)
+}
