@@ -1,0 +1,94 @@
+package study
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxDocument is the largest snapshot, label or task file that is read, after decompression.
+const MaxDocument = 256 << 20
+
+// ErrTooLarge refuses a document past MaxDocument.
+var ErrTooLarge = errors.New("is larger than 256 MiB, the limit for one JSON document of a study")
+
+// Decode reads one record into a type of this package. It ignores unknown keys, takes the last of
+// a repeated key, and reads a lone surrogate as U+FFFD. Its errors quote no value.
+func Decode(raw []byte, into any) error {
+	err := json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("the value at %q has the wrong type", string(wrong.JSONPointer))
+	}
+	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line := 1 + bytes.Count(raw[:min(int(broken.ByteOffset), len(raw))], []byte("\n"))
+		return fmt.Errorf("not valid JSON on line %d: %w", line, broken.Err)
+	}
+	return err
+}
+
+// ReadDocument reads all of r, up to MaxDocument, into the space of buffer.
+func ReadDocument(r io.Reader, buffer []byte) ([]byte, error) {
+	content := bytes.NewBuffer(buffer[:0])
+	n, err := content.ReadFrom(io.LimitReader(r, MaxDocument+1))
+	if n > MaxDocument {
+		err = ErrTooLarge
+	}
+	return content.Bytes(), err
+}
+
+func readFile(fsys fs.FS, name string) ([]byte, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	raw, err := ReadDocument(file, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return raw, nil
+}
+
+func read[T any](fsys fs.FS, name string) (*T, error) {
+	raw, err := readFile(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	value := new(T)
+	if err := Decode(raw, value); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return value, nil
+}
+
+// ReadSnapshot reads a raw or published snapshot. Its errors name the file.
+func ReadSnapshot(fsys fs.FS, name string) (*Snapshot, error) { return read[Snapshot](fsys, name) }
+
+// ReadLabel reads a label. Its errors name the file.
+func ReadLabel(fsys fs.FS, name string) (*Label, error) { return read[Label](fsys, name) }
+
+// ReadTasks reads a task file. Its errors name the file.
+func ReadTasks(fsys fs.FS, name string) ([]Task, error) {
+	raw, err := readFile(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	var tasks []Task
+	number := 0
+	for line := range bytes.Lines(raw) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		var task Task
+		if err := Decode(line, &task); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, nil
+}
