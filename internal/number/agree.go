@@ -1,0 +1,54 @@
+package number
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// noise is the share of a value by which floating-point arithmetic may be off.
+const noise = 1e-9
+
+// Tolerance widens the printed precision. The zero value adds nothing.
+type Tolerance struct {
+	Absolute float64 // in the unit of the computed value
+	Relative float64 // as a share of the computed value
+}
+
+// ParseTolerance reads "0.001" or "5%". An empty text is no tolerance.
+func ParseTolerance(text string) (Tolerance, error) {
+	if text == "" {
+		return Tolerance{}, nil
+	}
+	digits, relative := strings.CutSuffix(strings.TrimSpace(text), "%")
+	amount, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	switch {
+	case err != nil || !(amount >= 0) || math.IsInf(amount, 0):
+		return Tolerance{}, fmt.Errorf("%q is no tolerance; write an amount such as 0.001, or a share such as 5%%", text)
+	case relative:
+		return Tolerance{Relative: amount / 100}, nil
+	}
+	return Tolerance{Absolute: amount}, nil
+}
+
+// Step is one unit of the last printed digit, with the scale applied.
+func (n Number) Step() float64 { return math.Abs(n.step * n.Scale) }
+
+// Agrees reports whether the printed number is true of a value. At a tie both neighbours are.
+func (n Number) Agrees(value float64, within Tolerance) bool {
+	printed, size := n.Value(), math.Abs(value)
+	slack := max(n.Step()/2, within.Absolute, within.Relative*size) + noise*size
+	near := !math.IsInf(value, 0) && math.Abs(value-printed) <= slack
+	switch n.Bound {
+	case Below:
+		return value < printed
+	case Above:
+		return value > printed
+	case AtMost:
+		return value <= printed || near
+	case AtLeast:
+		return value >= printed || near
+	}
+	return near
+}

@@ -1,0 +1,222 @@
+// Package number reads, compares and rewrites numbers as reports print them.
+package number
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Bound is the relation that a leading sign such as < claims between the value and the number.
+type Bound int
+
+// The zero Bound is a plain number.
+const (
+	Below Bound = iota + 1
+	Above
+	AtMost
+	AtLeast
+)
+
+// Number is one number in a text. Its offsets are in bytes and in the order of the fields:
+//
+//	≤ −$1,200.5 K
+//	^ ^ ^      ^ ^
+type Number struct {
+	Start, SignAt, DigitsAt, DigitsEnd, End int
+
+	Bound  Bound
+	Sign   string  // as printed, or empty
+	Digits string  // as printed, with grouping and exponent
+	Unit   string  // the scale as printed, or empty
+	Scale  float64 // what the unit multiplies by; 1 without one
+
+	face float64 // the signed value, before the scale
+	step float64 // one unit of the last digit, before the scale
+}
+
+// Value is the number with its scale applied.
+func (n Number) Value() float64 { return scaled(n.face, n.Scale) }
+
+// Unscaled is the number without its unit, for when a template spells the unit out.
+func (n Number) Unscaled() Number {
+	n.Unit, n.Scale, n.End = "", 1, n.DigitsEnd
+	return n
+}
+
+// scaled multiplies without the binary noise that makes 7% 0.07000000000000001.
+func scaled(face, scale float64) float64 {
+	if scale == 1 {
+		return face
+	}
+	clean, _ := strconv.ParseFloat(strconv.FormatFloat(face*scale, 'e', 14, 64), 64)
+	return clean
+}
+
+// Parse reads a text that is one number and perhaps a unit, such as "75.58us" or "12%".
+// A unit that is neither a scale nor among units counts as 1.
+func Parse(text string, units map[string]float64) (float64, bool) {
+	text = strings.TrimSpace(text)
+	n, ok := At(text, 0, units)
+	if !ok || n.Bound != 0 {
+		return 0, false
+	}
+	rest := strings.TrimSpace(text[n.End:])
+	if rest != "" && UnitLength(rest) != len(rest) {
+		return 0, false
+	}
+	return n.Value(), true
+}
+
+// All finds the numbers of a text in order.
+func All(text string, units map[string]float64) []Number {
+	var found []Number
+	for at := 0; at < len(text); {
+		n, ok := Number{}, false
+		if !SignIsHyphen(text, at) {
+			n, ok = At(text, at, units)
+		}
+		if ok {
+			found, at = append(found, n), n.End
+		} else if end := skipDigits(text, at); end > at {
+			at = end
+		} else {
+			_, size := utf8.DecodeRuneInString(text[at:])
+			at += size
+		}
+	}
+	return found
+}
+
+// SignIsHyphen reports whether a sign at the offset joins two things, as in 95-100 or GPT-4.
+func SignIsHyphen(text string, at int) bool {
+	sign := prefix(text[at:], "-", "+", "–", "‑")
+	if sign == "" {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	return before == '%' || unicode.IsDigit(before) || unicode.IsLetter(before) ||
+		sign == "-" && (before == '-' || strings.HasSuffix(text[:at], "+/"))
+}
+
+// At reads the number that starts exactly at an offset, with its bound, sign and scale.
+func At(text string, at int, units map[string]float64) (Number, bool) {
+	n := Number{Start: at, Scale: 1}
+	n.Bound, at = readBound(text, at)
+	if about := prefix(text[at:], "~", "≈", "～", "∼"); about != "" {
+		at = skipSpace(text, at+len(about))
+	}
+	n.SignAt, n.Sign = at, prefix(text[at:], "-", "+", "−", "–", "‑")
+	at += len(n.Sign)
+	if r, size := utf8.DecodeRuneInString(text[at:]); unicode.Is(unicode.Sc, r) {
+		at += size
+	}
+	n.DigitsAt, n.DigitsEnd = at, endOfDigits(text, at)
+	n.Digits = text[at:n.DigitsEnd]
+	if n.Digits == "" || !n.evaluate() {
+		return Number{}, false
+	}
+	n.End = n.DigitsEnd
+	unitAt := skipSpace(text, n.End)
+	if unit, scale := readScale(text[unitAt:], units); unit != "" {
+		n.Unit, n.Scale, n.End = unit, scale, unitAt+len(unit)
+	}
+	return n, true
+}
+
+func readBound(text string, at int) (Bound, int) {
+	sign := prefix(text[at:], "<=", ">=", "<", ">", "≤", "≥", "⩽", "⩾", "＜", "＞")
+	end := skipSpace(text, at+len(sign))
+	switch sign {
+	case "<", "＜":
+		return Below, end
+	case ">", "＞":
+		if at > 0 && (text[at-1] == '-' || text[at-1] == '=') {
+			return 0, at // the head of an arrow
+		}
+		return Above, end
+	case "<=", "≤", "⩽":
+		return AtMost, end
+	case ">=", "≥", "⩾":
+		return AtLeast, end
+	}
+	return 0, at
+}
+
+// endOfDigits passes over the whole part with its groups, the decimals and the exponent.
+func endOfDigits(text string, start int) int {
+	at := skipDigits(text, start)
+	if whole := at - start; whole >= 1 && whole <= 3 && text[start] != '0' {
+		for mark := groupMark(text[at:]); mark != "" && strings.HasPrefix(text[at:], mark); at += len(mark) + 3 {
+			if skipDigits(text, at+len(mark)) != at+len(mark)+3 {
+				break
+			}
+		}
+	}
+	if strings.HasPrefix(text[at:], ".") && (at > start || mayStartWithPoint(text[:at])) {
+		if end := skipDigits(text, at+1); end > at+1 {
+			at = end
+		}
+	}
+	if at > start && prefix(text[at:], "e", "E") != "" {
+		digits := at + 1 + len(prefix(text[at+1:], "-", "+", "−"))
+		if end := skipDigits(text, digits); end > digits && end-digits <= 3 {
+			at = end
+		}
+	}
+	return at
+}
+
+// mayStartWithPoint tells .05 from the ends of "1.2.05", "Fig.5" and "...5".
+func mayStartWithPoint(before string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return last != '.' && !unicode.IsDigit(last) && !IsLatin(last)
+}
+
+func groupMark(text string) string { return prefix(text, ",", "\u202f", "\u2009") }
+
+// evaluate fills in the value and the precision, and refuses what a float cannot hold.
+func (n *Number) evaluate() bool {
+	plain := strings.Map(func(r rune) rune {
+		switch r {
+		case ',', '\u202f', '\u2009':
+			return -1
+		case '−':
+			return '-'
+		}
+		return unicode.ToLower(r)
+	}, n.Digits)
+	face, err := strconv.ParseFloat(plain, 64)
+	mantissa, exponent, _ := strings.Cut(plain, "e")
+	_, decimals, _ := strings.Cut(mantissa, ".")
+	power, _ := strconv.Atoi(exponent)
+	n.face, n.step = face, math.Pow10(power-len(decimals))
+	if n.Sign != "" && n.Sign != "+" {
+		n.face = -face
+	}
+	return err == nil && !math.IsInf(n.step, 0)
+}
+
+func prefix(text string, choices ...string) string {
+	for _, choice := range choices {
+		if strings.HasPrefix(text, choice) {
+			return choice
+		}
+	}
+	return ""
+}
+
+func skipDigits(text string, at int) int {
+	for at < len(text) && '0' <= text[at] && text[at] <= '9' {
+		at++
+	}
+	return at
+}
+
+// skipSpace passes over one space, or the carriage return that stands for a wrapped line.
+// Wider gaps part columns, not a number from its unit.
+func skipSpace(text string, at int) int {
+	return at + len(prefix(text[at:], " ", "\r", "\u00a0", "\u202f", "\u2009"))
+}
