@@ -46,6 +46,7 @@ type Allow struct {
 	Rule        string `yaml:"rule"`
 	Files       Globs  `yaml:"files"`
 	Fingerprint string `yaml:"fingerprint"`
+	Commit      string `yaml:"commit"`
 	Reason      string `yaml:"reason,required"`
 }
 

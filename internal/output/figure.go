@@ -20,7 +20,10 @@ type Figure struct {
 	Column  int    `json:"column,omitzero"`
 	Pointer string `json:"pointer,omitzero"`
 	// Published and Computed are a float64, a string or a bool; nil where a side has no value.
-	Published any    `json:"published,omitzero"`
-	Computed  any    `json:"computed,omitzero"`
-	Message   string `json:"message,omitzero"`
+	Published any `json:"published,omitzero"`
+	Computed  any `json:"computed,omitzero"`
+	// Printed is the published number as the document spells it: "94.6%".
+	Printed string `json:"printed,omitzero"`
+	// Message adds to the two values, which every format shows: what the figure is, a hint, a reason.
+	Message string `json:"message,omitzero"`
 }

@@ -1,0 +1,6 @@
+// Command verify recomputes published numbers, and checks pages for drift.
+package main
+
+import "pubcheck/internal/cli"
+
+func main() { cli.Main("verify") }

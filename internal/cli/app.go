@@ -1,0 +1,112 @@
+// Package cli defines the commands: their flags, their help and their exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"pubcheck/internal/output"
+)
+
+// Version is set when release archives are built.
+var Version = "0.1.0-dev"
+
+// command is one thing that a user can type. Help, the reference and completion come from these values.
+type command struct {
+	name    string
+	args    string // as in the usage line: "RAW OUT", "[DIR]", "[PATH...]"; it sets how many are accepted
+	summary string
+	help    string
+	formats []string // the values of --format, the default first
+	flags   []cli.Flag
+	// subcommands are recognised only as the first argument that is not a flag.
+	subcommands []command
+	// run returns the verdict. An error is printed, and the exit is 2 unless the verdict is Failure.
+	run func(*invocation) (output.Exit, error)
+}
+
+func rootCommand() command {
+	root := checkCommand()
+	root.subcommands = []command{
+		// One line each; keep them in alphabetical order.
+	}
+	return root
+}
+
+// An interrupted command gets this long to remove its temporary files.
+const interruptGrace = 3 * time.Second
+
+// Main runs one of the programs pubcheck, strip and verify, and exits.
+func Main(program string) {
+	// With a handler in place a closed pipe is an error from Write, so clean-up still runs.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-ctx.Done()
+		restore()
+		time.Sleep(interruptGrace)
+		os.Exit(int(output.Unfinished))
+	}()
+	os.Exit(int(Run(ctx, program, os.Args[1:], os.Stdout, os.Stderr)))
+}
+
+// Run is a program as a function of its arguments and writers.
+func Run(ctx context.Context, program string, args []string, stdout, stderr io.Writer) output.Exit {
+	start := rootCommand()
+	if named, ok := start.subcommand(program); ok {
+		start = named
+	}
+	line := parseLine(start, args)
+	exit, err := line.run(ctx, stdout, stderr)
+	if ctx.Err() != nil {
+		exit, err = output.Unfinished, errors.New("interrupted")
+	}
+	if err == nil {
+		return exit
+	}
+	for i, text := range strings.Split(err.Error(), "\n") {
+		prefix := "  "
+		if i == 0 {
+			prefix = line.name + ": "
+		}
+		_, _ = fmt.Fprintln(stderr, prefix+safe(text))
+	}
+	if exit == output.Failure {
+		return exit
+	}
+	return output.Unfinished
+}
+
+func (c command) subcommand(name string) (command, bool) {
+	i := slices.IndexFunc(c.subcommands, func(sub command) bool { return sub.name == name })
+	if i < 0 {
+		return command{}, false
+	}
+	return c.subcommands[i], true
+}
+
+// allFlags adds the flags that every command takes.
+func (c command) allFlags() []cli.Flag {
+	return append(slices.Clone(c.flags),
+		&cli.StringFlag{Name: "format", Value: c.formats[0], Usage: "output `FORMAT`: " + strings.Join(c.formats, ", ")},
+		&cli.StringFlag{Name: "config", TakesFile: true, Usage: "read `FILE` in place of the folder's pubcheck.yaml"},
+		switchFlag("quiet", "print only what makes the exit code other than 0", "q"),
+		switchFlag("version", "print the version"),
+		switchFlag("help", "print this help", "h"),
+	)
+}
+
+// switchFlag is a flag that takes no value.
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+}
