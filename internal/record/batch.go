@@ -1,0 +1,145 @@
+package record
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+)
+
+// Options say where a file's records are.
+type Options struct {
+	// Format is JSON, JSONL or Parquet.
+	Format Format
+	// Split makes each element of a JSON document that is an array a record, in constant memory.
+	// Without it, or for another kind of value, the document is one record.
+	Split bool
+	// At is a pointer to the records, in the document or in each line. A segment {name} walks every
+	// key or index. An array there gives a record for each element. It is an error if nothing is there.
+	At string
+	// Pieces cuts a JSON document of any shape into small records, for a caller that only checks syntax.
+	Pieces bool
+}
+
+// Batch is a run of records in the order of their file.
+type Batch struct {
+	Records []Record
+
+	data    []byte
+	prepare func(*Batch) error // fills Records on the worker; nil if they are filled
+}
+
+const batchSize = 256 << 10
+
+var batches = sync.Pool{New: func() any { return &Batch{data: make([]byte, 0, batchSize)} }}
+
+func newBatch() *Batch { return batches.Get().(*Batch) }
+
+func (b *Batch) release() {
+	if cap(b.data) <= 4*batchSize {
+		b.Records, b.data, b.prepare = b.Records[:0], b.data[:0], nil
+		batches.Put(b)
+	}
+}
+
+// Map reads the records of a file in batches. It calls work on all cores, and emit, which may be nil,
+// with each result in the file's order on the calling goroutine. A batch's bytes are valid until its
+// emit returns. Blank lines are no records.
+//
+// The first error of work or emit ends the reading. An error of the reader, or a *Fault between
+// records, is returned after the records before it were emitted.
+func Map[T any](r io.Reader, opts Options, work func(*Batch) (T, error), emit func(T) error) error {
+	p := pipeline[T]{work: work, emit: emit}
+	readErr := read(r, opts, p.send)
+	for len(p.queue) > 0 {
+		p.finishOldest()
+	}
+	if p.err != nil {
+		return p.err
+	}
+	return readErr
+}
+
+// Each calls visit with each record in order, on the calling goroutine. Errors are as for Map.
+func Each(r io.Reader, opts Options, visit func(*Record) error) error {
+	return read(r, opts, func(b *Batch, _ bool) error {
+		defer b.release()
+		err := b.fill()
+		for i := range b.Records {
+			if err := visit(&b.Records[i]); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+}
+
+func (b *Batch) fill() error {
+	if b.prepare == nil {
+		return nil
+	}
+	return b.prepare(b)
+}
+
+// sender takes over a batch; last is true if no other will follow.
+type sender func(b *Batch, last bool) error
+
+func read(r io.Reader, opts Options, send sender) error {
+	at, err := parseAt(opts.At)
+	switch {
+	case err != nil:
+		return err
+	case opts.Format == JSON:
+		return readDocument(r, opts, at, send)
+	case opts.Format == JSONL || opts.Format == Parquet:
+		return readLines(r, at, send)
+	}
+	return fmt.Errorf("the format %q does not hold JSON records", opts.Format)
+}
+
+type pipeline[T any] struct {
+	work  func(*Batch) (T, error)
+	emit  func(T) error
+	queue []*job[T]
+	err   error
+}
+
+type job[T any] struct {
+	batch            *Batch
+	done             sync.WaitGroup
+	result           T
+	fillErr, workErr error
+}
+
+func (p *pipeline[T]) send(b *Batch, last bool) error {
+	j := &job[T]{batch: b}
+	run := func() {
+		j.fillErr = b.fill()
+		j.result, j.workErr = p.work(b)
+	}
+	if last {
+		run()
+	} else {
+		j.done.Go(run)
+	}
+	if p.queue = append(p.queue, j); len(p.queue) > 2*runtime.GOMAXPROCS(0) {
+		p.finishOldest()
+	}
+	return p.err
+}
+
+func (p *pipeline[T]) finishOldest() {
+	j := p.queue[0]
+	p.queue[0], p.queue = nil, p.queue[1:]
+	j.done.Wait()
+	defer j.batch.release()
+	if p.err == nil {
+		p.err = j.workErr
+	}
+	if p.err == nil && p.emit != nil {
+		p.err = p.emit(j.result)
+	}
+	if p.err == nil {
+		p.err = j.fillErr
+	}
+}

@@ -1,0 +1,156 @@
+package record
+
+import (
+	"bytes"
+	"io"
+)
+
+// splitter cuts delimited text into rows of cells.
+type splitter struct {
+	reader    io.Reader
+	buffer    []byte
+	pos       int
+	readErr   error
+	line      int  // of pos
+	separator byte // a space stands for any run of white space
+	newline   byte
+	cells     [][]byte
+	unquoted  []byte // holds the cells that had doubled quotes
+}
+
+// next returns the next row, which is valid until the one after it. A *Fault concerns only this row.
+func (s *splitter) next() (row Row, err error) {
+	for {
+		data := s.buffer[s.pos:]
+		if len(data) == 0 && s.readErr != nil {
+			return row, s.readErr
+		}
+		length, problem := s.split(data, s.readErr == io.EOF)
+		if length > 0 {
+			row = Row{Cells: s.cells, Line: s.line, text: data[:length]}
+			s.pos += length
+			s.line += bytes.Count(row.text, []byte{s.newline})
+			if problem != "" {
+				return row, &Fault{Line: row.Line, Message: problem}
+			}
+			return row, nil
+		}
+		if s.readErr != nil {
+			return row, s.readErr
+		}
+		if len(data) > MaxSize {
+			s.pos, s.readErr = len(s.buffer), io.EOF
+			return row, tooLarge(s.line)
+		}
+		if s.buffer, s.pos = s.buffer[:copy(s.buffer, data)], 0; len(s.buffer) == cap(s.buffer) {
+			s.buffer = grow(s.buffer)
+		}
+		s.buffer, s.readErr = fillBuffer(s.reader, s.buffer)
+	}
+}
+
+// split puts the cells of the row that data starts with in s.cells, and returns its length with its
+// line break, or 0 if more data is needed.
+func (s *splitter) split(data []byte, atEOF bool) (length int, problem string) {
+	s.cells, s.unquoted = s.cells[:0], s.unquoted[:0]
+	end, complete := s.lineEnd(data, 0, atEOF)
+	if !complete {
+		return 0, ""
+	}
+	if s.separator == ' ' {
+		for cell := range bytes.FieldsSeq(data[:end]) {
+			s.cells = append(s.cells, cell)
+		}
+		return min(end+1, len(data)), ""
+	}
+	for i := 0; ; i++ {
+		start := i
+		for i < end && data[i] == ' ' {
+			i++
+		}
+		if i < end && data[i] == '"' {
+			closing, after := s.closingQuote(data, i)
+			if after == len(data) && !atEOF {
+				return 0, ""
+			}
+			if closing > 0 && !s.swallowsRow(data, end, closing) {
+				s.cells = append(s.cells, s.unquote(data[i+1:closing]))
+				if i = after; i > end {
+					if end, complete = s.lineEnd(data, i, atEOF); !complete {
+						return 0, ""
+					}
+				}
+				if i == end {
+					return min(end+1, len(data)), problem
+				}
+				continue
+			}
+			// In TSV a quote is usually just a character.
+			if s.separator != '\t' {
+				problem = `a cell opens a quote (") that does not close at the cell's end; inside quotes, write "" for one`
+			}
+		}
+		for i < end && data[i] != s.separator {
+			i++
+		}
+		if i == end {
+			s.cells = append(s.cells, bytes.TrimRight(data[start:i], "\r"))
+			return min(end+1, len(data)), problem
+		}
+		s.cells = append(s.cells, data[start:i:i])
+	}
+}
+
+func (s *splitter) lineEnd(data []byte, from int, atEOF bool) (end int, complete bool) {
+	if i := bytes.IndexByte(data[from:], s.newline); i >= 0 {
+		return from + i, true
+	}
+	return len(data), atEOF
+}
+
+// closingQuote finds the quote that ends the cell opened at an offset, and the separator or line
+// break after it. closing is 0 if the cell does not end that way.
+func (s *splitter) closingQuote(data []byte, opening int) (closing, after int) {
+	for i := opening + 1; ; i += 2 {
+		distance := bytes.IndexByte(data[i:], '"')
+		if distance < 0 {
+			return 0, len(data)
+		}
+		if i += distance; i+1 < len(data) && data[i+1] == '"' {
+			continue
+		}
+		after = i + 1
+		for after < len(data) && data[after] != s.newline && (data[after] == ' ' || data[after] == '\r') {
+			after++
+		}
+		if after == len(data) || data[after] == s.separator || data[after] == s.newline {
+			return i, after
+		}
+		return 0, after
+	}
+}
+
+// swallowsRow reports whether quotes in TSV span both a line break and a tab. They are then two
+// stray quotes in different rows, which must not be joined.
+func (s *splitter) swallowsRow(data []byte, lineEnd, closing int) bool {
+	return s.separator == '\t' && closing > lineEnd && bytes.IndexByte(data[lineEnd:closing], '\t') >= 0
+}
+
+// unquote undoubles quotes, and gives line breaks in a cell one spelling.
+func (s *splitter) unquote(inside []byte) []byte {
+	if bytes.IndexByte(inside, '"') < 0 && bytes.IndexByte(inside, '\r') < 0 {
+		return inside
+	}
+	start := len(s.unquoted)
+	for i := 0; i < len(inside); i++ {
+		if inside[i] == '"' || (inside[i] == '\r' && i+1 < len(inside) && inside[i+1] == '\n') {
+			i++
+		}
+		if inside[i] == s.newline {
+			s.unquoted = append(s.unquoted, '\n')
+		} else {
+			s.unquoted = append(s.unquoted, inside[i])
+		}
+	}
+	return s.unquoted[start:len(s.unquoted):len(s.unquoted)]
+}

@@ -1,0 +1,94 @@
+package record
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+)
+
+// readLines sends JSON Lines in batches of whole lines, which the workers cut up.
+func readLines(r io.Reader, at *selector, send sender) error {
+	b, line := newBatch(), 1
+	for {
+		var err error
+		b.data, err = fillBuffer(r, b.data)
+		end := bytes.LastIndexByte(b.data, '\n') + 1
+		switch {
+		case errors.Is(err, io.EOF):
+			b.prepare = splitLines(line, at)
+			return send(b, true)
+		case err != nil:
+			b.data, b.prepare = b.data[:end], splitLines(line, at)
+			if sendErr := send(b, true); sendErr != nil {
+				return sendErr
+			}
+			return err
+		case end == 0 && len(b.data) > MaxSize:
+			return tooLarge(line)
+		case end == 0:
+			b.data = grow(b.data)
+			continue
+		}
+		following := newBatch()
+		following.data = append(following.data, b.data[end:]...)
+		b.data, b.prepare = b.data[:end], splitLines(line, at)
+		line += bytes.Count(b.data, []byte{'\n'})
+		if err := send(b, false); err != nil {
+			return err
+		}
+		b = following
+	}
+}
+
+// fillBuffer reads until the buffer's capacity is used. Unlike io.ReadFull, it keeps the end of the
+// input apart from a decompressor's io.ErrUnexpectedEOF.
+func fillBuffer(r io.Reader, buffer []byte) ([]byte, error) {
+	for len(buffer) < cap(buffer) {
+		n, err := r.Read(buffer[len(buffer):cap(buffer)])
+		if buffer = buffer[:len(buffer)+n]; err != nil {
+			return buffer, err
+		}
+	}
+	return buffer, nil
+}
+
+// grow doubles a buffer, to little more than the largest record.
+func grow(buffer []byte) []byte {
+	return append(make([]byte, 0, min(2*cap(buffer), max(MaxSize, len(buffer))+batchSize)), buffer...)
+}
+
+func splitLines(line int, at *selector) func(*Batch) error {
+	return func(b *Batch) error {
+		for rest := b.data; len(rest) > 0; line++ {
+			var text []byte
+			text, rest, _ = bytes.Cut(rest, []byte{'\n'})
+			indent := 0
+			for indent < len(text) && isSpace(text[indent]) {
+				indent++
+			}
+			text = slices.Clip(trimEnd(text[indent:]))
+			switch {
+			case len(text) == 0:
+			case at == nil:
+				b.Records = append(b.Records, Record{Raw: text, Line: line, Column: indent + 1})
+			default:
+				w := walker{buffer: text, readErr: io.EOF, line: line, column: indent + 1, yield: func(rec Record) error {
+					b.Records = append(b.Records, rec)
+					return nil
+				}}
+				if err := w.document(Options{}, at); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+func trimEnd(text []byte) []byte {
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}

@@ -1,0 +1,132 @@
+package record
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// Escape turns a key into a segment of a JSON pointer.
+func Escape(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+}
+
+// SplitPointer returns the keys that a JSON pointer names.
+func SplitPointer(pointer string) ([]string, error) {
+	if pointer == "" {
+		return nil, nil
+	}
+	if pointer[0] != '/' {
+		return nil, fmt.Errorf("the JSON pointer %q must start with /", pointer)
+	}
+	keys := strings.Split(pointer[1:], "/")
+	for i, key := range keys {
+		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+	}
+	return keys, nil
+}
+
+// Find returns the value at a pointer and its offset in raw. Where there is none, the value is nil
+// and the offset is that of the nearest value above it.
+func Find(raw []byte, pointer string) (value []byte, offset int) {
+	keys, err := SplitPointer(pointer)
+	if err != nil {
+		return nil, 0
+	}
+	var s Scanner
+	return s.Find(raw, keys)
+}
+
+// Find resets the scanner and does what the function Find does, for a pointer that is already split.
+func (s *Scanner) Find(raw []byte, keys []string) (value []byte, offset int) {
+	s.Reset(raw)
+	for _, key := range keys {
+		s.next()
+		if offset = s.pos; !s.seek(key) {
+			return nil, offset
+		}
+	}
+	s.next()
+	offset = s.pos
+	return s.Value(), offset
+}
+
+// seek enters the next value and moves to one of its members or elements.
+func (s *Scanner) seek(key string) bool {
+	if s.Peek() == Object {
+		for s.Enter(Object); s.NextKey(); s.skip() {
+			if string(s.key) == key {
+				return true
+			}
+		}
+		return false
+	}
+	index, err := strconv.Atoi(key)
+	for s.Enter(Array); err == nil && s.NextElement(); s.skip() {
+		if index--; index == -1 {
+			return true
+		}
+	}
+	return false
+}
+
+// Locate gives the line and column, within raw, of the value at a pointer or the nearest above it.
+func Locate(raw []byte, pointer string) (line, column int) {
+	return (&Record{Raw: raw, Line: 1, Column: 1}).Locate(pointer)
+}
+
+// pointerAt names the innermost value that holds an offset, in a value that is well formed up to there.
+func pointerAt(raw []byte, offset int) string {
+	var pointer strings.Builder
+	s := Scanner{data: raw}
+	for {
+		key, start, found := s.childAt(offset)
+		if !found {
+			return pointer.String()
+		}
+		pointer.WriteString("/" + Escape(key))
+		s.Reset(raw)
+		s.pos = start
+	}
+}
+
+// childAt finds the member or element of the next value that holds an offset.
+func (s *Scanner) childAt(offset int) (key string, start int, found bool) {
+	kind := s.Peek()
+	if (kind != Object && kind != Array) || s.pos >= offset {
+		return "", 0, false
+	}
+	s.Enter(kind)
+	for i := 0; (kind == Object && s.NextKey()) || (kind == Array && s.NextElement()); i++ {
+		name, start := s.key, s.pos
+		if s.skip(); s.failed || s.pos > offset {
+			if kind == Array {
+				return strconv.Itoa(i), start, true
+			}
+			return string(name), start, true
+		}
+	}
+	return "", 0, false
+}
+
+// advance returns the position that lies after text.
+func advance(line, column int, text []byte) (int, int) {
+	if breaks := bytes.Count(text, []byte{'\n'}); breaks > 0 {
+		line, column, text = line+breaks, 1, text[bytes.LastIndexByte(text, '\n')+1:]
+	}
+	// Characters are the bytes that do not continue another, counted eight at a time.
+	column += len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		column -= bits.OnesCount64(word &^ (word << 1) & highBits)
+	}
+	for _, c := range text {
+		if c&0xc0 == 0x80 {
+			column--
+		}
+	}
+	return line, column
+}
