@@ -1,0 +1,83 @@
+// Package extract turns a response into page text exactly as the study's harvester did, quirks
+// included: with any other text, an unchanged page would look changed.
+package extract
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pubcheck/internal/study"
+	"pubcheck/internal/wtf8"
+)
+
+// MaxUnits is the length at which page text is cut.
+const MaxUnits = 200_000
+
+// ErrNotText is the outcome for a response that the harvester skips, such as a PDF.
+var ErrNotText = errors.New("the response is neither HTML nor text")
+
+// Page is what the harvester keeps of a response. Text may hold lone surrogates (see package wtf8).
+type Page struct {
+	Title, Text string
+}
+
+// space is JavaScript's \s.
+const space = `\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}`
+
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
+
+var (
+	htmlOpening = pattern(`(?i)<[` + space + `]*!doctype|<html[>` + space + `]`)
+	anyTag      = pattern(`<[^>]*>`)
+)
+
+// Response extracts a body. The host is that of the URL after redirects.
+func Response(body []byte, contentType, host string) (Page, error) {
+	source := decode(body, contentType)
+	contentType = strings.ToLower(contentType)
+	var page Page
+	switch {
+	case isHTML(source, contentType):
+		reader := &reader{effort: maxEffort}
+		page = reader.page(source, host)
+		if reader.effort < 0 {
+			return Page{}, ErrTangled
+		}
+		if page.Text == "" {
+			words := strings.FieldsFunc(anyTag().ReplaceAllLiteralString(source, " "), study.IsSpace)
+			page.Text = capped(strings.Join(words, " "))
+		}
+	case isText(contentType):
+		page.Text = capped(source)
+	default:
+		return Page{}, ErrNotText
+	}
+	page.Text = strings.ReplaceAll(page.Text, "\r\n", "\n")
+	return page, nil
+}
+
+func isHTML(source, contentType string) bool {
+	if strings.Contains(contentType, "html") || strings.Contains(contentType, "xml") {
+		return true
+	}
+	opening, _ := wtf8.Split(source, 2000)
+	return htmlOpening().MatchString(opening)
+}
+
+func isText(contentType string) bool {
+	kinds := []string{"text/", "application/json", "application/x-yaml", "application/yaml", "application/javascript"}
+	return contentType == "" || slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(contentType, kind) })
+}
+
+func capped(text string) string {
+	if head, tail := wtf8.Split(text, MaxUnits); tail != "" {
+		return fmt.Sprintf("%s\n\n(Content truncated at %d characters.)", head, MaxUnits)
+	}
+	return text
+}

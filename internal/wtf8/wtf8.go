@@ -1,0 +1,128 @@
+// Package wtf8 keeps the lone surrogates that JavaScript strings can hold, so that restored text is
+// exactly what was harvested. Each is stored in three bytes, as UTF-8 would if it allowed them.
+package wtf8
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pubcheck/internal/study"
+)
+
+const surrogateSize = 3
+
+func encode(surrogate rune) string {
+	return string([]byte{0xED, 0x80 | byte(surrogate>>6)&0x3F, 0x80 | byte(surrogate)&0x3F})
+}
+
+// cut splits s around its first lone surrogate, which is 0 if there is none.
+func cut(s string) (before string, surrogate rune, after string) {
+	for at := 0; ; at++ {
+		next := strings.IndexByte(s[at:], 0xED)
+		if at += next; next < 0 || at+surrogateSize > len(s) {
+			return s, 0, ""
+		}
+		if s[at+1] >= 0xA0 {
+			return s[:at], 0xD000 | rune(s[at+1]&0x3F)<<6 | rune(s[at+2]&0x3F), s[at+surrogateSize:]
+		}
+	}
+}
+
+// UTF8 gives s as it is hashed: each lone surrogate becomes U+FFFD, which leaves all offsets alone.
+func UTF8(s string) []byte {
+	text := make([]byte, 0, len(s))
+	for {
+		before, surrogate, after := cut(s)
+		if text = append(text, before...); surrogate == 0 {
+			return text
+		}
+		text, s = utf8.AppendRune(text, utf8.RuneError), after
+	}
+}
+
+// Split divides s after n UTF-16 units. If that is within a pair, each side gets its half.
+func Split(s string, n int) (head, tail string) {
+	at, exact := study.Offset(s, n)
+	if exact || study.Units(s[:at]) < n {
+		return s[:at], s[at:]
+	}
+	pair, size := utf8.DecodeLastRuneInString(s[:at])
+	high, low := utf16.EncodeRune(pair)
+	return s[:at-size] + encode(high), encode(low) + s[at:]
+}
+
+// String is a JSON string that keeps its lone surrogates both ways.
+type String string
+
+// UnmarshalJSON reads a string, and null as the empty string.
+func (s *String) UnmarshalJSON(quoted []byte) error {
+	if kind := jsontext.Value(quoted).Kind(); kind == 'n' {
+		return nil
+	} else if kind != '"' {
+		return fmt.Errorf("want a string, not %v", kind)
+	}
+	text, err := jsontext.AppendUnquote(nil, quoted)
+	if err != nil {
+		text = unquoteAroundSurrogates(quoted[1 : len(quoted)-1])
+	}
+	*s = String(text)
+	return nil
+}
+
+func unquoteAroundSurrogates(body []byte) (text []byte) {
+	done := 0
+	unquoteUpTo := func(end int) {
+		// The decoder has checked the syntax. What is left to fail is bad UTF-8, which becomes U+FFFD.
+		text, _ = jsontext.AppendUnquote(text, `"`+string(body[done:end])+`"`)
+	}
+	for at := 0; at < len(body); at++ {
+		if body[at] != '\\' {
+			continue
+		}
+		switch unit := escapedUnit(body[at:]); {
+		case !utf16.IsSurrogate(unit):
+			at++
+		case utf16.DecodeRune(unit, escapedUnit(body[at+escapeSize:])) != utf8.RuneError:
+			at += 2*escapeSize - 1
+		default:
+			unquoteUpTo(at)
+			text, done = append(text, encode(unit)...), at+escapeSize
+		}
+	}
+	unquoteUpTo(len(body))
+	return text
+}
+
+const escapeSize = len(`\ud83d`)
+
+// escapedUnit reads a leading \uXXXX, or gives 0.
+func escapedUnit(s []byte) rune {
+	if len(s) < escapeSize || !bytes.HasPrefix(s, []byte(`\u`)) {
+		return 0
+	}
+	unit, _ := strconv.ParseUint(string(s[2:escapeSize]), 16, 16)
+	return rune(unit)
+}
+
+// MarshalJSON writes lone surrogates as lower-case escapes.
+func (s String) MarshalJSON() ([]byte, error) {
+	quoted := []byte{'"'}
+	for rest := string(s); rest != ""; {
+		before, surrogate, after := cut(rest)
+		piece, err := jsontext.AppendQuote(nil, before)
+		if err != nil {
+			return nil, err
+		}
+		quoted, rest = append(quoted, piece[1:len(piece)-1]...), after
+		if surrogate != 0 {
+			quoted = fmt.Appendf(quoted, `\u%04x`, surrogate)
+		}
+	}
+	return append(quoted, '"'), nil
+}
