@@ -43,8 +43,9 @@ func (n *node) source() string {
 		return n.text
 	}
 	var joined strings.Builder
-	for part := range n.walk() {
-		if part.tag == "br" {
+	isBreak := func(n *node) bool { return n.tag == "br" } // <Br> can have children, and hides them
+	for part := range n.walkExceptBelow(isBreak) {
+		if isBreak(part) {
 			joined.WriteByte('\n')
 		}
 		joined.WriteString(part.text)
@@ -56,8 +57,12 @@ func (n *node) flatText() string { return html.UnescapeString(n.source()) }
 
 // walk yields a node and all below it in document order. Trees can be too deep for recursion.
 func (n *node) walk() iter.Seq[*node] {
+	return n.walkExceptBelow(func(*node) bool { return false })
+}
+
+func (n *node) walkExceptBelow(opaque func(*node) bool) iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		if !yield(n) {
+		if !yield(n) || opaque(n) {
 			return
 		}
 		for pending := []*node{n.first}; len(pending) > 0; {
@@ -70,8 +75,9 @@ func (n *node) walk() iter.Seq[*node] {
 			if !yield(current) {
 				return
 			}
-			pending[top] = current.next
-			pending = append(pending, current.first)
+			if pending[top] = current.next; !opaque(current) {
+				pending = append(pending, current.first)
+			}
 		}
 	}
 }
