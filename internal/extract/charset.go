@@ -28,11 +28,26 @@ func decode(body []byte, contentType string) string {
 	if charset == simplifiedchinese.GBK || charset == simplifiedchinese.GB18030 {
 		return decodeChinese(body, charset)
 	}
+	if table, ok := charset.(*charmap.Charmap); ok {
+		return decodeSingleBytes(body, table)
+	}
 	return strings.TrimPrefix(decodeAs(body, charset), "\uFEFF")
 }
 
 func decodeAs(body []byte, charset encoding.Encoding) string {
 	text, _ := charset.NewDecoder().Bytes(body) // decoders replace bad bytes, and never fail
+	return string(text)
+}
+
+// decodeSingleBytes keeps unassigned bytes below 0xA0 as controls, as WHATWG does and x/text does
+// not. A UTF-8 page that is declared as Latin-1 has one in every closing quotation mark.
+func decodeSingleBytes(body []byte, table *charmap.Charmap) string {
+	text := make([]rune, len(body))
+	for i, b := range body {
+		if text[i] = table.DecodeByte(b); text[i] == utf8.RuneError && b < 0xA0 {
+			text[i] = rune(b)
+		}
+	}
 	return string(text)
 }
 

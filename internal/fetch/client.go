@@ -1,0 +1,205 @@
+// Package fetch holds the only code that dials. It gets a stranger's URLs politely, and without
+// letting them reach the user's own network.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// The defaults of a Client.
+const (
+	Delay   = 1500 * time.Millisecond
+	Timeout = 20 * time.Second
+)
+
+// Product is our name in the User-Agent header and in robots.txt.
+const Product = "pubcheck"
+
+const (
+	parallelHosts = 32
+	attempts      = 3
+	maxWait       = 2 * time.Minute // the longest Retry-After that is sat out
+)
+
+var errTimeout = errors.New("no complete answer within the time limit")
+
+// Client gets pages. It is safe for concurrent use.
+type Client struct {
+	Transport http.RoundTripper
+	UserAgent string
+	Delay     time.Duration // from the end of one request to a host to the start of the next
+	Timeout   time.Duration // for one request, its body included
+	Cache     *Cache        // may be nil
+
+	hosts  sync.Map // host and port to *host
+	robots sync.Map // origin to func() (robotRules, error)
+}
+
+// host lets one request through at a time.
+type host struct {
+	sync.Mutex
+	notBefore time.Time
+	closed    error // set once the host has asked to be left alone
+}
+
+// Get follows an address to its page, and returns where that was found. An error other than a
+// *NoVerdict means that the page cannot be had.
+func (c *Client) Get(ctx context.Context, address string) (Response, *url.URL, error) {
+	return Follow(address, func(target *url.URL) (Response, error) {
+		if response, ok := c.Cache.load(target); ok {
+			return response, nil
+		}
+		if err := c.askRobots(ctx, target); err != nil {
+			return Response{}, err
+		}
+		response, err := c.getWithRetries(ctx, target)
+		if err == nil && !isPassing(response.Status) {
+			c.Cache.store(target, response)
+		}
+		return response, err
+	})
+}
+
+// EachByHost calls visit for every address: those of one host in order, and hosts in parallel.
+func EachByHost(addresses []string, visit func(address string)) {
+	var hosts []string
+	queues := map[string][]string{}
+	for _, address := range addresses {
+		name := ""
+		if target, err := Resolve(nil, address); err == nil {
+			name = target.Host
+		}
+		if queues[name] == nil {
+			hosts = append(hosts, name)
+		}
+		queues[name] = append(queues[name], address)
+	}
+	var group errgroup.Group
+	group.SetLimit(parallelHosts)
+	for _, name := range hosts {
+		group.Go(func() error {
+			for _, address := range queues[name] {
+				visit(address)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no visit fails
+}
+
+func (c *Client) askRobots(ctx context.Context, target *url.URL) error {
+	origin := target.Scheme + "://" + target.Host
+	load, _ := c.robots.LoadOrStore(origin, sync.OnceValues(func() (robotRules, error) { return c.loadRobots(ctx, origin) }))
+	rules, err := load.(func() (robotRules, error))()
+	if err == nil && !rules.allow(target.RequestURI()) {
+		return &NoVerdict{Reason: "robots.txt forbids it"}
+	}
+	return err
+}
+
+// loadRobots follows RFC 9309: a missing file allows everything, and one that cannot be had nothing.
+func (c *Client) loadRobots(ctx context.Context, origin string) (robotRules, error) {
+	response, _, err := Follow(origin+"/robots.txt", func(target *url.URL) (Response, error) { return c.getWithRetries(ctx, target) })
+	if refusal, ok := errors.AsType[*NoVerdict](err); ok {
+		return nil, refusal
+	}
+	switch {
+	case response.OK() && (err == nil || errors.Is(err, ErrTooLarge)):
+		return parseRobots(response.Body, Product), nil
+	case errors.Is(err, ErrRedirects), err == nil && response.Status < 500:
+		return nil, nil
+	case err == nil:
+		err = errors.New(StatusText(response.Status))
+	}
+	return nil, &NoVerdict{Reason: fmt.Sprintf("robots.txt cannot be had (%v), which forbids every page", err), HostSilent: true}
+}
+
+func (c *Client) getWithRetries(ctx context.Context, target *url.URL) (response Response, err error) {
+	entry, _ := c.hosts.LoadOrStore(target.Host, &host{})
+	host := entry.(*host)
+	host.Lock()
+	defer host.Unlock()
+	for attempt := 1; host.closed == nil; attempt++ {
+		select {
+		case <-ctx.Done():
+			return Response{}, ctx.Err()
+		case <-time.After(time.Until(host.notBefore)):
+		}
+		var asked time.Duration
+		response, asked, err = c.getOnce(ctx, target)
+		if _, refused := errors.AsType[*NoVerdict](err); refused {
+			return Response{}, err
+		}
+		host.notBefore = time.Now().Add(max(asked, c.Delay*time.Duration(attempt)))
+		if asked > maxWait || response.Status == http.StatusTooManyRequests && attempt == attempts {
+			host.closed = &NoVerdict{Reason: "the host asks to be left alone (" + StatusText(response.Status) + "); run again later"}
+		}
+		worthRetry := isPassing(response.Status) || err != nil && err != errTimeout && err != ErrTooLarge
+		if !worthRetry || attempt == attempts && host.closed == nil {
+			return response, err
+		}
+	}
+	return Response{}, host.closed
+}
+
+// getOnce also returns how long the server asks us to wait.
+func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.Duration, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
+		"User-Agent":      {c.UserAgent},
+		"Accept":          {"text/html,application/xhtml+xml,*/*;q=0.8"},
+		"Accept-Encoding": {"gzip, deflate, br"},
+	}}
+	reply, err := c.Transport.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		return Response{}, 0, Explain(err)
+	}
+	defer func() { _ = reply.Body.Close() }()
+	response := Head(reply)
+	if response.Status == http.StatusProxyAuthRequired {
+		return Response{}, 0, proxyRefusal(response.Status)
+	}
+	if !response.OK() {
+		return response, RetryAfter(reply, time.Now()), nil
+	}
+	if response.Body, err = Body(reply); err != nil {
+		return response, 0, Explain(err)
+	}
+	return response, 0, nil
+}
+
+// isPassing reports whether a status may be another one soon.
+func isPassing(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= 500
+}
+
+// RetryAfter reads that header, in seconds or as a date, on the statuses that give it a meaning.
+func RetryAfter(reply *http.Response, now time.Time) time.Duration {
+	if reply.StatusCode/100 != 3 && !isPassing(reply.StatusCode) {
+		return 0
+	}
+	value := reply.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, date.Sub(now))
+	}
+	return 0
+}
+
+// StatusText names a status without the server's own words: "HTTP 404 Not Found".
+func StatusText(status int) string {
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
+}

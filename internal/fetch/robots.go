@@ -1,0 +1,129 @@
+package fetch
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+)
+
+const maxRobotsBytes = 512 << 10
+
+// robotRules are the lines of a robots.txt that apply to us, by RFC 9309.
+type robotRules []robotRule
+
+type robotRule struct {
+	allow    bool
+	length   int      // the longest rule that matches decides
+	parts    []string // the pattern, split at each "*"
+	anchored bool     // it ends in "$"
+}
+
+// parseRobots merges the groups that name the product, or else those for "*". It skips bad lines.
+func parseRobots(file []byte, product string) robotRules {
+	text := string(file)
+	if len(text) > maxRobotsBytes {
+		text = text[:strings.LastIndexAny(text[:maxRobotsBytes], "\r\n")+1] // half a rule could allow too much
+	}
+	var own, general robotRules
+	var named, forUs, forAll, inRules bool
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, isField := strings.Cut(line, ":")
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		switch {
+		case !isField:
+		case key == "user-agent":
+			if inRules {
+				forUs, forAll, inRules = false, false, false
+			}
+			forUs = forUs || strings.EqualFold(productToken(value), product)
+			forAll, named = forAll || value == "*", named || forUs
+		case key == "allow" || key == "disallow":
+			inRules = true
+			if value != "" && forUs {
+				own = append(own, newRobotRule(key == "allow", value))
+			} else if value != "" && forAll {
+				general = append(general, newRobotRule(key == "allow", value))
+			}
+		}
+	}
+	if named {
+		return own
+	}
+	return general
+}
+
+// productToken drops what follows the name, as in "pubcheck/1.0".
+func productToken(agent string) string {
+	rest := strings.TrimLeftFunc(agent, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' || r == '-' || r == '_' })
+	return agent[:len(agent)-len(rest)]
+}
+
+func newRobotRule(allow bool, pattern string) robotRule {
+	rule := robotRule{allow: allow}
+	if pattern, rule.anchored = strings.CutSuffix(pattern, "$"); rule.anchored {
+		rule.length++
+	}
+	for part := range strings.SplitSeq(pattern, "*") {
+		rule.parts = append(rule.parts, NormalizeEscapes(part))
+	}
+	rule.length += len(strings.Join(rule.parts, "*"))
+	return rule
+}
+
+// allow judges a path with its query. Allow wins a tie.
+func (rules robotRules) allow(path string) bool {
+	path = NormalizeEscapes(path)
+	best := robotRule{allow: true}
+	for _, rule := range rules {
+		if (rule.length > best.length || rule.length == best.length && rule.allow) && rule.matches(path) {
+			best = rule
+		}
+	}
+	return best.allow || path == "/robots.txt"
+}
+
+func (r robotRule) matches(path string) bool {
+	rest, ok := strings.CutPrefix(path, r.parts[0])
+	for i := 1; ok && i < len(r.parts); i++ {
+		if r.anchored && i == len(r.parts)-1 {
+			return strings.HasSuffix(rest, r.parts[i])
+		}
+		_, rest, ok = strings.Cut(rest, r.parts[i])
+	}
+	return ok && (!r.anchored || rest == "")
+}
+
+// NormalizeEscapes gives one spelling to a path and query: delimiters stay as they are, escaped or
+// not, letters and digits are never escaped, and everything else always is.
+func NormalizeEscapes(path string) string {
+	var escaped strings.Builder
+	for i := range len(path) {
+		if strings.IndexByte("%:/?@!&+,;=", path[i]) >= 0 {
+			escaped.WriteByte(path[i])
+		} else {
+			escaped.WriteString(escapeReserved(path[i]))
+		}
+	}
+	return replaceEscapes(escaped.String(), escapeReserved)
+}
+
+func escapeReserved(b byte) string {
+	if b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || strings.IndexByte("-._~", b) >= 0 {
+		return string(rune(b))
+	}
+	return fmt.Sprintf("%%%02X", b)
+}
+
+// replaceEscapes respells each %XX. A stray percent sign stands for itself.
+func replaceEscapes(s string, spell func(byte) string) string {
+	pieces := strings.Split(s, "%")
+	for i, piece := range pieces[1:] {
+		if b, err := hex.DecodeString(piece[:min(2, len(piece))]); err == nil && len(b) == 1 {
+			pieces[i+1] = spell(b[0]) + piece[2:]
+		} else {
+			pieces[i+1] = spell('%') + piece
+		}
+	}
+	return strings.Join(pieces, "")
+}
