@@ -2,6 +2,7 @@
 package tree
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 )
@@ -18,4 +19,17 @@ type File struct {
 	Commit string
 	// Open gives the stored bytes of a regular file. The reader is an io.ReaderAt where that is cheap.
 	Open func() (io.ReadCloser, error)
+
+	blob    string // the object that git's index has at this path
+	stored  bool   // Open reads that object
+	deleted bool   // tracked, but not on the disk
+}
+
+// memory is a file's content that is already loaded.
+type memory struct{ *bytes.Reader }
+
+func (memory) Close() error { return nil }
+
+func openBytes(data []byte) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) { return memory{bytes.NewReader(data)}, nil }
 }

@@ -1,0 +1,180 @@
+package tree
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// repository is a git repository that holds the tree's folder, or lies in it.
+type repository struct {
+	top     string // its work tree, absolute
+	scope   string // the tree's folder as seen from top, or "."
+	mount   string // top as seen from the tree's folder, or "."
+	index   string // the index file, if it is not the usual one
+	objects objects
+}
+
+func isRepositoryMarker(info fs.FileInfo) bool {
+	const longestGitFile = 4096
+	return !info.Mode().IsRegular() || info.Size() < longestGitFile
+}
+
+// repositoryOf returns the nearest repository that holds a folder of the tree, or nil.
+func (t *Tree) repositoryOf(dir string) *repository {
+	top := filepath.Join(t.dir, dir)
+	for {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			break
+		}
+		if filepath.Dir(top) == top {
+			return nil
+		}
+		top = filepath.Dir(top)
+	}
+	if i := slices.IndexFunc(t.repos, func(r *repository) bool { return r.top == top }); i >= 0 {
+		return t.repos[i]
+	}
+	repo := &repository{top: top, scope: ".", mount: "."}
+	if mount, err := relative(t.dir, top); err == nil {
+		repo.mount = mount
+	} else {
+		repo.scope, _ = relative(top, t.dir) // one of the two holds the other
+	}
+	repo.objects.repo = repo
+	t.repos = append(t.repos, repo)
+	return repo
+}
+
+// treePath turns a path of git's into one of the tree's.
+func (r *repository) treePath(name string) string {
+	if r.scope != "." {
+		return path.Clean("./" + strings.TrimPrefix(name, r.scope))
+	}
+	return path.Join(r.mount, name)
+}
+
+// gitPath is the inverse of treePath.
+func (r *repository) gitPath(name string) string {
+	if r.mount != "." {
+		return path.Clean("./" + strings.TrimPrefix(name, r.mount))
+	}
+	return path.Join(r.scope, name)
+}
+
+func literal(name string) string { return ":(literal)" + name }
+
+// command prepares git for a repository whose configuration may be a stranger's. Only plumbing is
+// ever run, which starts no filter, pager, hook or signature check; the rest is turned off here.
+func (r *repository) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("git", append([]string{
+		"--no-pager", "--no-replace-objects", "--work-tree=.",
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit",
+		"-c", "core.untrackedCache=false", "-c", "core.commitGraph=false", "-c", "advice.graftFileDeprecated=false",
+		"-c", "core.deltaBaseCacheLimit=32m", "-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=16m",
+		"-c", "core.bigFileThreshold=8m",
+	}, args...)...)
+	cmd.Dir = r.top
+	// A hook's environment names its own repository, which need not be this one.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG")
+	})
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_GRAFT_FILE="+os.DevNull,
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.top))
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
+	return cmd
+}
+
+// process is a running git command; reading it gives its output, then its failure.
+type process struct {
+	cmd    *exec.Cmd
+	out    io.ReadCloser
+	stderr bytes.Buffer
+	err    error
+}
+
+func start(cmd *exec.Cmd) *process {
+	p := &process{cmd: cmd}
+	cmd.Stderr = &p.stderr
+	if p.out, p.err = cmd.StdoutPipe(); p.err == nil {
+		p.err = cmd.Start()
+	}
+	if errors.Is(p.err, exec.ErrNotFound) {
+		p.err = errors.New("git is not installed")
+	}
+	return p
+}
+
+func (p *process) Read(buffer []byte) (int, error) {
+	if p.err != nil {
+		return 0, p.err
+	}
+	n, err := p.out.Read(buffer)
+	if err != nil {
+		p.err = err
+		if failure := p.cmd.Wait(); failure != nil {
+			p.err = p.explain(failure)
+		}
+	}
+	return n, p.err
+}
+
+func (p *process) explain(failure error) error {
+	message := failure.Error()
+	for line := range strings.Lines(p.stderr.String()) {
+		if kind, text, _ := strings.Cut(line, ": "); kind == "fatal" || kind == "error" {
+			message = strings.TrimSpace(strings.ReplaceAll(text, p.cmd.Dir, "."))
+			break
+		}
+	}
+	return errors.New("git says: " + message)
+}
+
+// Close ends the command if its output was not read to the end.
+func (p *process) Close() error {
+	if p.err == nil {
+		p.err = fs.ErrClosed
+		_, _, _ = p.cmd.Process.Kill(), p.out.Close(), p.cmd.Wait()
+	}
+	return nil
+}
+
+// each calls visit with every field of the output, without its terminator.
+func (p *process) each(terminator byte, visit func(string)) error {
+	reader := bufio.NewReaderSize(p, 64<<10)
+	for {
+		field, err := reader.ReadString(terminator)
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		visit(field[:len(field)-1])
+	}
+}
+
+// answer runs a command that prints one line.
+func (r *repository) answer(args ...string) (string, error) {
+	text, err := io.ReadAll(start(r.command(args...)))
+	return strings.TrimSuffix(string(text), "\n"), err
+}
+
+// feed starts a command with lines on its standard input.
+func (r *repository) feed(lines []string, args ...string) *process {
+	cmd := r.command(args...)
+	if len(lines) > 0 {
+		cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
+	}
+	return start(cmd)
+}

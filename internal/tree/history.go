@@ -1,0 +1,197 @@
+package tree
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The paths of what history holds besides files.
+const (
+	CommitMessage = "(commit message)"
+	TagMessage    = "(tag message)"
+	RefNames      = "(branch and tag names)"
+)
+
+// History visits everything that the refs of the tree's repositories reach and Files do not show:
+// each blob once with the commit that brought it, each former name (as an empty file), and the
+// messages of commits and tags. The Files stay valid until Close. What git cannot give is added to
+// Unread, so read that and Notes afterwards.
+func (t *Tree) History(visit func(File)) error {
+	for _, repo := range t.repos {
+		h := history{Tree: t, repo: repo, visit: visit, blobs: map[string]bool{}, names: map[string]bool{}}
+		if err := h.read(); err != nil {
+			t.unread(path.Join(repo.mount, ".git"), fmt.Sprintf("the history could not be read in full: %v", err))
+		}
+	}
+	return nil
+}
+
+// history is one pass over one repository.
+type history struct {
+	*Tree
+	repo         *repository
+	visit        func(File)
+	blobs, names map[string]bool // those already met
+	current      map[string]File // the listed files, by their blob in the index
+	pending      []entry
+}
+
+func (h *history) read() error {
+	shallow, err := h.repo.answer("rev-parse", "--is-shallow-repository")
+	if err != nil {
+		return err
+	}
+	if shallow == "true" {
+		h.note("The clone in %s is shallow, so older commits were not examined; run git fetch --unshallow.", describe(h.repo.mount))
+	}
+	h.current = map[string]File{}
+	for _, file := range h.Files {
+		h.current[file.blob] = file
+	}
+	commits, err := h.messages()
+	if err == nil {
+		err = h.changes(commits)
+	}
+	if h.repo.scope != "." {
+		h.note("The folder is part of a larger repository. Only its own history was examined.")
+	} else if err == nil {
+		err = h.refs()
+	}
+	// Packs store old versions as differences from new ones, so git is fastest going backwards.
+	slices.Reverse(h.pending)
+	h.eachBlob(h.repo, h.pending, h.visit)
+	return err
+}
+
+// messages visits the commit messages, and returns the commits with parents before children.
+func (h *history) messages() (commits []string, err error) {
+	args := []string{"rev-list", "--all", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
+	if h.repo.scope != "." {
+		args = append(args, "--full-history", "--", literal(h.repo.scope))
+	}
+	err = start(h.repo.command(args...)).each(0, func(record string) {
+		header, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
+		commit := strings.TrimPrefix(header, "commit ")
+		commits = append(commits, commit)
+		h.text(CommitMessage, commit, message)
+	})
+	return commits, err
+}
+
+func (h *history) text(name, commit, text string) {
+	h.visit(File{
+		Path: path.Join(h.repo.mount, name), Size: int64(len(text)), Mode: 0o644, Commit: commit, Open: openBytes([]byte(text)),
+	})
+}
+
+// changes finds what each commit holds that none of its parents does. The fields are a commit's id,
+// then for each file ":MODE... ID... STATUS" with a colon for each parent, and its name.
+func (h *history) changes(commits []string) error {
+	var commit, change string
+	return h.repo.feed(commits, "diff-tree", "--stdin", "-z", "-r", "-c", "--root", "--raw", "--no-abbrev", "--no-renames",
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules", "--", literal(h.repo.scope)).each(0, func(field string) {
+		switch {
+		case change != "":
+			fields := strings.Fields(change)
+			h.found(entry{name: h.repo.treePath(field), mode: fields[len(fields)/2-1], id: fields[len(fields)-2], commit: commit})
+			change = ""
+		case strings.HasPrefix(field, ":"):
+			change = field
+		default:
+			commit = field
+		}
+	})
+}
+
+func (h *history) found(e entry) {
+	if e.mode == modeSubmodule || strings.Trim(e.id, "0") == "" {
+		return
+	}
+	known := h.blobs[e.id] || hasContent(h.current[e.id], e.id)
+	if !known {
+		h.pending = append(h.pending, e)
+	} else if _, listed := h.find(e.name); !listed && !h.names[e.name] {
+		h.visit(File{Path: e.name, Mode: 0o644, Commit: e.commit, Open: openBytes(nil)})
+	}
+	h.blobs[e.id], h.names[e.name] = true, true
+}
+
+// hasContent reports whether a listed file is the blob. Asking git could run a clean filter.
+func hasContent(file File, id string) bool {
+	if file.Open == nil || file.stored {
+		return file.stored
+	}
+	digest := sha1.New()
+	if len(id) == 2*sha256.Size {
+		digest = sha256.New()
+	}
+	content, err := file.Open()
+	if err != nil {
+		return false
+	}
+	defer func() { _ = content.Close() }()
+	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", file.Size+int64(len(file.Link)), file.Link)
+	_, err = io.Copy(digest, content)
+	return err == nil && hex.EncodeToString(digest.Sum(nil)) == id
+}
+
+// refs visits the names of all refs, and what they reach other than through a commit.
+func (h *history) refs() error {
+	var names strings.Builder
+	var last string
+	var targets []string
+	err := start(h.repo.command("for-each-ref", "--format=%(objectname) %(objecttype) %(refname)")).each('\n', func(line string) {
+		fields := strings.SplitN(line, " ", 3)
+		last = fields[0]
+		names.WriteString(fields[2] + "\n")
+		if fields[1] != "commit" {
+			targets = append(targets, fields[0]+" "+fields[1])
+		}
+	})
+	if last != "" {
+		h.text(RefNames, last, names.String())
+	}
+	for _, target := range targets {
+		if id, kind, _ := strings.Cut(target, " "); err == nil {
+			err = h.object(id, kind, id)
+		}
+	}
+	return err
+}
+
+// object follows a tag, which may point at another tag, a tree or a blob.
+func (h *history) object(id, kind, tag string) error {
+	switch kind {
+	case "blob":
+		h.found(entry{name: path.Join(h.repo.mount, "(tagged file)"), id: id, commit: tag})
+	case "tree":
+		return start(h.repo.command("ls-tree", "-r", "-z", id)).each(0, func(line string) {
+			about, name, _ := strings.Cut(line, "\t")
+			fields := strings.Fields(about)
+			h.found(entry{name: h.repo.treePath(name), mode: fields[0], id: fields[2], commit: tag})
+		})
+	case "tag":
+		if h.blobs[id] {
+			return nil
+		}
+		h.blobs[id] = true
+		data, err := h.repo.objects.load(id)
+		if err != nil {
+			return err
+		}
+		header, message, _ := strings.Cut(string(data), "\n\n")
+		h.text(TagMessage, id, message)
+		var target, targetKind string
+		if _, err := fmt.Sscanf(header, "object %s\ntype %s\n", &target, &targetKind); err != nil {
+			return fmt.Errorf("the tag %.12s is damaged", id)
+		}
+		return h.object(target, targetKind, id)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package tree
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A larger blob is streamed by a process of its own, so that it is never held in memory.
+const largestLoadedBlob = 4 << 20
+
+// objects reads small objects through one git process, which starts on first use.
+type objects struct {
+	repo *repository
+
+	mu       sync.Mutex
+	server   *process
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+func (o *objects) load(id string) ([]byte, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	data, err := o.request(id)
+	if err != nil {
+		o.stop() // the next object gets a new process
+	}
+	return data, err
+}
+
+func (o *objects) request(id string) (data []byte, err error) {
+	if o.server == nil {
+		cmd := o.repo.command("cat-file", "--batch=%(objectsize)")
+		if o.requests, err = cmd.StdinPipe(); err != nil {
+			return nil, err
+		}
+		o.server = start(cmd)
+		o.replies = bufio.NewReaderSize(o.server, 64<<10)
+	}
+	// If git has ended, the reply tells why.
+	_, _ = io.WriteString(o.requests, id+"\n")
+	header, err := o.replies.ReadString('\n')
+	if err != nil {
+		return nil, err
+	}
+	size, err := strconv.Atoi(strings.TrimSpace(header))
+	if err != nil || size > largestLoadedBlob {
+		return nil, errors.New("git cannot give this object; run git fsck")
+	}
+	data = make([]byte, size+len("\n"))
+	_, err = io.ReadFull(o.replies, data)
+	return data[:size], err
+}
+
+func (o *objects) close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.stop()
+}
+
+func (o *objects) stop() {
+	if o.server != nil {
+		_, _ = o.requests.Close(), o.server.Close()
+		o.server = nil
+	}
+}
+
+// eachBlob makes a File of every entry. An object that git does not have is listed as unread.
+func (t *Tree) eachBlob(repo *repository, entries []entry, visit func(File)) {
+	if len(entries) == 0 {
+		return
+	}
+	ids := make([]string, len(entries))
+	for i, e := range entries {
+		ids[i] = e.id
+	}
+	failure := repo.feed(ids, "cat-file", "--batch-check=%(objectsize)", "--buffer").each('\n', func(line string) {
+		e := entries[0]
+		entries = entries[1:]
+		size, err := strconv.ParseInt(line, 10, 64)
+		if err != nil {
+			t.unread(e.name, e.absence(errors.New("this clone lacks the object; check a full clone")))
+		} else if file, err := repo.file(e, size); err != nil {
+			t.unread(e.name, e.absence(err))
+		} else {
+			visit(file)
+		}
+	})
+	for _, e := range entries {
+		t.unread(e.name, e.absence(failure))
+	}
+}
+
+func (e entry) absence(err error) string {
+	if e.commit == "" {
+		return fmt.Sprintf("in the index: %v", err)
+	}
+	return fmt.Sprintf("in commit %.12s: %v", e.commit, err)
+}
+
+func (r *repository) file(e entry, size int64) (File, error) {
+	file := File{Path: e.name, Size: size, Mode: 0o644, Commit: e.commit, blob: e.id, stored: true}
+	switch {
+	case size > largestLoadedBlob:
+		file.Open = func() (io.ReadCloser, error) { return start(r.command("cat-file", "blob", e.id)), nil }
+	case e.mode == modeLink:
+		target, err := r.objects.load(e.id)
+		file.Size, file.Mode, file.Link, file.Open = 0, fs.ModeSymlink|0o777, string(target), openBytes(nil)
+		return file, err
+	default:
+		file.Open = func() (io.ReadCloser, error) {
+			data, err := r.objects.load(e.id)
+			if err != nil {
+				return nil, err
+			}
+			return memory{bytes.NewReader(data)}, nil
+		}
+	}
+	if e.mode == modeExecutable {
+		file.Mode = 0o755
+	}
+	return file, nil
+}
