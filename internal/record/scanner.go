@@ -58,6 +58,14 @@ func (s *Scanner) Reset(raw []byte) {
 // Offset is the position in the value: after Peek, the start of the next value.
 func (s *Scanner) Offset() int { return s.pos }
 
+// Since returns the text from an earlier Offset to the present one, or nil after a fault.
+func (s *Scanner) Since(offset int) []byte {
+	if s.failed {
+		return nil
+	}
+	return s.data[offset:s.pos]
+}
+
 // End reports whether the value was well formed, taken to its end, and followed by nothing.
 func (s *Scanner) End() bool {
 	if s.next(); s.pos < len(s.data) && len(s.frames) == 0 {
