@@ -1,0 +1,83 @@
+package unwrap
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+)
+
+// Open gives the Content of a file that holds one stream. Damage is an error after the good bytes.
+// Close does not close r, which must stand at its start if it is an io.ReaderAt.
+func Open(r io.Reader) (io.ReadCloser, error) {
+	in := openStored(r, sizeOf(r))
+	content := &layers{closers: []io.Closer{in}}
+	for {
+		f := in.identify()
+		var err error
+		switch {
+		case f == nil || f.signs != nil || f.walk != nil && !f.archive:
+			content.Reader = in.encoding().decode(in.Reader)
+			return content, nil
+		case f.archive:
+			err = faultf("it is a %s archive, not one file; unpack it first", f.name)
+		case f.decode == nil:
+			err = f.refuse()
+		default:
+			var stream *decoded
+			if stream, err = in.decode(f); err == nil {
+				in = in.inner(whole{stream, in, f})
+				content.closers = append(content.closers, stream, in)
+			}
+		}
+		if err != nil {
+			_ = content.Close()
+			return nil, err
+		}
+	}
+}
+
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case interface{ Size() int64 }:
+		return r.Size()
+	case interface{ Stat() (fs.FileInfo, error) }:
+		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return -1
+}
+
+// whole reads a stream that must be all of its input.
+type whole struct {
+	stream io.Reader
+	outer  *input
+	format *format
+}
+
+func (w whole) Read(buffer []byte) (int, error) {
+	n, err := w.stream.Read(buffer)
+	if err != io.EOF || w.format.rows {
+		return n, err
+	}
+	if more, err := w.outer.skipPadding(); err != nil {
+		return n, err
+	} else if more {
+		return n, faultf("other bytes follow the end of the %s data; write the file again", w.format.name)
+	}
+	return n, io.EOF
+}
+
+type layers struct {
+	io.Reader
+	closers []io.Closer
+}
+
+func (l *layers) Close() (err error) {
+	for _, closer := range slices.Backward(l.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	l.Reader, l.closers = &guard{err: fs.ErrClosed}, nil
+	return err
+}

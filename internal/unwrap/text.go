@@ -1,0 +1,120 @@
+package unwrap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// encoding is the width of a file's code units, and their byte order.
+type encoding struct {
+	width     int
+	bigEndian bool
+}
+
+// encoding tells how an input is encoded, and consumes its byte order mark.
+func (in *input) encoding() encoding {
+	head := in.peek(headSize)
+	for _, mark := range [...]struct {
+		bytes string
+		encoding
+	}{
+		{"\xef\xbb\xbf", encoding{1, false}},
+		{"\xff\xfe\x00\x00", encoding{4, false}}, {"\x00\x00\xfe\xff", encoding{4, true}},
+		{"\xff\xfe", encoding{2, false}}, {"\xfe\xff", encoding{2, true}},
+	} {
+		if hasAt(head, 0, mark.bytes) {
+			_, _ = in.Discard(len(mark.bytes))
+			return mark.encoding
+		}
+	}
+	if bytes.IndexByte(head, 0) >= 0 {
+		little, big := asciiUnits(head, binary.LittleEndian), asciiUnits(head, binary.BigEndian)
+		if most := max(little, big); most >= 2 && most >= len(head)/16 {
+			return encoding{2, big > little}
+		}
+	}
+	return encoding{width: 1}
+}
+
+// asciiUnits counts the ASCII characters of head as UTF-16. It is 0 if that would not be text.
+func asciiUnits(head []byte, order binary.ByteOrder) (count int) {
+	for ; len(head) >= 2; head = head[2:] {
+		switch unit := order.Uint16(head); {
+		case unit < ' ' && !isPrintable(byte(unit)):
+			return 0
+		case unit < 0x80:
+			count++
+		}
+	}
+	return count
+}
+
+func (e encoding) decode(r io.Reader) io.Reader {
+	switch e.width {
+	case 2:
+		return unicode.UTF16(unicode.Endianness(!e.bigEndian), unicode.IgnoreBOM).NewDecoder().Reader(r)
+	case 4:
+		return utf32.UTF32(utf32.Endianness(!e.bigEndian), utf32.IgnoreBOM).NewDecoder().Reader(r)
+	}
+	return r
+}
+
+func isPrintable(c byte) bool {
+	return ' ' <= c && c <= '~' || '\t' <= c && c <= '\r' || c == '\x1b'
+}
+
+// plain visits bytes of no format that can be opened, and what may hide among them.
+func (w *walker) plain(at Part, in *input, refused *format) {
+	seen := &observer{source: in.Reader, runs: runs{shown: in.encoding()}}
+	if refused != nil {
+		seen.signs = refused.signs
+	}
+	w.emit(at, seen.runs.shown.decode(seen))
+	seen.runs.end()
+	w.kept(at.beside(Extra, "text in another encoding"), &seen.runs.found)
+	switch {
+	case refused != nil && (refused.signs == nil || seen.signed):
+		w.fail(at, refused.refuse())
+	case !seen.ended || !endsAsZip(seen.tail) || at.Kind != Content:
+	case in.random == nil || in.depth >= maxDepth:
+		w.fail(at, faultf("a zip archive is attached to its end; unpack it"))
+	default:
+		w.fail(at, explain("zip", w.container(at, in, &format{walk: walkAttachedZip})))
+	}
+}
+
+// observer watches plain bytes go by. Text costs it one search for a zero byte.
+type observer struct {
+	source io.Reader
+	runs   runs
+	signs  []string
+	signed bool
+	tail   []byte // the last bytes, once a zero has been seen
+	ended  bool
+}
+
+func (o *observer) Read(buffer []byte) (int, error) {
+	const tailSize = 512
+	n, err := o.source.Read(buffer)
+	data := buffer[:n]
+	o.ended = err == io.EOF
+	if o.tail == nil && o.signs == nil && o.runs.shown.width == 1 && bytes.IndexByte(data, 0) < 0 {
+		o.runs.scan(data[o.runs.pass(n-1):])
+		return n, err
+	}
+	o.runs.scan(data)
+	o.tail = append(o.tail, data[:min(n, tailSize)]...)
+	for _, sign := range o.signs {
+		o.signed = o.signed || bytes.Contains(o.tail, []byte(sign)) || bytes.Contains(data, []byte(sign))
+	}
+	if n > tailSize {
+		o.tail = append(o.tail[:0], data[n-tailSize:]...)
+	} else if len(o.tail) > tailSize {
+		o.tail = append(o.tail[:0], o.tail[len(o.tail)-tailSize:]...)
+	}
+	return n, err
+}

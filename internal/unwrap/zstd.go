@@ -1,0 +1,90 @@
+package unwrap
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+const zstdMagic = "\x28\xb5\x2f\xfd"
+
+func isZstd(head []byte) bool {
+	return hasAt(head, 0, zstdMagic) || hasAt(head, 1, "\x2a\x4d\x18") && head[0]&0xf0 == 0x50
+}
+
+var zstdDecoders sync.Pool
+
+type zstdStream struct{ decoder *zstd.Decoder }
+
+func decodeZstd(in *input) (io.ReadCloser, error) {
+	r := &framed{in: in, next: new(zstdFrames).next}
+	if decoder, ok := zstdDecoders.Get().(*zstd.Decoder); ok {
+		return zstdStream{decoder}, decoder.Reset(r)
+	}
+	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxWindow))
+	return zstdStream{decoder}, err
+}
+
+func (s zstdStream) Read(buffer []byte) (int, error) {
+	n, err := s.decoder.Read(buffer)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		err = errWindow
+	}
+	return n, err
+}
+
+func (s zstdStream) Close() error {
+	err := s.decoder.Reset(nil)
+	zstdDecoders.Put(s.decoder)
+	return err
+}
+
+// zstdFrames measures the pieces of zstd frames, and keeps skippable frames, which can hold anything.
+type zstdFrames struct {
+	inFrame  bool
+	checksum int
+}
+
+func (z *zstdFrames) next(in *input) (int, error) {
+	if z.inFrame {
+		return z.block(in)
+	}
+	head := in.peek(zstd.HeaderMaxSize)
+	if !isZstd(head) {
+		return 0, io.EOF
+	}
+	var header zstd.Header
+	if err := header.Decode(head); err != nil {
+		return 0, explain("zstd", err)
+	}
+	if header.Skippable {
+		_, _ = in.Discard(header.HeaderSize)
+		_, err := io.CopyN(&in.notes, in.Reader, int64(header.SkippableSize))
+		return 0, explain("zstd", err)
+	}
+	z.inFrame, z.checksum = true, 0
+	if header.HasCheckSum {
+		z.checksum = 4
+	}
+	return header.HeaderSize, nil
+}
+
+// block reads a block's header: a bit for the last block, two for the type, and the size.
+func (z *zstdFrames) block(in *input) (int, error) {
+	const headerSize, oneRepeatedByte = 3, 1
+	head, err := in.Peek(headerSize)
+	if err != nil {
+		return 0, explain("zstd", err)
+	}
+	header := int(head[0]) | int(head[1])<<8 | int(head[2])<<16
+	size := header >> 3
+	if header>>1&3 == oneRepeatedByte {
+		size = 1
+	}
+	if header&1 == 1 {
+		size, z.inFrame = size+z.checksum, false
+	}
+	return headerSize + size, nil
+}
