@@ -8,11 +8,12 @@ import (
 
 // collector gathers what the checks of one run report.
 type collector struct {
-	selected map[string]bool
+	selected Selection
 
 	mu       sync.Mutex
 	findings []output.Finding
 	unread   []output.Gap
+	notes    []string
 }
 
 // Selected reports whether --only and --skip leave this check name in the run.
@@ -33,4 +34,11 @@ func (c *collector) Unread(path, reason string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.unread = append(c.unread, output.Gap{Path: path, Reason: reason})
+}
+
+// Note says in one line what was out of scope. Call it from Start or Finish, so that the order is fixed.
+func (c *collector) Note(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.notes = append(c.notes, text)
 }

@@ -38,6 +38,7 @@ type Result struct {
 type Scan struct {
 	Files   int
 	Bytes   int64
+	History int // old files and messages
 	Allowed int
 }
 

@@ -193,8 +193,12 @@ func (r *Result) totals() []string {
 	var lines []string
 	findings := Count(r.Count(Error), "error") + ", " + Count(r.Count(Warning), "warning")
 	if r.Scan != nil {
-		lines = append(lines, fmt.Sprintf("Checked %s (%s): %s%s.",
-			Count(r.Scan.Files, "file"), Size(r.Scan.Bytes), findings, optional(r.Scan.Allowed, "allowed")))
+		history := ""
+		if r.Scan.History > 0 {
+			history = " and " + Count(r.Scan.History, "item") + " of history"
+		}
+		lines = append(lines, fmt.Sprintf("Checked %s (%s)%s: %s%s.",
+			Count(r.Scan.Files, "file"), Size(r.Scan.Bytes), history, findings, optional(r.Scan.Allowed, "allowed")))
 	} else if len(r.Findings) > 0 {
 		lines = append(lines, "Findings: "+findings+".")
 	}

@@ -1,0 +1,185 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/output"
+	"pubcheck/internal/tree"
+	"pubcheck/internal/unwrap"
+)
+
+// Each file in work may hold a decoder's window, so more of them would break the bound on memory.
+const maxFilesInWork = 8
+
+// Options say what a run covers.
+type Options struct {
+	Config    *config.Config
+	Selection Selection
+	Whole     bool // the tree is all of a folder
+	History   bool
+	Progress  *output.Progress // counts the stored bytes of the tree's files
+}
+
+// Run reads each file of the tree once, shows its parts to the selected checks, and applies the allow list.
+func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Options) (*output.Result, error) {
+	allowList, err := newAllowList(options, checks)
+	if err != nil {
+		return nil, err
+	}
+	release := &Release{Whole: options.Whole, Config: options.Config, FS: subject.FS()}
+	release.selected = options.Selection
+	release.Files = slices.DeleteFunc(slices.Clone(subject.Files), func(file tree.File) bool { return file.Excluded })
+	run := runner{ctx: ctx, release: release, progress: options.Progress}
+	if err := run.start(checks); err != nil {
+		return nil, err
+	}
+	scan, err := run.examineAll(subject, options.History)
+	if err != nil {
+		return nil, err
+	}
+	for _, examiner := range run.all {
+		if examiner.Finish != nil {
+			examiner.Finish()
+		}
+	}
+	result := &output.Result{
+		Scan: scan, Findings: release.findings, Unread: append(release.unread, subject.Unread...),
+		Notes: slices.Concat(subject.Notes, release.notes, options.Selection.notes()),
+	}
+	result.Sort()
+	allowList.apply(result)
+	return result, nil
+}
+
+type runner struct {
+	ctx        context.Context
+	release    *Release
+	progress   *output.Progress
+	all, leaks []Examiner
+}
+
+func (r *runner) start(checks []Check) error {
+	for _, check := range checks {
+		if check.Idle || !slices.ContainsFunc(check.Rules, func(rule output.Rule) bool { return r.release.Selected(rule.Check) }) {
+			continue
+		}
+		examiner, err := check.Start(r.release)
+		if err != nil {
+			return err
+		}
+		r.all = append(r.all, examiner)
+		if check.Leaks {
+			r.leaks = append(r.leaks, examiner)
+		}
+	}
+	return nil
+}
+
+func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, error) {
+	queue := make(chan tree.File, 64)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxFilesInWork) {
+		workers.Go(func() {
+			for file := range queue {
+				if r.ctx.Err() == nil {
+					r.examine(file)
+				}
+			}
+		})
+	}
+	scan := &output.Scan{}
+	for _, file := range subject.Files {
+		scan.Files++
+		scan.Bytes += file.Size
+		queue <- file
+	}
+	var err error
+	if history && len(r.leaks) > 0 {
+		err = subject.History(func(file tree.File) {
+			scan.History++
+			queue <- file
+		})
+	}
+	close(queue)
+	workers.Wait()
+	return scan, errors.Join(err, r.ctx.Err())
+}
+
+func (r *runner) examine(file tree.File) {
+	examiners := r.all
+	if file.Excluded || file.Commit != "" {
+		examiners = r.leaks
+	}
+	unread := func(path, reason string) {
+		if file.Commit != "" {
+			reason = fmt.Sprintf("in history, commit %.12s: %s", file.Commit, reason)
+		}
+		r.release.Unread(path, reason)
+	}
+	visit := func(part unwrap.Part, content io.Reader) error {
+		var readers []func(io.Reader) error
+		for _, examiner := range examiners {
+			if examiner.Want == nil {
+				continue
+			}
+			if read := examiner.Want(file, part); read != nil {
+				readers = append(readers, read)
+			}
+		}
+		return share(interruptible{r.ctx, content}, readers)
+	}
+	for _, name := range [][2]string{{"file name", file.Path}, {"link target", file.Link}} {
+		if name[1] == "" {
+			continue
+		}
+		if err := visit(unwrap.Part{Path: file.Path, Kind: unwrap.Name, Label: name[0]}, strings.NewReader(name[1])); err != nil {
+			unread(file.Path, err.Error())
+		}
+	}
+	if file.Mode&fs.ModeSymlink != 0 || file.Open == nil || len(examiners) == 0 {
+		return
+	}
+	stored, err := file.Open()
+	if err != nil {
+		unread(file.Path, reasonOf(err))
+		return
+	}
+	defer func() { _ = stored.Close() }()
+	if file.Commit != "" {
+		unwrap.Walk(file.Path, stored, file.Size, visit, unread)
+		return
+	}
+	meter := newMeter(stored, file.Size, r.progress)
+	defer meter.finish()
+	unwrap.Walk(file.Path, meter.reader, file.Size, visit, unread)
+}
+
+// reasonOf drops the path from a file system's error, since the report gives it.
+func reasonOf(err error) string {
+	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
+		return failure.Err.Error()
+	}
+	return err.Error()
+}
+
+// interruptible ends a long read when the run is cancelled.
+type interruptible struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptible) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
