@@ -1,0 +1,141 @@
+// Package passage finds passages of private texts in other text, however they are wrapped or marked up.
+package passage
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// letters is a text reduced to what a quotation keeps: its letters and digits, without case, accents,
+// URLs or tags. A letter is one byte and a Chinese character two, so one length serves every script.
+// Letters beyond ASCII are hashed to fit.
+type letters struct {
+	bytes  []byte
+	places []int32 // of each byte in the text, if tracked
+	track  bool
+}
+
+// Marks in asciiLetters for the characters that may start something to leave out.
+const (
+	urlMark = 1 + iota
+	tagMark
+	wideMark
+)
+
+var asciiLetters = func() (table [256]byte) {
+	for c := range table {
+		switch {
+		case c >= utf8.RuneSelf:
+			table[c] = wideMark
+		case unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)):
+			table[c] = byte(unicode.ToLower(rune(c)))
+		}
+	}
+	table[':'], table['<'] = urlMark, tagMark
+	return table
+}()
+
+func (l *letters) reduce(text []byte, track bool) {
+	l.bytes, l.places, l.track = l.bytes[:0], l.places[:0], track
+	l.add(text, 0)
+}
+
+// add takes in text[i:].
+func (l *letters) add(text []byte, i int) {
+	for i < len(text) {
+		switch c := asciiLetters[text[i]]; c {
+		case 0:
+			i++
+		case urlMark:
+			i = l.skipURL(text, i)
+		case tagMark:
+			i = l.skipTag(text, i)
+		case wideMark:
+			i += l.addWide(text, i)
+		default:
+			l.put(c, i)
+			i++
+		}
+	}
+}
+
+func (l *letters) put(c byte, place int) {
+	l.bytes = append(l.bytes, c)
+	if l.track {
+		l.places = append(l.places, int32(place))
+	}
+}
+
+func (l *letters) addWide(text []byte, i int) (size int) {
+	r, size := utf8.DecodeRune(text[i:])
+	switch {
+	case 0x4e00 <= r && r <= 0x9fff, r >= 0x3005 && unicode.IsLetter(r) && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
+		l.put(0x80|byte(r), i)
+		l.put(0x80|byte(r>>7), i)
+	case unicode.IsLetter(r) || unicode.IsDigit(r):
+		plain := norm.NFKD.Properties(text[i:]).Decomposition()
+		if plain == nil {
+			plain = text[i : i+size]
+		}
+		for _, r := range string(plain) {
+			if r = unicode.ToLower(r); r >= utf8.RuneSelf && !unicode.IsMark(r) {
+				l.put(0x80|byte(r), i)
+			} else if r < utf8.RuneSelf && asciiLetters[r] > wideMark {
+				l.put(byte(r), i)
+			}
+		}
+	}
+	return size
+}
+
+// skipURL is called at a colon, and returns where to go on.
+func (l *letters) skipURL(text []byte, i int) int {
+	if !bytes.HasPrefix(text[i:], []byte("://")) {
+		return i + 1
+	}
+	for _, scheme := range []string{"https", "http", "ftp"} {
+		if kept, found := bytes.CutSuffix(l.bytes, []byte(scheme)); found {
+			l.bytes, l.places = kept, l.places[:min(len(l.places), len(kept))]
+			break
+		}
+	}
+	// A plus ends it, since a query string may spell a whole passage with them.
+	for i < len(text) && text[i] > ' ' && text[i] < utf8.RuneSelf && bytes.IndexByte([]byte("\"<>)]}`+"), text[i]) < 0 {
+		i++
+	}
+	return i
+}
+
+// skipTag is called at a "<", and returns where to go on. An attribute that is long enough to be a passage is kept.
+func (l *letters) skipTag(text []byte, i int) int {
+	const maxTag, maxWords = 2048, 3
+	rest := text[i+1 : min(len(text), i+maxTag)]
+	end := bytes.IndexAny(rest, "<>")
+	if end <= 0 || rest[end] == '<' || !unicode.IsLetter(rune(rest[0])) && rest[0] != '/' {
+		return i + 1
+	}
+	// Prose between a < and a > has more words than a tag has names without values.
+	words, kept := 0, len(l.bytes)
+	for at := 0; at < end; at++ {
+		switch c := rest[at]; {
+		case c == '=':
+			words--
+		case (c == '"' || c == '\'') && rest[at-1] == '=':
+			length := bytes.IndexByte(rest[at+1:end], c)
+			if length >= MinLength {
+				l.add(text[:i+at+2+length], i+at+2)
+			}
+			at += length + 1
+		case c >= utf8.RuneSelf, c > ' ' && at > 0 && rest[at-1] <= ' ':
+			words++
+		}
+	}
+	if words > maxWords {
+		l.bytes, l.places = l.bytes[:kept], l.places[:min(len(l.places), kept)]
+		return i + 1
+	}
+	return i + end + 2
+}
