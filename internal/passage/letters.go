@@ -103,7 +103,7 @@ func (l *letters) skipURL(text []byte, i int) int {
 		}
 	}
 	// A plus ends it, since a query string may spell a whole passage with them.
-	for i < len(text) && text[i] > ' ' && text[i] < utf8.RuneSelf && bytes.IndexByte([]byte("\"<>)]}`+"), text[i]) < 0 {
+	for i < len(text) && text[i] > ' ' && text[i] < utf8.RuneSelf && bytes.IndexByte([]byte("\"<>)]}`+,|"), text[i]) < 0 {
 		i++
 	}
 	return i

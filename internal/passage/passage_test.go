@@ -78,7 +78,7 @@ func TestWrappingAndMarkupHideNothing(t *testing.T) {
 		"entities":      strings.Join(quote, "&nbsp;"),
 		"tags":          `<span class="w" data-n=3>` + strings.Join(quote, `</span> <span class="w" hidden>`),
 		"attribute":     `<meta content="` + plain + `">`,
-		"query string":  "https://example.org/?q=" + url.QueryEscape(plain),
+		"query string":  "https://example.org/?q=0+" + url.QueryEscape(plain),
 		"percent":       url.PathEscape(plain),
 		"base64":        base64.StdEncoding.EncodeToString([]byte(plain)),
 		"colour":        strings.Join(quote, "\x1b[31m "),
