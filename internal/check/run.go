@@ -145,7 +145,7 @@ func (r *runner) examine(file tree.File) {
 			unread(file.Path, err.Error())
 		}
 	}
-	if file.Mode&fs.ModeSymlink != 0 || file.Open == nil || len(examiners) == 0 {
+	if file.Mode&fs.ModeSymlink != 0 || len(examiners) == 0 {
 		return
 	}
 	stored, err := file.Open()

@@ -39,6 +39,7 @@ func rootCommand() command {
 	root := checkCommand()
 	root.subcommands = []command{
 		// One line each; keep them in alphabetical order.
+		allowCommand(),
 	}
 	return root
 }

@@ -83,3 +83,5 @@ func (in *invocation) inspect(subject *subject, raw string, history bool) (*outp
 	}
 	return result, nil
 }
+
+func strictFlag() cli.Flag { return switchFlag("strict", "fail on warnings too") }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/leak"
 	"pubcheck/internal/output"
 )
 
@@ -27,7 +28,7 @@ type invocation struct {
 var resultFormats = []string{"text", "json", "sarif", "github"}
 
 // mask hides keys, addresses and user names in our own output.
-func mask(text string) string { return text }
+func mask(text string) string { return leak.Mask(text) }
 
 // safe makes text from the user's files fit to print in a line.
 func safe(text string) string { return output.Plain(mask(text)) }

@@ -16,9 +16,10 @@ import (
 // subject is what pubcheck examines: a folder, some files of one, or git's index.
 type subject struct {
 	*tree.Tree
-	dir    string // where paths start
-	config *config.Config
-	whole  bool
+	dir     string // where paths start
+	config  *config.Config
+	whole   bool
+	archive string // the file that the folder came out of
 }
 
 // openSubject turns the paths of the command line into one tree. A single folder is its own root.

@@ -3,11 +3,20 @@ package all
 
 import (
 	"pubcheck/internal/check"
+	"pubcheck/internal/check/quote"
+	"pubcheck/internal/leak"
 )
 
-// Checks returns every check that needs nothing from the command line.
-func Checks() []check.Check {
+// Inputs are what some checks get from the command line.
+type Inputs struct {
+	Known   []leak.Known
+	Private *quote.Private
+}
+
+// Checks returns every check.
+func Checks(inputs Inputs) []check.Check {
 	return []check.Check{
 		// One line each; keep them in alphabetical order.
+		quote.New(inputs.Private),
 	}
 }
