@@ -1,0 +1,85 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// realDivision replaces "/". It is spelt as nobody would, so that it can be taken out of column names again.
+const realDivision = "*1.00e0/"
+
+// statement is one SELECT, ready for SQLite.
+type statement struct {
+	sql        string
+	names      []string // every word and quoted name, in lower case: the columns that it may read
+	allColumns bool     // it returns or joins on columns without naming them
+}
+
+var errNotSelect = errors.New("only a SELECT is allowed")
+
+// parse checks what can be checked without tables, and makes every division real.
+func parse(sql string) (statement, error) {
+	if len(sql) > maxStatementBytes {
+		return statement{}, fmt.Errorf("the query is longer than the limit of %d MiB", maxStatementBytes>>20)
+	}
+	if strings.ContainsRune(sql, 0) {
+		return statement{}, errors.New("the query holds a NUL character")
+	}
+	tokens := tokenize(sql)
+	for len(tokens) > 0 && tokens[len(tokens)-1].text == ";" {
+		tokens = tokens[:len(tokens)-1]
+	}
+	if len(tokens) == 0 {
+		return statement{}, errors.New("the query is empty; write a SELECT")
+	}
+	if !tokens[0].is("select", "with", "values") {
+		return statement{}, fmt.Errorf("%w, and this starts with %.20q", errNotSelect, tokens[0].text)
+	}
+
+	var parsed statement
+	var text strings.Builder
+	var calls []token // what stands before each open parenthesis
+	copied := 0
+	for i, t := range tokens {
+		before := tokens[max(i-1, 0)]
+		if len(calls) > 0 && readsClock(calls[len(calls)-1], before, t) {
+			return statement{}, errors.New("the clock and the time zone differ between runs; write the date into the query")
+		}
+		switch {
+		case t.text == ";":
+			return statement{}, fmt.Errorf("%w, and only one: there is more after the semicolon", errNotSelect)
+		case t.text == "(":
+			calls = append(calls, before)
+		case t.text == ")" && len(calls) == 0:
+			return statement{}, errors.New(`near ")": syntax error; no parenthesis is open`)
+		case t.text == ")":
+			calls = calls[:len(calls)-1]
+		case t.text == "/":
+			text.WriteString(sql[copied:t.start] + realDivision)
+			copied = t.start + 1
+		case t.is("natural"), t.text == "*" && len(calls) == 0 && before.is("select", "distinct", "all", ",", "."):
+			parsed.allColumns = true
+		case t.kind == word, t.kind == quotedName:
+			parsed.names = append(parsed.names, t.name())
+		}
+	}
+	last := tokens[len(tokens)-1]
+	parsed.sql = text.String() + sql[copied:last.start+len(last.text)]
+	return parsed, nil
+}
+
+// readsClock reports whether a token among the arguments of a call makes it depend on the time or the machine.
+func readsClock(function, before, t token) bool {
+	if !function.is("date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff") {
+		return false
+	}
+	return t.text == ")" && before.text == "(" ||
+		t.kind == literal && slices.Contains([]string{"'now'", "'localtime'", "'utc'"}, strings.ToLower(t.text))
+}
+
+// asWritten undoes parse in a name or message that SQLite made from the statement.
+func asWritten(text string) string { return strings.ReplaceAll(text, realDivision, "/") }
+
+func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

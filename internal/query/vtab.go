@@ -1,0 +1,182 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"pubcheck/internal/table"
+)
+
+// virtualTable shows a table to SQLite, and offers its planner an index for any equality and any grouping.
+type virtualTable struct {
+	rows  *table.Table
+	plans []plan
+	// missed is set when a statement reached, through a *, a column whose values were not kept.
+	missed bool
+}
+
+// plan is one way to walk a table.
+type plan struct {
+	columns     []int  // those that must equal an argument
+	nullMatches []bool // for each of them: IS, not =
+	order       []table.Sort
+}
+
+var errColumnNotKept = errors.New("a column was not loaded")
+
+func (v *virtualTable) declaration() string {
+	columns := make([]string, len(v.rows.Columns))
+	for i, column := range v.rows.Columns {
+		columns[i] = quoteName(column.Name) + " " + affinity(column)
+	}
+	return fmt.Sprintf("CREATE TABLE x(%s)", strings.Join(columns, ", "))
+}
+
+// affinity makes fold = 1 and id = '7' find their rows, whichever way the file spelt them.
+func affinity(column *table.Column) string {
+	integers, floats, texts := column.Holds(table.Int), column.Holds(table.Float), column.Holds(table.Text)
+	switch {
+	case texts && !integers && !floats:
+		return "TEXT"
+	case texts || !integers && !floats:
+		return ""
+	case !floats:
+		return "INTEGER"
+	case !integers:
+		return "REAL"
+	}
+	return "NUMERIC"
+}
+
+func (v *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
+	var chosen plan
+	found := float64(v.rows.Rows)
+	for i, constraint := range info.Constraint {
+		equality := constraint.Op == sqlite3.INDEX_CONSTRAINT_EQ || constraint.Op == sqlite3.INDEX_CONSTRAINT_IS
+		if !equality || !constraint.Usable || constraint.Column < 0 || slices.Contains(chosen.columns, constraint.Column) ||
+			info.In(i, -1) || !strings.EqualFold(info.Collation(i), "BINARY") {
+			continue
+		}
+		column := v.rows.Columns[constraint.Column]
+		if !column.Kept {
+			continue
+		}
+		chosen.columns = append(chosen.columns, constraint.Column)
+		chosen.nullMatches = append(chosen.nullMatches, constraint.Op == sqlite3.INDEX_CONSTRAINT_IS)
+		info.ConstraintUsage[i] = sqlite3.IndexConstraintUsage{ArgvIndex: len(chosen.columns), Omit: column.OnlyWords()}
+		found /= float64(column.Distinct(v.rows.Rows))
+	}
+	chosen.order = v.order(info.OrderBy)
+	info.OrderByConsumed = chosen.order != nil
+	info.EstimatedRows = int64(max(found, 1))
+	info.EstimatedCost = max(found, 1) + 1/float64(1+len(chosen.columns)) // among equals, the plan that uses more keys
+	info.IdxNum = len(v.plans)
+	v.plans = append(v.plans, chosen)
+	return nil
+}
+
+// order returns the terms if the table can sort by all of them.
+func (v *virtualTable) order(terms []sqlite3.IndexOrderBy) []table.Sort {
+	var order []table.Sort
+	for _, term := range terms {
+		if term.Column < 0 || !v.rows.Columns[term.Column].Sortable() {
+			return nil
+		}
+		order = append(order, table.Sort{Column: term.Column, Descending: term.Desc})
+	}
+	return order
+}
+
+func (v *virtualTable) Open() (sqlite3.VTabCursor, error) { return &cursor{table: v, planned: -1}, nil }
+
+type cursor struct {
+	table   *virtualTable
+	planned int          // the plan that index and ordered belong to
+	index   *table.Index // nil for a walk over all rows
+	ordered []int32      // nil for the table's own order
+	keys    []table.Key
+	place   int
+	row     int // -1 at the end
+}
+
+func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) error {
+	rows, chosen := c.table.rows, &c.table.plans[planned]
+	if planned != c.planned {
+		var err error
+		if c.index = nil; len(chosen.columns) > 0 {
+			c.index, err = rows.Index(chosen.columns, chosen.order)
+		} else {
+			c.ordered, err = rows.Ordered(chosen.order)
+		}
+		if err != nil {
+			return err
+		}
+		c.planned = planned
+	}
+	if c.index == nil {
+		c.place = -1
+		return c.Next()
+	}
+	c.keys, c.row = c.keys[:0], -1
+	for i, argument := range arguments {
+		kind := argument.Type()
+		if kind == sqlite3.BLOB || kind == sqlite3.NULL && !chosen.nullMatches[i] {
+			return nil
+		}
+		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(valueOf(argument, kind)))
+	}
+	c.row = c.index.First(c.keys)
+	return nil
+}
+
+func (c *cursor) Next() error {
+	switch c.place++; {
+	case c.index != nil:
+		c.row = c.index.Next(c.row, c.keys)
+	case c.place >= c.table.rows.Rows:
+		c.row = -1
+	case c.ordered != nil:
+		c.row = int(c.ordered[c.place])
+	default:
+		c.row = c.place
+	}
+	return nil
+}
+
+func (c *cursor) EOF() bool { return c.row < 0 }
+
+func (c *cursor) RowID() (int64, error) { return int64(c.row) + 1, nil }
+
+func (c *cursor) Column(ctx sqlite3.Context, position int) error {
+	column := c.table.rows.Columns[position]
+	if !column.Kept {
+		c.table.missed = true
+		return errColumnNotKept
+	}
+	switch kind, integer, float, text := column.Get(c.row); kind {
+	case table.Int:
+		ctx.ResultInt64(integer)
+	case table.Float:
+		ctx.ResultFloat(float)
+	case table.Text:
+		ctx.ResultText(text)
+	}
+	return nil
+}
+
+// valueOf borrows a value of SQLite's; its text is valid until the next step.
+func valueOf(value sqlite3.Value, kind sqlite3.Datatype) table.Value {
+	switch kind {
+	case sqlite3.NULL:
+		return table.Value{}
+	case sqlite3.INTEGER:
+		return table.Value{Kind: table.Int, Int: value.Int64()}
+	case sqlite3.FLOAT:
+		return table.Value{Kind: table.Float, Float: value.Float()}
+	}
+	return table.Value{Kind: table.Text, Text: value.RawText()}
+}

@@ -1,0 +1,133 @@
+// Package table holds rows in memory, column by column, and finds and orders them for SQL.
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Kind is the type of a value, as in SQLite.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Int
+	Float
+	Text
+)
+
+// Value is one cell on its way into a table, or a key to look for.
+type Value struct {
+	Kind  Kind
+	Int   int64
+	Float float64
+	Text  []byte
+}
+
+// Table is a set of named columns of one length.
+type Table struct {
+	Columns []*Column
+	Rows    int
+
+	wanted  func(name string) bool
+	budget  *Budget
+	orders  map[string][]int32
+	indexes map[string]*Index
+}
+
+// New returns an empty table that will keep the values of the wanted columns, and only the names of the others.
+func New(wanted func(name string) bool, budget *Budget) *Table {
+	return &Table{
+		wanted: wanted, budget: budget.Part(),
+		orders: map[string][]int32{}, indexes: map[string]*Index{},
+	}
+}
+
+// Add appends a column.
+func (t *Table) Add(name string) *Column {
+	column := &Column{Name: name, Kept: t.wanted(name), budget: t.budget}
+	t.Columns = append(t.Columns, column)
+	return column
+}
+
+// Wants reports whether a column of this name would be kept.
+func (t *Table) Wants(name string) bool { return t.wanted(name) }
+
+// Keep makes the table keep columns of these names too.
+func (t *Table) Keep(names ...string) {
+	wanted := t.wanted
+	t.wanted = func(name string) bool { return slices.Contains(names, name) || wanted(name) }
+}
+
+// Column returns the column of a name, in any case, or nil.
+func (t *Table) Column(name string) *Column {
+	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
+		return t.Columns[i]
+	}
+	return nil
+}
+
+// EndRow completes the row whose values were just set.
+func (t *Table) EndRow() error {
+	t.Rows++
+	t.budget.Spend(1) // rows without a kept column must not be endless either
+	return t.budget.Err()
+}
+
+// Reset empties a table that is still being filled.
+func (t *Table) Reset() {
+	t.Release()
+	t.Columns, t.Rows = nil, 0
+}
+
+// Narrow makes the table fit a limit on columns, by putting one column in the place of all that are not kept.
+func (t *Table) Narrow(limit int) error {
+	count := len(t.Columns)
+	if count <= limit {
+		return nil
+	}
+	t.Columns = append(slices.DeleteFunc(t.Columns, func(c *Column) bool { return !c.Kept }), &Column{Name: "(others)"})
+	if len(t.Columns) > limit {
+		return fmt.Errorf("it has %d columns, and a query can take %d; name the columns instead of *, "+
+			"or make rows of an object's keys with at: /{key}", count, limit)
+	}
+	return nil
+}
+
+// Release gives the table's memory back to its budget.
+func (t *Table) Release() { t.budget.Release() }
+
+// Budget counts bytes against a limit. It is for one goroutine at a time.
+type Budget struct {
+	used, limit int64
+	whole       *Budget
+}
+
+// NewBudget returns a budget of so many bytes.
+func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
+
+// Part returns a budget that draws on b, and can be released by itself.
+func (b *Budget) Part() *Budget { return &Budget{whole: b} }
+
+// Spend records that memory is in use.
+func (b *Budget) Spend(bytes int) {
+	for ; b != nil; b = b.whole {
+		b.used += int64(bytes)
+	}
+}
+
+// Release takes back all that was spent.
+func (b *Budget) Release() { b.Spend(-int(b.used)) }
+
+// Err says whether the limit has been passed.
+func (b *Budget) Err() error {
+	for b.whole != nil {
+		b = b.whole
+	}
+	if b.used > b.limit {
+		return fmt.Errorf("tables and results passed the memory limit of %d MiB; name fewer columns or select fewer rows", b.limit>>20)
+	}
+	return nil
+}
