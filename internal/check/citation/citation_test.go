@@ -132,13 +132,3 @@ func TestOneMistypedDigitBreaksAnORCID(t *testing.T) {
 		}
 	})
 }
-
-func TestAFloodOfWarningsHidesNoError(t *testing.T) {
-	text := "cff-version: 1.2.0\nmessage: m\nauthors: [{name: n}]\nreferences:\n"
-	for n := range 2 * maxProblems {
-		text += "- {type: art, authors: [{name: n}], version: 1.10, title: t" + strings.Repeat("t", n) + "}\n"
-	}
-	if fault := firstError(t, []byte(text+"title: 5\n")); !strings.HasPrefix(fault, "/title: ") {
-		t.Errorf("got %q", fault)
-	}
-}

@@ -128,8 +128,8 @@ func checkDigitHolds(digits string) bool {
 	return digits[last] == "0123456789X"[(12-sum%11)%11]
 }
 
-// notAssigned are codes that the language package takes for countries, but that ISO 3166-1 only reserves.
-const notAssigned = "AC AN CP CQ CS DG EA EZ IC NT SU TA UN XK YU"
+// notAssigned are codes that the language package takes for countries, but that ISO 3166-1 only reserves or has withdrawn.
+const notAssigned = "AC AN CP CQ CS DG EA EZ FQ IC NT PC SU TA UN XK YU"
 
 func country(v value) {
 	v.is("a two-letter ISO 3166-1 country code in capitals, such as DE, GB or US", func(s string) bool {

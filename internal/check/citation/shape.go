@@ -33,14 +33,8 @@ type problem struct {
 	pointer, message string
 }
 
-// maxProblems keeps a generated file from filling the screen. Warnings and errors count apart.
-const maxProblems = 200
-
 func (v value) report(rule output.Rule, format string, args ...any) {
-	full := len(*v.problems) >= maxProblems
-	if !full || rule == invalidRule && (*v.problems)[len(*v.problems)-1].rule != invalidRule {
-		*v.problems = append(*v.problems, problem{rule, v.start.Line, v.start.Column, string(v.pointer), fmt.Sprintf(format, args...)})
-	}
+	*v.problems = append(*v.problems, problem{rule, v.start.Line, v.start.Column, string(v.pointer), fmt.Sprintf(format, args...)})
 }
 
 func (v value) invalid(format string, args ...any) { v.report(invalidRule, format, args...) }
@@ -104,9 +98,9 @@ func mapping(noun, required string, groups ...keys) shape {
 	}
 }
 
-// hint suggests a known name, if the report that it is for will be kept.
+// hint suggests a known name. Each costs many comparisons, so a flood of problems gets none.
 func (v value) hint(name string, known []string) string {
-	if len(*v.problems) > maxProblems || len(name) > 100 {
+	if len(*v.problems) > 200 || len(name) > 100 {
 		return ""
 	}
 	return suggest.Hint(name, known)

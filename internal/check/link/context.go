@@ -1,0 +1,61 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// isForgePage recognises ../../issues and its like, which climb out of the file view to another page
+// of the repository on GitHub or GitLab.
+func isForgePage(written, name string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(written, "./"), "/")
+	climbs := strings.HasPrefix(name, "../") || strings.HasPrefix(name, ".github/") || strings.HasPrefix(written, "../")
+	return climbs && slices.Contains([]string{
+		"-", "actions", "archive", "blob", "commit", "commits", "compare", "discussions", "graphs", "issues", "labels",
+		"milestone", "milestones", "projects", "pull", "pulls", "raw", "releases", "security", "tags", "tree", "wiki",
+	}, first)
+}
+
+// isCopied reports whether a page is someone else's, or a fixture. Its links are not the author's to mend.
+func isCopied(page string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(page), "/"), func(folder string) bool {
+		return slices.Contains([]string{"vendor", "third_party", "node_modules", "testdata", "fixtures"}, folder)
+	})
+}
+
+// isSiteSource reports whether a site generator builds the page. Generators add pages and anchors,
+// and have other rules for paths, so only their own build can call a link broken for sure.
+func (r *resolver) isSiteSource(page string) bool {
+	// The repository's front page is read on GitHub whatever else is built from it.
+	if isReadme(page) {
+		return false
+	}
+	markers := []string{
+		"_config.yml", "mkdocs.yml", "mkdocs.yaml", "book.toml", "conf.py", "_quarto.yml", "_toc.yml", "_toctree.yml", "myst.yml", "hugo.toml", "hugo.yaml",
+		"docusaurus.config.js", "docusaurus.config.ts", ".vitepress", ".vuepress", "_index.md", "_pkgdown.yml", "make.jl", "_sidebar.md",
+	}
+	for folder := path.Dir(page); ; folder = path.Dir(folder) {
+		entries := r.folder(folder)
+		if slices.ContainsFunc(markers, func(marker string) bool { return entries.exact[marker] }) {
+			return true
+		}
+		if folder == path.Dir(folder) {
+			return false
+		}
+	}
+}
+
+func isReadme(name string) bool {
+	return isMarkdown(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "readme")
+}
+
+// isBuilt reports whether a site's link may be to what its generator makes: a path from the site's
+// root, which is not ours, or a page that has a source here.
+func (r *resolver) isBuilt(written, name string) bool {
+	stem := strings.TrimSuffix(name, ".html")
+	return strings.HasPrefix(written, "/") || slices.ContainsFunc([]string{".md", ".mdx", ".rst", ".ipynb", ".qmd"}, func(extension string) bool {
+		_, missing := r.lookUp(stem + extension)
+		return missing == ""
+	})
+}
