@@ -3,6 +3,9 @@ package all
 
 import (
 	"pubcheck/internal/check"
+	"pubcheck/internal/check/citation"
+	"pubcheck/internal/check/file"
+	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/quote"
 	"pubcheck/internal/leak"
 )
@@ -17,6 +20,9 @@ type Inputs struct {
 func Checks(inputs Inputs) []check.Check {
 	return []check.Check{
 		// One line each; keep them in alphabetical order.
+		citation.New(),
+		file.New(),
+		link.New(),
 		quote.New(inputs.Private),
 	}
 }

@@ -47,8 +47,8 @@ var (
 	}
 )
 
-// Check returns the citation check.
-func Check() check.Check {
+// New returns the citation check.
+func New() check.Check {
 	return check.Check{
 		Rules: []output.Rule{syntaxRule, invalidRule, licensesRule, orcidRule, versionRule},
 		Start: func(release *check.Release) (check.Examiner, error) {

@@ -31,8 +31,8 @@ var (
 	}
 )
 
-// Check returns the file check.
-func Check() check.Check {
+// New returns the file check.
+func New() check.Check {
 	return check.Check{
 		Rules: []output.Rule{readmeRule, licenseRule, citationRule, sizeRule, clashRule, nameRule, litterRule, envRule},
 		Start: func(release *check.Release) (check.Examiner, error) {

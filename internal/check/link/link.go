@@ -34,8 +34,8 @@ var (
 	}
 )
 
-// Check returns the link check.
-func Check() check.Check {
+// New returns the link check.
+func New() check.Check {
 	return check.Check{
 		Rules: []output.Rule{missingRule, anchorRule, caseRule},
 		Start: func(release *check.Release) (check.Examiner, error) {
