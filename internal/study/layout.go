@@ -5,6 +5,8 @@ package study
 import (
 	"path"
 	"strings"
+
+	"pubcheck/internal/record"
 )
 
 // Kind says which format a file of a study has.
@@ -18,8 +20,8 @@ const (
 	SnapshotFile           // data/candidates.SET/TASK.json
 	LabelFile              // data/labels.SET/TASK.json
 	LabelLedgerFile        // data/labels.SET/_ledger.jsonl
-	CallLedgerFile         // ledger.jsonl, at the root or below data/ or results/
-	LedgerSummaryFile      // ledger.summary.json, in the same places
+	CallLedgerFile         // ledger.jsonl, in any folder
+	LedgerSummaryFile      // ledger.summary.json, in any folder
 	CacheFile              // data/judge-cache/JUDGE/KEY.json
 	JudgeOutputsFile       // results/judge-outputs/JUDGE.jsonl.gz
 	RowsFile               // results/RUN/results.jsonl.gz; a run may also lie in data/runs/RUN
@@ -43,18 +45,9 @@ type Place struct {
 	Run   string // the name of the run's folder
 }
 
-// Uncompressed returns a name without its compression suffix.
-func Uncompressed(name string) string {
-	switch ext := path.Ext(name); strings.ToLower(ext) {
-	case ".gz", ".zst", ".xz", ".bz2":
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
-}
-
 // Locate classifies a path that starts at a study's root. Any file may be compressed.
 func Locate(name string) Place {
-	place := locate(strings.Split(Uncompressed(name), "/"))
+	place := locate(strings.Split(record.Uncompressed(name), "/"))
 	place.Path = name
 	return place
 }
@@ -64,15 +57,13 @@ func locate(parts []string) Place {
 	if strings.HasPrefix(base, ".") {
 		return Place{} // .gitkeep, or the ._NAME.json that macOS leaves beside a file
 	}
-	if len(parts) == 1 || parts[0] == "data" || parts[0] == "results" {
-		switch base {
-		case "ledger.jsonl":
-			return Place{Kind: CallLedgerFile}
-		case "_ledger.jsonl":
-			return Place{Kind: LabelLedgerFile}
-		case "ledger.summary.json":
-			return Place{Kind: LedgerSummaryFile}
-		}
+	switch base {
+	case "ledger.jsonl":
+		return Place{Kind: CallLedgerFile}
+	case "_ledger.jsonl":
+		return Place{Kind: LabelLedgerFile}
+	case "ledger.summary.json":
+		return Place{Kind: LedgerSummaryFile}
 	}
 	if len(parts) == 1 {
 		return Place{}

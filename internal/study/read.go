@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pubcheck/internal/unwrap"
 )
 
 // MaxDocument is the largest snapshot, label or task file that is read, after decompression.
@@ -47,7 +49,12 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	raw, err := ReadDocument(file, nil)
+	content, err := unwrap.Open(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	defer func() { _ = content.Close() }()
+	raw, err := ReadDocument(content, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

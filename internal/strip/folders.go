@@ -1,0 +1,78 @@
+package strip
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// RefuseProgram returns an error if a path names compiled code, for which the user meant another strip.
+func RefuseProgram(name string) error {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	head := make([]byte, 8)
+	n, _ := io.ReadFull(file, head)
+	// ELF, Mach-O of 64 and 32 bits and universal, Windows, a static library, WebAssembly.
+	for _, magic := range []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ", "!<arch>\n", "\x00asm"} {
+		if bytes.HasPrefix(head[:n], []byte(magic)) {
+			return fmt.Errorf("%s is an executable or a library: you meant binutils' strip, and this one is pubcheck's\n"+
+				"run /usr/bin/strip, or take this one off your PATH; \"pubcheck strip\" is the same command", name)
+		}
+	}
+	return nil
+}
+
+// openRaw opens the raw folder, and makes sure that out is not it or inside it.
+func openRaw(raw, out string) (*os.Root, fs.FileInfo, error) {
+	info, err := os.Stat(raw)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, fmt.Errorf("%s does not exist", raw)
+	case err != nil:
+		return nil, nil, err
+	case !info.IsDir():
+		return nil, nil, cmp.Or(RefuseProgram(raw), fmt.Errorf("%s is not a folder; RAW is the folder that holds the private data", raw))
+	}
+	missing := missingFolders(out)
+	nearest := out
+	if len(missing) > 0 {
+		nearest = filepath.Dir(missing[len(missing)-1])
+	}
+	// The system follows "..", so that links and other spellings of a folder cannot hide it.
+	var below fs.FileInfo
+	for dir := nearest; ; dir += string(filepath.Separator) + ".." {
+		above, err := os.Stat(dir)
+		if err != nil || below != nil && os.SameFile(above, below) {
+			break
+		}
+		if below = above; os.SameFile(above, info) {
+			return nil, nil, fmt.Errorf("OUT (%s) is RAW or lies inside it, and RAW is never written to; choose a folder outside it", out)
+		}
+	}
+	root, err := os.OpenRoot(raw)
+	return root, info, err
+}
+
+// missingFolders lists a folder and those above it that do not exist yet, innermost first.
+func missingFolders(dir string) []string {
+	var missing []string
+	for ; !slices.Contains(missing, dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}

@@ -1,0 +1,147 @@
+package strip
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/field"
+	"pubcheck/internal/leak"
+	"pubcheck/internal/record"
+	"pubcheck/internal/study"
+	"pubcheck/internal/unwrap"
+)
+
+// source is a regular file of the raw folder.
+type source struct {
+	study.Place
+	size int64
+}
+
+// read gives use the file's content, decompressed and as UTF-8.
+func (s source) read(raw fs.FS, use func(io.Reader) error) error {
+	file, err := raw.Open(s.Path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := unwrap.Open(file)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }()
+	return use(content)
+}
+
+// list returns the regular files of a folder in order, and the paths of its links, pipes and devices.
+func list(raw fs.FS) (sources []source, special []string, err error) {
+	err = fs.WalkDir(raw, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("cannot read %s in RAW: %w", name, errors.Unwrap(err))
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case entry.IsDir() || entry.Name() == ".git":
+		case entry.Type().IsRegular():
+			info, err := entry.Info()
+			if err != nil {
+				return err
+			}
+			sources = append(sources, source{study.Locate(name), info.Size()})
+		default:
+			special = append(special, name)
+		}
+		return nil
+	})
+	return sources, special, err
+}
+
+// job makes one file of the output.
+type job struct {
+	path    string
+	sources []source // several for a packed cache or a summary of ledgers
+	rules   *field.Cursor
+
+	tally
+	warning string // why the file is left out after all
+	file    *outputFile
+	err     error
+}
+
+func (j *job) kind() study.Kind { return j.sources[0].Kind }
+
+// plan decides what becomes of each file of the raw folder.
+func (r *run) plan() error {
+	sources, special, err := list(r.raw)
+	if err != nil {
+		return err
+	}
+	for _, name := range special {
+		r.warn(name, "left out: it is a link or a special file, which strip does not follow")
+	}
+	// Where rules describe other data, results/ is not a study's, and nothing in it is known to be fit to publish.
+	isStudy := len(r.rules) == 0 || slices.ContainsFunc(sources, func(s source) bool { return s.Set != "" })
+	byPath := map[string]*job{}
+	for _, s := range sources {
+		if !isStudy {
+			s.Kind = study.Unknown
+		}
+		name := destination(s.Place)
+		rules := r.rules.For(s.Path, name)
+		if format := record.FormatOf(s.Path); format != record.JSON && format != record.JSONL {
+			rules = nil
+		}
+		other := byPath[name]
+		switch {
+		case s.Kind == study.StripSummaryFile || s.Path == study.StripSummaryPath || s.Path == config.FileName:
+		case s.Kind == study.Unknown && rules == nil:
+			r.warn(s.Path, "left out: a file of no known kind; a strip rule would publish JSON or JSON Lines")
+		case other != nil && gathers(s.Kind) && gathers(other.kind()):
+			other.sources = append(other.sources, s)
+		case other != nil:
+			return fmt.Errorf("%s and %s would both become %s; remove one of them from RAW", other.sources[0].Path, s.Path, name)
+		case leak.Mask(name) != name:
+			return fmt.Errorf("%s: the name holds a key, an address or a home folder; rename it in RAW", s.Path)
+		default:
+			byPath[name] = &job{path: name, sources: []source{s}, rules: rules}
+			r.jobs = append(r.jobs, byPath[name])
+		}
+	}
+	if len(r.jobs) == 0 {
+		return errors.New("RAW holds nothing to strip: no file of a study, and none that a strip rule names\n" +
+			"RAW is the folder that holds tasks/ and data/; for other data, write strip rules in pubcheck.yaml")
+	}
+	return nil
+}
+
+// gathers reports whether several files of a kind make one output.
+func gathers(kind study.Kind) bool {
+	return kind == study.CacheFile || kind == study.LabelLedgerFile || kind == study.CallLedgerFile
+}
+
+// destination is the path in OUT of what a raw file becomes.
+func destination(place study.Place) string {
+	name := place.Path
+	if inside, ok := strings.CutPrefix(name, "data/runs/"); ok && place.Kind != study.Unknown {
+		name = "results/" + inside
+	}
+	switch place.Kind {
+	case study.CacheFile:
+		return "results/judge-outputs/" + place.Judge + ".jsonl.gz"
+	case study.LabelLedgerFile, study.CallLedgerFile:
+		return path.Join(path.Dir(name), "ledger.summary.json")
+	case study.RowsFile:
+		return record.Uncompressed(name) + ".gz"
+	case study.Unknown, study.RunFile, study.JudgeOutputsFile:
+		if format := record.FormatOf(name); (format == record.JSON || format == record.JSONL) && compressor(name) == nil && record.Uncompressed(name) != name {
+			return record.Uncompressed(name) + ".gz"
+		}
+		return name
+	}
+	return record.Uncompressed(name)
+}

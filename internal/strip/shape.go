@@ -1,0 +1,154 @@
+package strip
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"pubcheck/internal/record"
+	"pubcheck/schemas"
+)
+
+// shape says what may be written at one place of a record. A nil shape admits anything.
+type shape struct {
+	kind   record.Kind       // Object or Array; Invalid for any value that holds no other
+	keys   map[string]*shape // of an object
+	others *shape            // an array's elements, or the members that keys does not name; nil admits none
+	open   bool              // admits anything, and only leads to a role
+	role   role
+}
+
+// role is what strip does with a value other than copy it.
+type role uint8
+
+const (
+	plain      role = iota
+	quotation       // a result's title or snippet
+	link            // a URL by which records are joined
+	identifier      // its values must stay distinct
+	note
+	distinct // a list without repeats
+	private  // left out, as everybody expects
+	page
+	pageText
+	block
+	blockText
+	blockStart
+	blockEnd
+	blockHash
+	derived // computed from the text, where there is one
+)
+
+func (s *shape) does() role {
+	if s == nil {
+		return plain
+	}
+	return s.role
+}
+
+// member returns the shape below a key, and whether there may be such a key.
+func (s *shape) member(key []byte) (*shape, bool) {
+	if s == nil {
+		return nil, true
+	}
+	if below, ok := s.keys[string(key)]; ok {
+		return below, true
+	}
+	return s.others, s.others != nil || s.open
+}
+
+func (s *shape) element() *shape {
+	if s == nil {
+		return nil
+	}
+	return s.others
+}
+
+// admits refuses an object or array in the place of another kind of value: nothing says what it may hold.
+func (s *shape) admits(kind record.Kind) bool {
+	return s == nil || s.open || kind == s.kind || kind != record.Object && kind != record.Array
+}
+
+var (
+	snapshotShape = lazyShape("published-snapshot", map[string]role{
+		"engineRuns/*/results/*/url": link, "engineRuns/*/results/*/title": quotation, "engineRuns/*/results/*/snippet": quotation,
+		"pages/*": page, "pages/*/url": link, "pages/*/finalUrl": link, "pages/*/title": private,
+		"pages/*/text": pageText, "pages/*/textLength": derived, "pages/*/blake3": derived,
+		"pages/*/blocks/*": block, "pages/*/blocks/*/heading": private, "pages/*/blocks/*/text": blockText,
+		"pages/*/blocks/*/start": blockStart, "pages/*/blocks/*/end": blockEnd, "pages/*/blocks/*/hash": blockHash,
+		"pages/*/blocks/*/length": derived, "pages/*/blocks/*/blake3": derived,
+	})
+	labelShape   = lazyShape("label", map[string]role{"candidates/*/url": link, "candidates/*/note": note, "gold/*/evidence/*/url": link})
+	rowShape     = lazyShape("result-row", map[string]role{"itemId": link, "requestId": identifier})
+	cacheShape   = lazyShape("judge-cache", map[string]role{"key": private, "requestId": identifier})
+	packedShape  = lazyShape("judge-cache", map[string]role{"requestId": identifier})
+	summaryShape = lazyShape("ledger-summary", nil)
+)
+
+// reportShape copies a report. Labellers that differ only in what is redacted become one.
+func reportShape() *shape {
+	return &shape{open: true, keys: map[string]*shape{"labelers": {open: true, role: distinct}}}
+}
+
+// lazyShape takes the keys from an embedded schema, and gives roles to some places. A role also
+// makes a key known that the published schema lacks.
+func lazyShape(name string, roles map[string]role) func() *shape {
+	return sync.OnceValue(func() *shape {
+		var schema schemaNode
+		raw, err := schemas.FS.ReadFile(name + ".schema.json")
+		if err == nil {
+			err = json.Unmarshal(raw, &schema)
+		}
+		if err != nil {
+			panic(err) // the schemas are part of the binary
+		}
+		root := schema.shape(schema.Defs)
+		for pointer, role := range roles {
+			root.at(pointer).role = role
+		}
+		return root
+	})
+}
+
+func (s *shape) at(pointer string) *shape {
+	for step := range strings.SplitSeq(pointer, "/") {
+		if step == "*" {
+			s = s.others
+			continue
+		}
+		if s.keys[step] == nil {
+			s.keys[step] = &shape{}
+		}
+		s = s.keys[step]
+	}
+	return s
+}
+
+// schemaNode is the part of JSON Schema with which schemas/ says which keys there are.
+type schemaNode struct {
+	Ref        string                 `json:"$ref"`
+	Defs       map[string]*schemaNode `json:"$defs"`
+	Properties map[string]*schemaNode `json:"properties"`
+	Items      *schemaNode            `json:"items"`
+	Additional any                    `json:"additionalProperties"` // false, or the schema of a number or string
+}
+
+func (n *schemaNode) shape(defs map[string]*schemaNode) *shape {
+	switch {
+	case n.Ref != "":
+		return defs[strings.TrimPrefix(n.Ref, "#/$defs/")].shape(defs)
+	case n.Items != nil:
+		return &shape{kind: record.Array, others: n.Items.shape(defs)}
+	case n.Additional == nil:
+		return &shape{}
+	}
+	s := &shape{kind: record.Object, keys: map[string]*shape{}}
+	for key, property := range n.Properties {
+		s.keys[key] = property.shape(defs)
+	}
+	if n.Additional != false {
+		s.others = &shape{}
+	}
+	return s
+}

@@ -1,0 +1,205 @@
+package strip
+
+import (
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/zeebo/blake3"
+
+	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/study"
+)
+
+// target is the folder OUT. Nothing that is in it changes before commit.
+type target struct {
+	root     *os.Root          // nil in a dry run, if the folder does not exist
+	batch    *atomicfile.Batch // nil in a dry run
+	raw      fs.FileInfo
+	made     []string            // the folders that were made to hold it, innermost first
+	folders  map[string]bool     // those found fit to write to, and whether each exists
+	recorded map[string][]string // for each path, the hashes of what earlier runs left there
+}
+
+// outputFile is a complete file that waits for its place.
+type outputFile struct {
+	FileHash
+	staged *atomicfile.Staged
+}
+
+func openTarget(dir string, raw fs.FileInfo, dryRun bool) (t *target, err error) {
+	t = &target{raw: raw, folders: map[string]bool{}, recorded: map[string][]string{}}
+	if missing := missingFolders(dir); dryRun && len(missing) > 0 {
+		return t, nil
+	} else if !dryRun {
+		t.made = missing
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err == nil {
+		t.root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return t, fmt.Errorf("cannot use %s as OUT: %w", dir, cmp.Or(errors.Unwrap(err), err))
+	}
+	if err := t.readRecords(); err != nil || dryRun {
+		return t, err
+	}
+	batch, err := atomicfile.NewBatch(t.root)
+	if err == nil {
+		t.batch = batch
+	}
+	return t, err
+}
+
+// close takes back all that was not committed.
+func (t *target) close() {
+	if t.batch != nil {
+		t.batch.Close()
+	}
+	if t.root != nil {
+		_ = t.root.Close()
+	}
+	for _, dir := range t.made {
+		_ = os.Remove(dir) // only if it is empty
+	}
+}
+
+// readRecords learns strip's own files from the last summary, and from runs that were killed while they committed.
+func (t *target) readRecords() error {
+	summaries := atomicfile.Journals(t.root)
+	if info, err := t.root.Lstat(study.StripSummaryPath); err == nil && info.Mode().IsRegular() && info.Size() <= study.MaxDocument {
+		summary, err := t.root.ReadFile(study.StripSummaryPath)
+		if err != nil {
+			return err
+		}
+		summaries = append(summaries, summary)
+	}
+	for _, summary := range summaries {
+		files, intact, err := recordedFiles(summary)
+		if err != nil {
+			return err
+		}
+		if intact {
+			files = append(files, FileHash{study.StripSummaryPath, study.Blake3(summary)})
+		}
+		for _, file := range files {
+			if fs.ValidPath(file.Path) && !slices.Contains(strings.Split(strings.ToLower(file.Path), "/"), ".git") {
+				t.recorded[file.Path] = append(t.recorded[file.Path], file.Blake3)
+			}
+		}
+	}
+	return nil
+}
+
+// checkFolder refuses a folder of OUT that is RAW, lies in it, or is reached through a link. It
+// reports whether the folder exists.
+func (t *target) checkFolder(dir string) (exists bool, err error) {
+	if dir == "." || t.root == nil {
+		return t.root != nil, nil
+	}
+	if exists, known := t.folders[dir]; known {
+		return exists, nil
+	}
+	if exists, err = t.checkFolder(path.Dir(dir)); !exists || err != nil {
+		return false, err
+	}
+	info, err := t.root.Lstat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return false, err
+	case os.SameFile(info, t.raw):
+		return false, fmt.Errorf("output would land in RAW, which is %s in OUT and is never written to; move RAW to another folder", dir)
+	case !info.IsDir():
+		return false, fmt.Errorf("%s in OUT is a link or a file, where strip needs a folder; move it away", dir)
+	}
+	t.folders[dir] = err == nil
+	return err == nil, nil
+}
+
+// create prepares a file from what fill writes. It is safe for concurrent use.
+func (t *target) create(name string, fill func(io.Writer) error) (*outputFile, error) {
+	file, hash := &outputFile{FileHash: FileHash{Path: name}}, blake3.New()
+	var err error
+	if t.batch == nil {
+		err = fill(hash)
+	} else if file.staged, err = t.batch.Create(name); err == nil {
+		out := &failingWriter{Writer: io.MultiWriter(hash, file.staged)}
+		err = fill(out)
+		// A full disk is no fault of the source that fill would name.
+		err = cmp.Or(out.err, err, file.staged.Close())
+	}
+	file.Blake3 = hex.EncodeToString(hash.Sum(nil))
+	return file, err
+}
+
+// failingWriter remembers its error.
+type failingWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *failingWriter) Write(data []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.Writer.Write(data)
+	}
+	return n, w.err
+}
+
+// standing is how a file in OUT relates to strip.
+type standing int
+
+const (
+	absent  standing = iota
+	same             // as this run would write it
+	ours             // as an earlier run left it
+	foreign          // edited since, or never strip's
+)
+
+// compare looks at what stands in the place of a file; want is "" for one that is to be removed.
+// It is safe for concurrent use.
+func (t *target) compare(name, want string) (standing, fs.FileMode, error) {
+	info, err := t.root.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return absent, 0, nil
+	case err != nil:
+		return foreign, 0, err
+	case !info.Mode().IsRegular():
+		return foreign, 0, nil
+	}
+	hash, err := t.hash(name)
+	if err != nil || hash == want {
+		return same, 0, err
+	}
+	if !slices.Contains(t.recorded[name], hash) && info.Size() <= study.MaxDocument {
+		content, err := t.root.ReadFile(name)
+		if err != nil {
+			return foreign, 0, err
+		}
+		hash = study.Blake3(unixLines(content))
+	}
+	if hash == want || slices.Contains(t.recorded[name], hash) {
+		return ours, info.Mode(), nil
+	}
+	return foreign, 0, nil
+}
+
+func (t *target) hash(name string) (string, error) {
+	file, err := t.root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	hash := blake3.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}

@@ -1,0 +1,147 @@
+package study
+
+import (
+	"bytes"
+
+	"pubcheck/internal/record"
+)
+
+// TextKind says why a value of a snapshot may not be published.
+type TextKind int
+
+// The kinds of private value. The last three are looked for only in the file of a snapshot.
+const (
+	PageText TextKind = iota
+	PageTitle
+	BlockText
+	BlockHeading
+	OtherText  // a key "text" anywhere else
+	LongString // over MaxString units
+	LongURL    // the same, but a URL, which cannot be cut
+)
+
+// Text is one value that may not be published.
+type Text struct {
+	Kind    TextKind
+	Pointer string
+	Offset  int    // of the value in the record
+	Value   []byte // as JSON
+}
+
+// MayHoldPages is the quick test of whether some JSON may hold a page or a block.
+func MayHoldPages(raw []byte) bool {
+	return bytes.Contains(raw, []byte(`"blockId"`)) || bytes.Contains(raw, []byte(`"fetchedAt"`))
+}
+
+// FindText visits the text of pages and blocks in a record, which it knows by their other keys at any
+// depth. For the file of a snapshot it is stricter. It reports whether the record was well formed.
+func FindText(raw []byte, snapshot bool, visit func(Text)) bool {
+	f := textFinder{snapshot: snapshot, visit: visit}
+	f.scan.Reset(raw)
+	f.value()
+	return f.scan.End()
+}
+
+type textFinder struct {
+	scan     record.Scanner
+	snapshot bool
+	visit    func(Text)
+	steps    record.Path
+}
+
+// value takes the next value, and returns it unless it holds others.
+func (f *textFinder) value() []byte {
+	switch f.scan.Peek() {
+	case record.Object:
+		f.object()
+	case record.Array:
+		f.scan.Enter(record.Array)
+		for i := 0; f.scan.NextElement(); i++ {
+			f.steps = append(f.steps, record.Step{Index: i})
+			f.value()
+			f.steps = f.steps[:len(f.steps)-1]
+		}
+	default:
+		offset, value := f.scan.Offset(), f.scan.Value()
+		if f.snapshot && len(value) > MaxString {
+			f.checkLength(offset, value)
+		}
+		return value
+	}
+	return nil
+}
+
+func (f *textFinder) checkLength(offset int, value []byte) {
+	if record.KindOf(value) != record.String || len(f.steps) == 0 || Units(record.Unquote(value)) <= MaxString {
+		return
+	}
+	kind := LongString
+	switch string(f.steps[len(f.steps)-1].Key) {
+	case "text":
+		return // reported for its key
+	case "url", "finalUrl":
+		if (bytes.HasPrefix(value, []byte(`"http:`)) || bytes.HasPrefix(value, []byte(`"https:`))) && bytes.Count(value, []byte(" ")) < fewSpaces {
+			kind = LongURL
+		}
+	}
+	f.visit(Text{kind, f.steps.Pointer(), offset, value})
+}
+
+// Engines return URLs with a space or two in the query; prose has one in every few characters.
+const fewSpaces = 20
+
+func (f *textFinder) object() {
+	var blockID, placed, url, fetched, listed bool
+	var held []Text // with the key for a pointer
+	for f.scan.Enter(record.Object); f.scan.NextKey(); {
+		key := f.scan.Key()
+		f.scan.Peek()
+		offset := f.scan.Offset()
+		f.steps = append(f.steps, record.Step{Key: key, Index: -1})
+		value := f.value()
+		f.steps = f.steps[:len(f.steps)-1]
+		isString := record.KindOf(value) == record.String
+		switch string(key) {
+		case "blockId":
+			blockID = bytes.HasPrefix(value, []byte(`"b_`))
+		case "hash", "start":
+			placed = true
+		case "url":
+			url = isString
+		case "fetchedAt":
+			fetched = isString
+		case "blocks":
+			listed = true
+		case "text", "title", "heading":
+			if isString && len(value) > len(`""`) || f.snapshot && string(key) == "text" {
+				held = append(held, Text{Pointer: string(key), Offset: offset, Value: value})
+			}
+		}
+	}
+	isBlock := blockID && placed || f.snapshot && f.within("blocks")
+	isPage := url && fetched && listed || f.snapshot && f.within("pages")
+	for _, text := range held {
+		switch key := text.Pointer; {
+		case isBlock && key == "text":
+			text.Kind = BlockText
+		case isBlock:
+			text.Kind = BlockHeading
+		case isPage && key == "text":
+			text.Kind = PageText
+		case isPage:
+			text.Kind = PageTitle
+		case f.snapshot && key == "text":
+			text.Kind = OtherText
+		default:
+			continue
+		}
+		text.Pointer = f.steps.Pointer() + "/" + text.Pointer
+		f.visit(text)
+	}
+}
+
+// within reports whether the current value is an element of the list that has this key.
+func (f *textFinder) within(key string) bool {
+	n := len(f.steps)
+	return n >= 2 && f.steps[n-1].Index >= 0 && string(f.steps[n-2].Key) == key
+}
