@@ -138,3 +138,6 @@ func between(s, prefix, suffix string) string {
 	}
 	return s
 }
+
+// Uncompressed is record.Uncompressed.
+func Uncompressed(name string) string { return record.Uncompressed(name) }
