@@ -35,6 +35,7 @@ type Dataset struct {
 	Files  Globs    `yaml:"files,required"`
 	Schema string   `yaml:"schema"`
 	Format string   `yaml:"format"`
+	At     string   `yaml:"at"`
 	Header []string `yaml:"header"`
 	Unique []string `yaml:"unique"`
 }

@@ -102,7 +102,7 @@ func (w *walker) document(opts Options, at *selector) error {
 	case w.readErr != io.EOF:
 		return w.readErr
 	case at != nil && !w.reached:
-		return &Fault{Line: line, Message: fmt.Sprintf("nothing is at %s%s", at.text, w.hint)}
+		return &Fault{Kind: Absent, Line: line, Message: fmt.Sprintf("nothing is at %s%s", at.text, w.hint)}
 	}
 	return nil
 }
@@ -113,10 +113,10 @@ func (w *walker) selectRecords(segments []string, pointer string, keys []string)
 	if len(segments) == 0 {
 		w.reached = true
 		if c != '[' {
-			return w.take(Record{base: pointer, Keys: keys}, w.yield)
+			return w.take(Record{Base: pointer, Keys: keys}, w.yield)
 		}
 		return w.children(pointer, func(_ string, index int) error {
-			return w.take(Record{base: pointer, element: index + 1, Keys: keys}, w.yield)
+			return w.take(Record{Base: pointer, Element: index + 1, Keys: keys}, w.yield)
 		})
 	}
 	if c != '{' && c != '[' {
@@ -150,7 +150,7 @@ func checkSkipped(rec Record) error { return rec.Err() }
 
 // pieces visits the next value whole if it is small, and else its children in the same way.
 func (w *walker) pieces(pointer string, visit func(Record) error) error {
-	return w.piece(Record{base: pointer}, visit)
+	return w.piece(Record{Base: pointer}, visit)
 }
 
 func (w *walker) piece(rec Record, visit func(Record) error) error {
@@ -164,7 +164,7 @@ func (w *walker) piece(rec Record, visit func(Record) error) error {
 	pointer := rec.Pointer()
 	return w.children(pointer, func(key string, index int) error {
 		if c == '[' {
-			return w.piece(Record{base: pointer, element: index + 1}, visit)
+			return w.piece(Record{Base: pointer, Element: index + 1}, visit)
 		}
 		return w.pieces(pointer+"/"+Escape(key), visit)
 	})
@@ -190,7 +190,7 @@ func (w *walker) children(pointer string, visit func(key string, index int) erro
 			return w.unexpected(pointer, `"," or "`+string(closer)+`"`)
 		case index > 0:
 			if w.consume(1); w.peek() == closer {
-				return w.fault(Syntax, pointer, trailingComma)
+				return w.fault(Relaxed, pointer, trailingComma)
 			}
 		}
 		var key string
@@ -212,7 +212,7 @@ func (w *walker) key(pointer string, seen map[string]bool) (key string, err erro
 	if w.peek() != '"' {
 		return "", w.unexpected(pointer, "a key in double quotes")
 	}
-	err = w.take(Record{base: pointer}, func(rec Record) error {
+	err = w.take(Record{Base: pointer}, func(rec Record) error {
 		if err := rec.Err(); err != nil {
 			return err
 		}

@@ -12,12 +12,14 @@ type FaultKind int
 // The kinds of fault. A record with a NonFinite or DuplicateKey fault can still be read.
 const (
 	Syntax FaultKind = iota
+	Relaxed // a comment or a trailing comma, as some tools allow in their configuration
 	CutOff
 	NonFinite
 	DuplicateKey
 	SeveralValues // a JSON document goes on after its value, as JSON Lines do
 	Ragged        // a table's row does not have a cell for each column
 	Limit         // past MaxSize or MaxDepth
+	Absent // Options.At leads nowhere
 )
 
 // Fault is a place where a file breaks its format. Its message never quotes the file's values.
@@ -72,7 +74,7 @@ func unexpected(rest []byte, expected string) (FaultKind, string) {
 	case len(rest) == 0:
 		return CutOff, "the record is cut off: it ends where " + expected + " should follow"
 	case starts("//", "/*", "#"):
-		cause = "JSON has no comments"
+		return Relaxed, "expected " + expected + ": JSON has no comments"
 	case starts("'", "“", "”"):
 		cause = `JSON strings take straight double quotes (")`
 	case starts("True", "False", "None"):

@@ -11,16 +11,16 @@ type Record struct {
 	// Keys holds what the {name} segments of Options.At matched, in order.
 	Keys []string
 
-	base    string // the pointer to the record, or to its array
-	element int    // from 1 in that array; 0 if the record is no element
+	Base    string // the pointer to the record, or to its array
+	Element int    // from 1 in that array; 0 if the record is no element
 }
 
 // Pointer is the record's place in its JSON document; "" for a whole document or line.
 func (r *Record) Pointer() string {
-	if r.element == 0 {
-		return r.base
+	if r.Element == 0 {
+		return r.Base
 	}
-	return r.base + "/" + strconv.Itoa(r.element-1)
+	return r.Base + "/" + strconv.Itoa(r.Element-1)
 }
 
 // Position gives the line and column in the file of an offset in Raw.

@@ -157,7 +157,7 @@ func (s *Scanner) more(closer byte) bool {
 	case c == ',' && !first:
 		s.pos++
 		if s.next() == closer {
-			s.fail(Syntax, s.pos, trailingComma)
+			s.fail(Relaxed, s.pos, trailingComma)
 		}
 	case c == closer && len(s.frames) > 0:
 		s.pos++

@@ -52,9 +52,14 @@ func Unquote(value []byte) []byte {
 	if bytes.IndexByte(value, '\\') < 0 {
 		return value[1 : len(value)-1 : len(value)-1]
 	}
+	return AppendUnquoted(make([]byte, 0, len(value)), value)
+}
+
+// AppendUnquoted appends what Unquote returns.
+func AppendUnquoted(dst, value []byte) []byte {
 	// The only error left is a lone surrogate, which is replaced.
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value)
-	return text
+	dst, _ = jsontext.AppendUnquote(dst, value)
+	return dst
 }
 
 // AppendQuote appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

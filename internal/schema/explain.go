@@ -84,7 +84,7 @@ func (s *Schema) describe(f failure, aboutKey bool) []Problem {
 	case f.Keyword == "required" && f.schema != nil:
 		for _, key := range f.schema.Required {
 			if _, present := object[key]; !present {
-				f.Key, f.Message = key, fmt.Sprintf("the required key %q is missing", key)
+				f.Key, f.Message = key, fmt.Sprintf("the required key %q is missing%s", key, respelled(key, object))
 				problems = append(problems, f.Problem)
 			}
 		}
@@ -107,6 +107,26 @@ func (s *Schema) describe(f failure, aboutKey bool) []Problem {
 		return []Problem{f.Problem}
 	}
 	return problems
+}
+
+// respelled points to a key of the object that differs from a missing one only in case or spacing.
+func respelled(key string, object map[string]any) string {
+	plain := func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}
+	nearest := ""
+	for present := range object {
+		if strings.EqualFold(strings.Map(plain, present), strings.Map(plain, key)) {
+			nearest = max(nearest, present)
+		}
+	}
+	if nearest == "" {
+		return ""
+	}
+	return "; there is " + record.Quote(nearest) + ", but the spelling must be exact"
 }
 
 func unknownKey(problem Problem, key, hint string) Problem {
