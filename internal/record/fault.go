@@ -11,15 +11,15 @@ type FaultKind int
 
 // The kinds of fault. A record with a NonFinite or DuplicateKey fault can still be read.
 const (
-	Syntax FaultKind = iota
-	Relaxed // a comment or a trailing comma, as some tools allow in their configuration
+	Syntax  FaultKind = iota
+	Relaxed           // a comment or a trailing comma, as some tools allow in their configuration
 	CutOff
 	NonFinite
 	DuplicateKey
 	SeveralValues // a JSON document goes on after its value, as JSON Lines do
 	Ragged        // a table's row does not have a cell for each column
 	Limit         // past MaxSize or MaxDepth
-	Absent // Options.At leads nowhere
+	Absent        // Options.At leads nowhere
 )
 
 // Fault is a place where a file breaks its format. Its message never quotes the file's values.

@@ -35,7 +35,7 @@ type reading struct {
 	records int
 	// stopped is set if a fault kept the rest of the file from being read.
 	stopped bool
-	gaveUp atomic.Bool
+	gaveUp  atomic.Bool
 }
 
 // batchResult is what a worker found in a batch.

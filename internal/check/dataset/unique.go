@@ -147,7 +147,9 @@ func findRepeats(lists []*keyList, visit func(repeat, first occurrence)) {
 		}
 	}
 	type place struct{ run, index uint32 }
-	at := func(p place) occurrence { return occurrence{runs[p.run].list, runs[p.run].base, runs[p.run].hashes[p.index]} }
+	at := func(p place) occurrence {
+		return occurrence{runs[p.run].list, runs[p.run].base, runs[p.run].hashes[p.index]}
+	}
 	table := make([]place, 1<<bits.Len(total+total/2))
 	mask := uint64(len(table) - 1)
 	for r, run := range runs {
