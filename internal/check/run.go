@@ -135,7 +135,7 @@ func (r *runner) examine(file tree.File) {
 				readers = append(readers, read)
 			}
 		}
-		return share(interruptible{r.ctx, content}, readers)
+		return Share(interruptible{r.ctx, content}, readers)
 	}
 	for _, name := range [][2]string{{"file name", file.Path}, {"link target", file.Link}} {
 		if name[1] == "" {

@@ -12,9 +12,9 @@ const shareBlock = 1 << 20
 
 var shareBlocks = sync.Pool{New: func() any { return new([shareBlock]byte) }}
 
-// share gives each reader the whole of a stream that is read once, and returns the first error.
+// Share gives each reader the whole of a stream that is read once, and returns the first error.
 // Each reader meets the stream's own error where it occurred.
-func share(stream io.Reader, readers []func(io.Reader) error) error {
+func Share(stream io.Reader, readers []func(io.Reader) error) error {
 	switch len(readers) {
 	case 0:
 		return nil

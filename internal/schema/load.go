@@ -17,6 +17,7 @@ import (
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/record"
+	"pubcheck/internal/unwrap"
 )
 
 const (
@@ -222,7 +223,7 @@ func (l *loader) readText(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.NopCloser(file), error(nil)
+	content, err := unwrap.Open(file)
 	if err != nil {
 		return nil, err
 	}

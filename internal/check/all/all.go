@@ -4,6 +4,7 @@ package all
 import (
 	"pubcheck/internal/check"
 	"pubcheck/internal/check/citation"
+	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/quote"
@@ -21,6 +22,7 @@ func Checks(inputs Inputs) []check.Check {
 	return []check.Check{
 		// One line each; keep them in alphabetical order.
 		citation.New(),
+		dataset.New(),
 		file.New(),
 		link.New(),
 		quote.New(inputs.Private),

@@ -15,8 +15,8 @@ import (
 	"pubcheck/internal/unwrap"
 )
 
-// Check returns the check.
-func Check() check.Check {
+// New returns the check.
+func New() check.Check {
 	return check.Check{
 		Rules: []output.Rule{malformed, cutOff, nonFinite, duplicateKey, WrongType, MissingKey, UnknownKey, InvalidValue, notUnique, noMatch, noRecords},
 		Start: start,

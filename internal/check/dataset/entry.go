@@ -84,12 +84,9 @@ func (e *entry) want(part unwrap.Part, first bool) func(io.Reader) error {
 	} else if format == "" {
 		format = record.FormatOf(part.Path)
 	}
-	read := &reading{options: record.Options{Format: format, At: e.At}}
+	read := &reading{options: record.Options{Format: format, At: e.At}, table: part.Rows}
 	if first {
-		// Parquet has NaN as a value.
-		read.judgeFault = func(kind record.FaultKind) (output.Severity, bool) {
-			return output.Error, !part.Rows || kind != record.NonFinite
-		}
+		read.judgeFault = func(record.FaultKind) (output.Severity, bool) { return output.Error, true }
 	}
 	return func(content io.Reader) error {
 		defer read.found.report(e.release, part.Path)
@@ -191,14 +188,22 @@ func (r *reading) runList(content io.Reader, list *schema.List) error {
 // finish reports what takes all of the entry's files to know.
 func (e *entry) finish() {
 	e.reportRepeats()
-	listed := slices.Clone(e.matched)
+	listed, read := slices.Clone(e.matched), map[string]bool{}
+	for _, name := range e.matched {
+		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '!') {
+			read[name[:end]] = true
+		}
+	}
 	for _, file := range e.release.Files {
 		if !e.covers(file.Path) {
 			continue
 		}
 		listed = append(listed, file.Path)
-		if target := path.Join(path.Dir(file.Path), file.Link); file.Link != "" && !slices.Contains(e.matched, target) {
+		switch {
+		case file.Link != "" && !read[path.Join(path.Dir(file.Path), file.Link)]:
 			e.release.Unread(file.Path, "it is a symbolic link, which is not followed; give datasets the file that it leads to")
+		case file.Link == "" && !read[file.Path]:
+			e.release.Unread(file.Path, "datasets names it, but no records could be read from it")
 		}
 	}
 	for _, pattern := range e.Files {
