@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 	"pubcheck/internal/table"
 )
@@ -76,8 +77,10 @@ func (t studyTable) fill(ctx context.Context, fsys fs.FS, rows *table.Table) err
 		}
 		files.List = append(files.List, slices.DeleteFunc(found, func(f table.File) bool { return study.Locate(f.Path).Kind != t.kind })...)
 	}
-	// Where a run has both plain and compressed rows, as after gzip -k, it must not count twice.
-	files.List = slices.CompactFunc(files.List, func(a, b table.File) bool { return study.Uncompressed(a.Path) == study.Uncompressed(b.Path) })
+	// Where a run has both plain and compressed rows, as after gzip -k, the compressed ones count.
+	slices.Reverse(files.List)
+	files.List = slices.CompactFunc(files.List, func(a, b table.File) bool { return record.Uncompressed(a.Path) == record.Uncompressed(b.Path) })
+	slices.Reverse(files.List)
 	for _, added := range t.added {
 		if rows.Wants(added.name) {
 			rows.Keep(table.FileColumn, added.from)

@@ -116,7 +116,7 @@ func (v *verifier) noteSecondCopies(s *study.Study) {
 	}
 	for _, file := range s.Files {
 		if (file.Kind == study.RowsFile || file.Kind == study.ReportFile) && !read[file.Path] {
-			v.unread = append(v.unread, output.Gap{Path: file.Path, Reason: "the run also has this file in compressed form, which was used; keep one of the two"})
+			v.cannot(file.Path, "the run also has this file in compressed form, which was used in its place; keep one of the two")
 		}
 	}
 }
