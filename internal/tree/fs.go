@@ -59,12 +59,20 @@ func (l listing) Stat(name string) (fs.FileInfo, error) {
 	return info{path.Base(name), file}, nil
 }
 
+// Resolve follows a path through the links among sorted files, to one of them or to a folder of theirs.
+func Resolve(files []File, name string) (File, error) {
+	return listing{&Tree{Files: files}}.resolve(name)
+}
+
 // resolve finds the file or folder that a path leads to.
 func (l listing) resolve(name string) (File, error) {
 	const mostLinks = 40
 	fail := func(err error) (File, error) { return File{}, &fs.PathError{Op: "open", Path: name, Err: err} }
 	if !fs.ValidPath(strings.ToValidUTF8(name, "?")) {
 		return fail(fs.ErrInvalid)
+	}
+	if file, found := l.tree.find(name); found && file.Link == "" {
+		return file, nil
 	}
 	at, rest := ".", strings.Split(name, "/")
 	for links := 0; len(rest) > 0; {

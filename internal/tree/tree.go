@@ -13,6 +13,9 @@ import (
 	"pubcheck/internal/output"
 )
 
+// Manifest is the file at the root of a packed release that lists the hashes of all others.
+const Manifest = "BLAKE3SUMS"
+
 // Tree is the files of one release. The caller closes it, after the last File has been read.
 type Tree struct {
 	Root  *os.Root
@@ -22,6 +25,8 @@ type Tree struct {
 	Notes  []string
 	// InGit is true when the folder lies in a git repository or holds one, so that there is a history.
 	InGit bool
+	// Shell is the archive that the folder came out of, for what it holds around its members.
+	Shell *File
 
 	dir      string // absolute, without links
 	exclude  config.Globs

@@ -39,7 +39,9 @@ func (t *Tree) addFolder(dir string) {
 		return
 	}
 	// Tools make their output folders ignore themselves, and a placeholder keeps such a folder in git.
-	if repo.gitPath(dir) != "." && !slices.ContainsFunc(entries, isContent) {
+	// An unpacked release is whole, whatever repository it was unpacked in.
+	_, noManifest := t.Root.Lstat(path.Join(dir, Manifest))
+	if repo.gitPath(dir) != "." && (noManifest == nil || !slices.ContainsFunc(entries, isContent)) {
 		t.walk(dir)
 	} else {
 		t.ignored = append(t.ignored, ignored...)

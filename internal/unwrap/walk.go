@@ -30,6 +30,22 @@ func Members(path string, r io.Reader, size int64, member func(Member, io.Reader
 	(&walker{visit: visit, unread: unread, divert: member}).start(path, r, size)
 }
 
+// Around visits what an archive holds around its members, and the name of the first, which shows its top folder.
+func Around(path string, r io.Reader, size int64, visit func(Part, io.Reader) error, unread func(path, reason string)) {
+	w := &walker{visit: visit, unread: unread}
+	first := true
+	w.divert = func(m Member, content io.Reader) (err error) {
+		if first {
+			w.text(Part{Path: path, Kind: Name, Label: "member name"}, m.Name)
+		}
+		if first = false; content != nil {
+			_, err = io.Copy(io.Discard, content)
+		}
+		return err
+	}
+	w.start(path, r, size)
+}
+
 type walker struct {
 	visit  func(Part, io.Reader) error
 	unread func(path, reason string)

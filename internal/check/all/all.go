@@ -7,6 +7,7 @@ import (
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
 	"pubcheck/internal/check/link"
+	"pubcheck/internal/check/manifest"
 	"pubcheck/internal/check/quote"
 	"pubcheck/internal/leak"
 )
@@ -25,6 +26,7 @@ func Checks(inputs Inputs) []check.Check {
 		dataset.New(),
 		file.New(),
 		link.New(),
+		manifest.New(),
 		quote.New(inputs.Private),
 	}
 }

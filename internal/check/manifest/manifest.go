@@ -1,0 +1,25 @@
+// Package manifest checks a release against the BLAKE3SUMS that it was packed with.
+package manifest
+
+import (
+	"pubcheck/internal/check"
+	"pubcheck/internal/pack"
+)
+
+// New returns the check, which reports changed, missing and extra files. It passes a folder without a manifest.
+func New() check.Check {
+	return check.Check{Rules: pack.Rules(), Start: func(release *check.Release) (check.Examiner, error) {
+		return check.Examiner{Finish: func() {
+			if !release.Whole {
+				return
+			}
+			findings, unread := pack.Compare(release.Files)
+			for _, finding := range findings {
+				release.Report(finding)
+			}
+			for _, gap := range unread {
+				release.Unread(gap.Path, gap.Reason)
+			}
+		}}, nil
+	}}
+}
