@@ -173,8 +173,5 @@ func unreadable(name string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	if strings.Contains(err.Error(), "path escapes") { // os.Root has no error value for it
-		return fmt.Errorf("%s is a link that leaves the folder; copy the data into the folder", name)
-	}
 	return fmt.Errorf("%s: %w", name, err)
 }

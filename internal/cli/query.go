@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/output"
+	"pubcheck/internal/query"
+	"pubcheck/internal/tree"
+)
+
+// listTables stands in place of SQL, as in SQLite's shell.
+const listTables = ".tables"
+
+func queryCommand() command {
+	return command{
+		name: "query", args: "SQL [DIR]", summary: "run SQL over the tables of pubcheck.yaml, to draft a claim",
+		help: `Runs one SELECT over the tables under data in pubcheck.yaml, and prints the result. A study also
+has the tables tasks, labels, gold, rows and report. The query sees the same files and functions
+as a claim does. Write .tables in place of the SQL to list the tables and their columns.
+
+Keys, addresses and home folders are masked in every format. In CSV, a text that a spreadsheet
+would take for a formula gets an apostrophe before it.`,
+		formats: []string{"table", "json", "csv", "text"},
+		run:     runQuery,
+	}
+}
+
+func runQuery(in *invocation) (output.Exit, error) {
+	dir := in.folder(1)
+	cfg, err := in.config(dir)
+	if err != nil {
+		return output.Unfinished, err
+	}
+	files, err := tree.Open(dir, cfg.Exclude)
+	if err != nil {
+		return output.Unfinished, err
+	}
+	defer func() { _ = files.Close() }()
+	for _, gap := range files.Unread {
+		_, _ = fmt.Fprintln(in.stderr, safe(fmt.Sprintf("warning: no table can hold %s: %s", gap.Path, gap.Reason)))
+	}
+	result, err := in.answer(files.FS(), cfg, in.args[0])
+	if err != nil {
+		return output.Unfinished, err
+	}
+	grid := output.Grid(result)
+	grid.Mask(mask)
+	switch in.format() {
+	case "json":
+		err = grid.JSON(in.stdout)
+	case "csv":
+		err = grid.CSV(in.stdout)
+	default:
+		err = grid.Text(in.stdout)
+	}
+	return output.Passed, err
+}
+
+func (in *invocation) answer(fsys fs.FS, cfg *config.Config, sql string) (query.Result, error) {
+	db, err := query.Open(in.ctx(), fsys, cfg, nil)
+	if err != nil {
+		return query.Result{}, err
+	}
+	defer func() { _ = db.Close() }()
+	if strings.TrimSpace(sql) != listTables {
+		return db.Select(in.ctx(), sql)
+	}
+	result := query.Result{Columns: []string{"table", "columns"}}
+	for _, name := range db.Tables() {
+		columns, err := db.Columns(in.ctx(), name)
+		if err != nil {
+			return result, err
+		}
+		result.Rows = append(result.Rows, []any{name, strings.Join(columns, ", ")})
+	}
+	return result, nil
+}
