@@ -98,8 +98,8 @@ func reportMissing(release *check.Release) {
 		name     string
 		patterns string // in lower case
 	}{
-		{readmeRule, "README.md", "readme readme[._-]* .github/readme* docs/readme docs/readme.*"},
-		{licenseRule, "LICENSE", "licen[cs]e* *[._-]licen[cs]e *[._-]licen[cs]e.* unlicen[cs]e* copying* licen[cs]es/*"},
+		{readmeRule, "README.md", "readme* .github/readme* docs/readme docs/readme.*"},
+		{licenseRule, "LICENSE", "licen[cs]e* *licen[cs]e *licen[cs]e.md *licen[cs]e.txt copying* licen[cs]es/*"},
 		{citationRule, "CITATION.cff", "citation citations citation.* citations.* inst/citation"},
 	} {
 		patterns := strings.Fields(expected.patterns)

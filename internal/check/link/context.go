@@ -8,18 +8,19 @@ import (
 
 // isForgePage recognises ../../issues and its like, which climb out of the file view to another page
 // of the repository on GitHub or GitLab.
-func isForgePage(written, name string) bool {
+func isForgePage(page, written string) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(written, "./"), "/")
-	climbs := strings.HasPrefix(name, "../") || strings.HasPrefix(name, ".github/") || strings.HasPrefix(written, "../")
+	climbs := strings.HasPrefix(path.Join(path.Dir(page), written), "../") || strings.HasPrefix(page, ".github/")
 	return climbs && slices.Contains([]string{
 		"-", "actions", "archive", "blob", "commit", "commits", "compare", "discussions", "graphs", "issues", "labels",
 		"milestone", "milestones", "projects", "pull", "pulls", "raw", "releases", "security", "tags", "tree", "wiki",
 	}, first)
 }
 
-// isCopied reports whether a page is someone else's, or a fixture. Its links are not the author's to mend.
+// isCopied reports whether a page is someone else's, a fixture or a template, whose links are meant for another place.
 func isCopied(page string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(page), "/"), func(folder string) bool {
+	isTemplate := strings.HasPrefix(page, ".github/") && strings.Contains(strings.ToLower(page), "_template")
+	return isTemplate || slices.ContainsFunc(strings.Split(path.Dir(page), "/"), func(folder string) bool {
 		return slices.Contains([]string{"vendor", "third_party", "node_modules", "testdata", "fixtures"}, folder)
 	})
 }
@@ -50,12 +51,29 @@ func isReadme(name string) bool {
 	return isMarkdown(name) && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "readme")
 }
 
+// isSitePath recognises /guide/install in a page that is built into a site elsewhere: no extension,
+// and a first folder that the release does not have.
+func (r *resolver) isSitePath(page, target string) bool {
+	target, _, _ = strings.Cut(target, "#")
+	rest, fromRoot := strings.CutPrefix(target, "/")
+	first, _, _ := strings.Cut(rest, "/")
+	return fromRoot && !isReadme(page) && path.Ext(target) == "" && r.folder(".").find(first) == ""
+}
+
 // isBuilt reports whether a site's link may be to what its generator makes: a path from the site's
 // root, which is not ours, or a page that has a source here.
-func (r *resolver) isBuilt(written, name string) bool {
-	stem := strings.TrimSuffix(name, ".html")
-	return strings.HasPrefix(written, "/") || slices.ContainsFunc([]string{".md", ".mdx", ".rst", ".ipynb", ".qmd"}, func(extension string) bool {
-		_, missing := r.lookUp(stem + extension)
-		return missing == ""
-	})
+func (r *resolver) isBuilt(page, written string) bool {
+	if strings.HasPrefix(written, "/") {
+		return true
+	}
+	// Many generators serve guide.md as guide/, which puts its links one folder deeper.
+	for _, from := range []string{path.Dir(page), page} {
+		stem := strings.TrimSuffix(path.Join(from, written), ".html")
+		for _, ending := range []string{"", ".md", ".mdx", ".rst", ".ipynb", ".qmd"} {
+			if _, missing := r.lookUp(stem + ending); missing == "" {
+				return true
+			}
+		}
+	}
+	return false
 }

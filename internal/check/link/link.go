@@ -20,7 +20,7 @@ var (
 	missingRule = output.Rule{
 		Check: "link", Name: "missing-file",
 		About:  "A relative link or image in Markdown leads to nothing in the release.",
-		Remedy: "Correct the path or add the file. For something outside the release, link to its full address.",
+		Remedy: "Correct the path or add the file; one that git ignores is not in the release. For anything outside it, link to its full address.",
 	}
 	anchorRule = output.Rule{
 		Check: "link", Name: "missing-anchor",

@@ -41,6 +41,10 @@ func readLinks(r io.Reader) ([]link, error) {
 	if !mayLink(source) {
 		return nil, nil
 	}
+	return parseLinks(source)
+}
+
+func parseLinks(source []byte) ([]link, error) {
 	_, root, err := parse(source)
 	if err != nil {
 		return nil, err
@@ -73,7 +77,7 @@ func readLinks(r io.Reader) ([]link, error) {
 	return links, err
 }
 
-// mayLink is false for most text that has no relative link, at a hundredth of the cost of parsing it.
+// mayLink is false for most text that has no relative link, and much cheaper than parsing it.
 func mayLink(source []byte) bool {
 	for _, opener := range []string{"](", "]:", "="} {
 		for rest := source; ; {
@@ -85,7 +89,10 @@ func mayLink(source []byte) bool {
 			if opener == "=" && !endsInLinkAttribute(before) {
 				continue
 			}
-			target := bytes.TrimLeft(after, " \t\r\n\"'<")
+			target := bytes.TrimLeft(after, " ")
+			if opener == "=" && len(target) > 0 && (target[0] == '"' || target[0] == '\'') {
+				target = target[1:]
+			}
 			if !bytes.HasPrefix(target, []byte("http:")) && !bytes.HasPrefix(target, []byte("https:")) {
 				return true
 			}
@@ -97,7 +104,7 @@ func mayLink(source []byte) bool {
 var linkAttributes = []string{"href", "src", "srcset", "poster"}
 
 func endsInLinkAttribute(text []byte) bool {
-	text = bytes.TrimRight(text, " \t\r\n")
+	text = bytes.TrimRight(text, " \t\r\n\f")
 	return slices.ContainsFunc(linkAttributes, func(name string) bool {
 		return bytes.EqualFold(text[max(len(text)-len(name), 0):], []byte(name))
 	})
@@ -131,7 +138,7 @@ func htmlLinks(markup []byte, offset int, add func(target string, offset int)) {
 		}
 		for _, attribute := range token.Attr {
 			switch {
-			case attribute.Key == "srcset" && !strings.Contains(attribute.Val, ":"):
+			case attribute.Key == "srcset" && isRelative(attribute.Val):
 				for candidate := range strings.SplitSeq(attribute.Val, ",") {
 					target, _, _ := strings.Cut(strings.TrimSpace(candidate), " ")
 					add(target, start)

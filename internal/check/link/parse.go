@@ -2,89 +2,38 @@ package link
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// goldmark takes quadratic time on deep nesting, and on unclosed marks within one paragraph.
-const (
-	maxMarkdown = 32 << 20
-	maxNesting  = 512
-	maxMarks    = 20_000
-)
-
-const remedy = "; split it up, or use --skip link"
-
-var (
-	errTooLarge = fmt.Errorf("links are checked in Markdown of at most %d MiB"+remedy, maxMarkdown>>20)
-	errTooDeep  = fmt.Errorf("links are checked in Markdown with at most %d levels of quotes and lists"+remedy, maxNesting)
-	errTooDense = fmt.Errorf("links are checked in Markdown with at most %d marks such as [ and * in one paragraph"+remedy, maxMarks)
-)
-
 // parse reads Markdown with the extensions that bear on links and headings.
 func parse(source []byte) (goldmark.Markdown, ast.Node, error) {
-	if len(source) > maxMarkdown {
-		return nil, nil, errTooLarge
-	}
 	for i, c := range source {
 		if c == '\r' && (i+1 == len(source) || source[i+1] != '\n') {
 			source[i] = '\n' // goldmark does not end a line at a lone CR
 		}
 	}
-	for line := range bytes.Lines(source) {
-		if len(line) > maxNesting && nesting(line) > maxNesting {
-			return nil, nil, errTooDeep
-		}
+	if err := checkLimits(source); err != nil {
+		return nil, nil, err
 	}
 	marks := new(markCounter)
 	markdown := goldmark.New(
-		goldmark.WithExtensions(extension.Table, extension.Footnote),
+		goldmark.WithExtensions(extension.Table),
+		// Of footnotes only the notes matter; matching the marks to them takes quadratic time.
+		goldmark.WithParserOptions(parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(extension.NewFootnoteHTMLRenderer(), 500))),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(marks, 0), util.Prioritized(mathParser{}, 50))),
 		goldmark.WithRendererOptions(html.WithUnsafe()), // the page is only searched for anchors
 	)
 	root := markdown.Parser().Parse(text.NewReader(source))
 	return markdown, root, marks.err
-}
-
-// nesting counts the quote and list markers that open a line.
-func nesting(line []byte) int {
-	markers := line[:len(line)-len(bytes.TrimLeft(line, ">-+* \t0123456789.)"))]
-	count := bytes.Count(markers, []byte(">"))
-	for field := range bytes.FieldsSeq(markers) {
-		if bytes.ContainsAny(field[len(field)-1:], "-+*.)") {
-			count++
-		}
-	}
-	return count
-}
-
-// markCounter sees each mark before the real parsers do, and swallows the text once there are too many.
-type markCounter struct {
-	block ast.Node
-	count int
-	err   error
-}
-
-func (*markCounter) Trigger() []byte { return []byte("[]*_<`$") }
-
-func (m *markCounter) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	if parent != m.block {
-		m.block, m.count = parent, 0
-	}
-	if m.count++; m.count <= maxMarks && m.err == nil {
-		return nil
-	}
-	m.err = errTooDense
-	line, segment := block.PeekLine()
-	block.Advance(len(line))
-	return ast.NewTextSegment(segment)
 }
 
 // mathParser keeps $x[i](t)$ from being read as a link, as GitHub does.

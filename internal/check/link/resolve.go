@@ -64,7 +64,8 @@ func (r *resolver) check(page string, l link) {
 		return
 	}
 	severity := output.Error
-	if r.isSiteSource(page) || isCopied(page) {
+	mayBeBuilt := r.isSiteSource(page) && (f.rule == anchorRule || !isMarkdown(l.target))
+	if mayBeBuilt || r.isSitePath(page, l.target) || isCopied(page) {
 		severity = output.Warning
 	}
 	message := fmt.Sprintf("the link to %.200q %s", l.target, f.reason)
@@ -86,15 +87,15 @@ func (r *resolver) follow(page, target string) fault {
 	switch {
 	case missing == "" && spelt != name:
 		return fault{caseRule, fmt.Sprintf("spells %q in another letter case or Unicode form", spelt)}
-	case missing == "" && r.release.Config.Exclude.Match(name):
+	case missing != ".." && name != page && r.release.Config.Exclude.Match(name):
 		return fault{missingRule, "leads to a file that the configuration excludes from the release"}
 	case missing == "" && (anchor == "" || strings.Contains(query, "plain=1")):
 		return fault{}
 	case missing == "":
 		return r.followAnchor(name, anchor)
-	case isForgePage(written, name), missing == ".." && !r.release.Whole:
+	case isForgePage(page, written), missing == ".." && !r.release.Whole:
 		return fault{}
-	case r.isSiteSource(page) && !isMarkdown(name) && r.isBuilt(written, name):
+	case r.isSiteSource(page) && !isMarkdown(name) && r.isBuilt(page, written):
 		return fault{}
 	}
 	return fault{missingRule, r.explain(written, spelt, missing)}
@@ -146,7 +147,7 @@ func (r *resolver) explain(written, folder, missing string) string {
 	case strings.HasPrefix(first, "www.") || slices.Contains([]string{".com", ".org", ".net", ".edu", ".io"}, path.Ext(first)):
 		return "is read as a file; start it with https:// or mailto:"
 	}
-	return "leads to nothing in the release (a file that git ignores is not in it)" + r.hint(missing, r.folder(folder))
+	return "leads to nothing in the release" + r.hint(missing, r.folder(folder))
 }
 
 // hint suggests a name only if it is near: most broken links have no successor.
