@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pubcheck/internal/field"
+	"pubcheck/internal/record"
 	"pubcheck/internal/unwrap"
 )
 
@@ -22,7 +24,11 @@ var ErrTooLarge = errors.New("is larger than 256 MiB, the limit for one JSON doc
 // Decode reads one record into a type of this package. It ignores unknown keys, takes the last of
 // a repeated key, and reads a lone surrogate as U+FFFD. Its errors quote no value.
 func Decode(raw []byte, into any) error {
-	err := json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	lenient := json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	err := json.Unmarshal(raw, into, lenient)
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONKind == '{' {
+		err = json.Unmarshal(raw, into, lenient, json.WithUnmarshalers(json.UnmarshalFunc(stringOrDigest)))
+	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("the value at %q has the wrong type", string(wrong.JSONPointer))
 	}
@@ -31,6 +37,16 @@ func Decode(raw []byte, into any) error {
 		return fmt.Errorf("not valid JSON on line %d: %w", line, broken.Err)
 	}
 	return err
+}
+
+// stringOrDigest reads a string that a hash rule has replaced as the empty one.
+func stringOrDigest(value []byte, into *string) error {
+	if record.KindOf(value) == record.String {
+		*into = string(record.Unquote(value))
+	} else if record.KindOf(value) != record.Null && !field.IsDigest(value) {
+		return errors.New("not a string")
+	}
+	return nil
 }
 
 // ReadDocument reads all of r, up to MaxDocument, into the space of buffer.

@@ -10,23 +10,55 @@ import (
 
 // CanonicalURL is the form in which a study compares URLs: parsed by the WHATWG standard, without
 // fragment, tracking parameters or final slash. It is not idempotent, so apply it exactly once.
-// It takes microseconds: remember its results when a URL comes up in many rows.
 func CanonicalURL(raw string) string {
-	parsed, err := whatwg.Parse(raw)
-	if err != nil {
-		return raw
+	href, _, _ := strings.Cut(raw, "#")
+	path, plain := plainPath(href)
+	if !plain {
+		parsed, err := whatwg.Parse(raw)
+		if err != nil {
+			return raw
+		}
+		href, path = parsed.Href(true), parsed.Pathname()
 	}
-	address, query, hasQuery := strings.Cut(parsed.Href(true), "?")
+	address, query, hasQuery := strings.Cut(href, "?")
 	if kept, changed := withoutTracking(query); changed {
 		query, hasQuery = kept, kept != ""
 	}
 	switch {
 	case hasQuery:
 		return address + "?" + query
-	case parsed.Pathname() == "/":
+	case path == "/":
 		return address
 	}
 	return strings.TrimSuffix(address, "/")
+}
+
+// plainPath returns the path of a URL that the standard's parser would leave as it is. Most are such,
+// and parsing one takes twenty times as long.
+func plainPath(href string) (path string, plain bool) {
+	scheme, rest, _ := strings.Cut(href, "://")
+	slash := strings.IndexByte(rest, '/')
+	if scheme != "https" && scheme != "http" || slash < 0 || !plainHost(rest[:slash]) {
+		return "", false
+	}
+	for _, c := range []byte(rest[slash:]) {
+		if c <= ' ' || c > '~' || c == '"' || c == '\'' || c == '<' || c == '>' || c == '\\' || c == '^' || c == '`' || c == '{' || c == '}' {
+			return "", false
+		}
+	}
+	path, _, _ = strings.Cut(rest[slash:], "?")
+	return path, !strings.Contains(path, "/.") && !strings.Contains(path, "/%2")
+}
+
+// plainHost accepts a name in lower-case ASCII that is neither Punycode nor an IPv4 address.
+func plainHost(host string) bool {
+	for _, c := range []byte(host) {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' && c != '.' {
+			return false
+		}
+	}
+	last := host[strings.LastIndexByte(host, '.')+1:]
+	return last != "" && last[0] >= 'a' && !strings.Contains(host, "xn--")
 }
 
 // withoutTracking writes a query anew as form data, and says whether it left a parameter out.
@@ -36,14 +68,24 @@ func withoutTracking(query string) (kept string, changed bool) {
 		if pair == "" {
 			continue
 		}
-		name, value, _ := strings.Cut(pair, "=")
-		if name = recodeForm(name); isTracking(strings.ToLower(name)) {
+		name, _, _ := strings.Cut(pair, "=")
+		if strings.Contains(name, "%") {
+			name = recodeForm(name)
+		}
+		if isTracking(strings.ToLower(name)) {
 			changed = true
 		} else {
-			pairs = append(pairs, name+"="+recodeForm(value))
+			pairs = append(pairs, pair)
 		}
 	}
-	return strings.Join(pairs, "&"), changed
+	if !changed {
+		return query, false
+	}
+	for i, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		pairs[i] = recodeForm(name) + "=" + recodeForm(value)
+	}
+	return strings.Join(pairs, "&"), true
 }
 
 func isTracking(name string) bool {

@@ -4,11 +4,14 @@ package all
 import (
 	"pubcheck/internal/check"
 	"pubcheck/internal/check/citation"
+	"pubcheck/internal/check/consistency"
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/manifest"
+	"pubcheck/internal/check/pagetext"
 	"pubcheck/internal/check/quote"
+	"pubcheck/internal/check/studyschema"
 	"pubcheck/internal/leak"
 )
 
@@ -23,10 +26,13 @@ func Checks(inputs Inputs) []check.Check {
 	return []check.Check{
 		// One line each; keep them in alphabetical order.
 		citation.New(),
+		consistency.New(),
 		dataset.New(),
 		file.New(),
 		link.New(),
 		manifest.New(),
+		pagetext.New(),
 		quote.New(inputs.Private),
+		studyschema.New(),
 	}
 }
