@@ -43,7 +43,9 @@ func terms(text string) (all []string) {
 	return all
 }
 
-func distinctTerms(text string) []string { return slices.Compact(slices.Sorted(slices.Values(terms(text)))) }
+func distinctTerms(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(terms(text))))
+}
 
 // overlap is the share of the question's terms that the text has.
 func overlap(question, text string) float64 {
