@@ -71,8 +71,9 @@ func formats() []format {
 			is: magic("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), signs: []string{"E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k"},
 			refusal: "the Office document is encrypted; save it without a password",
 		},
-		{is: isArrow, walk: walkArrow},
-		{is: magic("MATLAB 5.0 MAT-file"), walk: walkMatlab},
+		{name: "Arrow", is: isArrow, walk: walkArrow},
+		{name: "MATLAB", is: magic("MATLAB 5.0 MAT-file"), walk: walkMatlab},
+		{name: "PDF", is: isPDF, walk: walkPDF}, // last, since its header need not come first
 	}
 }
 

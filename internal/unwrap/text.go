@@ -33,7 +33,9 @@ func (in *input) encoding() encoding {
 	}
 	if bytes.IndexByte(head, 0) >= 0 {
 		little, big := asciiUnits(head, binary.LittleEndian), asciiUnits(head, binary.BigEndian)
-		if most := max(little, big); most >= 2 && most >= len(head)/16 {
+		// Text in another script has little ASCII, but a data file still starts with some.
+		most := max(little, big)
+		if most >= 2 && (most >= len(head)/4 || most >= len(head)/32 && isPrintable(head[0]|head[1]) && min(head[0], head[1]) == 0) {
 			return encoding{2, big > little}
 		}
 	}

@@ -100,6 +100,9 @@ func (w *walker) stream(at Part, in *input, f *format) (done bool) {
 	if f.rows && err != nil && err != io.EOF && in.random != nil {
 		w.emit(at.beside(Extra, "bytes of the "+f.name+" file"), io.NewSectionReader(in.random, 0, in.random.Size()))
 	}
+	if in.later != nil {
+		w.fail(at, explain(f.name, in.later(w, at)))
+	}
 	w.kept(at.beside(Name, "name in the "+f.name+" header"), &in.names)
 	w.kept(at.beside(Extra, f.name+" metadata"), &in.notes)
 	return err != nil

@@ -1,0 +1,302 @@
+package unwrap
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
+	layout "github.com/parquet-go/parquet-go/format"
+)
+
+// table puts rows together from columns. A value's definition level says how many of the optional
+// and repeated fields above it are present, and its repetition level at which of them it repeats.
+type table struct {
+	root    *node
+	columns []*column
+	out     []byte
+	sink    io.Writer
+	err     error
+}
+
+// node is a field of the schema.
+type node struct {
+	key                    []byte // as JSON, with its colon
+	optional, repeated     bool
+	definition, repetition int
+	children               []*node
+	columns                []*column // all that lie below it
+	shape                  shape
+}
+
+type shape int
+
+const (
+	object  shape = iota
+	wrapper       // stands for its only child, as the groups around a list's element do
+	pairs         // the repeated keys and values of a map
+)
+
+func newTable(schema []layout.SchemaElement, notes *spool) *table {
+	t := &table{}
+	t.root, _ = t.node(schema, nil, notes)
+	return t
+}
+
+// node builds the first field of a flattened schema, and returns what follows that field.
+func (t *table) node(schema []layout.SchemaElement, parent *node, notes *spool) (*node, []layout.SchemaElement) {
+	element, rest := &schema[0], schema[1:]
+	n := &node{key: append(appendString(nil, []byte(element.Name)), ':')}
+	if parent != nil {
+		n.optional, n.repeated = element.RepetitionType.V == layout.Optional, element.RepetitionType.V == layout.Repeated
+		n.definition, n.repetition = parent.definition, parent.repetition
+	}
+	if n.optional || n.repeated {
+		n.definition++
+	}
+	if n.repeated {
+		n.repetition++
+	}
+	first := len(t.columns)
+	if parent != nil && element.NumChildren.V == 0 && element.Type.Valid {
+		t.columns = append(t.columns, &column{notes: notes})
+	}
+	for range element.NumChildren.V {
+		var child *node
+		child, rest = t.node(rest, n, notes)
+		n.children = append(n.children, child)
+	}
+	n.columns = t.columns[first:]
+	if len(n.children) == 1 && n.children[0].repeated && parent != nil {
+		n.annotate(element, schema[1].Name)
+	}
+	return n, rest
+}
+
+// annotate makes a list or a map of a group with one repeated field.
+func (n *node) annotate(element *layout.SchemaElement, childName string) {
+	_, isList := element.LogicalType.Value.(*layout.ListType)
+	_, isMap := element.LogicalType.Value.(*layout.MapType)
+	old := element.ConvertedType
+	child := n.children[0]
+	switch {
+	case isList || old.Valid && old.V == deprecated.List:
+		n.shape = wrapper
+		// Old writers have no group between the list and its element, and show it by these names.
+		if len(child.children) == 1 && childName != "array" && !strings.HasSuffix(childName, "_tuple") {
+			child.shape = wrapper
+		}
+	case (isMap || old.Valid && (old.V == deprecated.Map || old.V == deprecated.MapKeyValue)) && len(child.children) == 2:
+		if n.shape = wrapper; len(child.children[0].children) == 0 {
+			child.shape = pairs
+		}
+	}
+}
+
+func (t *table) write(sink io.Writer, file *parquet.File) (err error) {
+	defer contain(&err)
+	t.sink = sink
+	for _, group := range file.RowGroups() {
+		t.group(group)
+	}
+	t.out = t.out[:bytes.LastIndexByte(t.out, '\n')+1]
+	if _, err := sink.Write(t.out); t.err == nil {
+		return err
+	}
+	return t.err
+}
+
+func (t *table) group(group parquet.RowGroup) {
+	for i, chunk := range group.ColumnChunks() {
+		t.columns[i].open(chunk, &t.err)
+		defer t.columns[i].close()
+	}
+	for row := int64(0); row < group.NumRows() && t.err == nil; row++ {
+		if t.value(t.root); t.err == nil {
+			t.out = append(t.out, '\n')
+		}
+	}
+	for _, column := range t.columns {
+		if t.err == nil && column.more() {
+			t.err = errors.New("a column has more values than the table has rows")
+		}
+	}
+}
+
+func (t *table) field(n *node) {
+	open, end := byte('['), byte(']')
+	if n.shape == pairs {
+		open, end = '{', '}'
+	}
+	switch {
+	case len(n.columns) == 0:
+		t.out = append(t.out, "{}"...)
+	case n.columns[0].peek().DefinitionLevel() < n.definition:
+		for _, column := range n.columns {
+			column.take()
+		}
+		if n.repeated {
+			t.out = append(t.out, open, end)
+		} else {
+			t.out = append(t.out, "null"...)
+		}
+	case n.repeated:
+		t.out = append(t.out, open)
+		for t.value(n); t.err == nil && n.columns[0].more() && n.columns[0].peek().RepetitionLevel() == n.repetition; t.value(n) {
+			t.out = append(t.out, ',')
+		}
+		t.out = append(t.out, end)
+	default:
+		t.value(n)
+	}
+}
+
+func (t *table) value(n *node) {
+	if len(t.out) >= 2*bufferSize && t.err == nil {
+		_, t.err = t.sink.Write(t.out)
+		t.out = t.out[:0]
+	}
+	switch {
+	case n.children == nil && n != t.root:
+		t.out = n.columns[0].appendNext(t.out)
+	case n.shape == wrapper:
+		t.field(n.children[0])
+	case n.shape == pairs:
+		key := n.columns[0].appendNext(nil)
+		if key[0] != '"' {
+			key = appendString(nil, key)
+		}
+		t.out = append(append(t.out, key...), ':')
+		t.field(n.children[1])
+	default:
+		t.out = append(t.out, '{')
+		for i, child := range n.children {
+			if i > 0 {
+				t.out = append(t.out, ',')
+			}
+			t.out = append(t.out, child.key...)
+			t.field(child)
+		}
+		t.out = append(t.out, '}')
+	}
+}
+
+// walkBinaries visits the values that the rows show only as a hash: images, pickles, compressed text.
+func (t *table) walkBinaries(w *walker, at Part, in *input, file *parquet.File) (err error) {
+	defer contain(&err)
+	at = at.beside(Extra, "binary Parquet value")
+	for i, c := range t.columns {
+		for _, group := range file.RowGroups() {
+			if !c.hasBinaries || err != nil {
+				break
+			}
+			c.notes = nil
+			for c.open(group.ColumnChunks()[i], &err); c.more() && !w.exhausted(); {
+				if value := c.take(); !value.IsNull() && isBinary(value.ByteArray()) && hidesText(value.ByteArray()) {
+					w.layer(at, in.inner(bytes.NewReader(value.ByteArray())))
+				}
+			}
+			c.close()
+		}
+	}
+	return err
+}
+
+// column reads one column of one row group.
+type column struct {
+	pages   parquet.Pages
+	page    parquet.Page
+	reader  parquet.ValueReader
+	batch   [64]parquet.Value
+	values  []parquet.Value // the part of batch that is still to come
+	err     *error
+	convert func([]byte, parquet.Value) []byte
+
+	hasBinaries bool
+	notes       *spool
+	dictionary  parquet.Dictionary
+	used        []bool
+}
+
+func (c *column) open(chunk parquet.ColumnChunk, err *error) {
+	c.pages, c.err, c.convert = chunk.Pages(), err, c.converter(chunk.Type())
+}
+
+func (c *column) close() {
+	parquet.Release(c.page)
+	_ = c.pages.Close()
+	c.page, c.reader, c.values, c.dictionary, c.used = nil, nil, nil, nil, nil
+}
+
+func (c *column) more() bool {
+	for len(c.values) == 0 && *c.err == nil {
+		if c.reader == nil && !c.nextPage() {
+			break
+		}
+		n, err := c.reader.ReadValues(c.batch[:])
+		if c.values = c.batch[:n]; err == io.EOF || err == nil && n == 0 {
+			c.reader = nil
+		} else if err != nil {
+			*c.err = err
+		}
+	}
+	return len(c.values) > 0
+}
+
+func (c *column) nextPage() bool {
+	page, err := c.pages.ReadPage()
+	if err == io.EOF {
+		c.keepUnused()
+		return false
+	} else if err != nil {
+		*c.err = err
+		return false
+	}
+	parquet.Release(c.page)
+	c.page, c.reader = page, page.Values()
+	if dictionary := page.Dictionary(); dictionary != nil && c.notes != nil && dictionary.Type().Kind() == parquet.ByteArray {
+		if c.used == nil {
+			c.dictionary, c.used = dictionary, make([]bool, dictionary.Len())
+		}
+		data := page.Data()
+		for _, index := range data.Int32() {
+			c.used[index] = true
+		}
+	}
+	return true
+}
+
+// keepUnused keeps dictionary entries that no row shows. A categorical column still has the values of deleted rows.
+func (c *column) keepUnused() {
+	for i, used := range c.used {
+		if !used {
+			c.notes.line(string(c.dictionary.Index(int32(i)).ByteArray()))
+		}
+	}
+	c.used = nil
+}
+
+func (c *column) peek() parquet.Value {
+	if len(c.values) > 0 || c.more() {
+		return c.values[0]
+	}
+	if *c.err == nil {
+		*c.err = errors.New("a column has fewer values than the table has rows")
+	}
+	return parquet.Value{}
+}
+
+func (c *column) take() parquet.Value {
+	value := c.peek()
+	c.values = c.values[min(1, len(c.values)):]
+	return value
+}
+
+func (c *column) appendNext(out []byte) []byte {
+	if value := c.take(); !value.IsNull() {
+		return c.convert(out, value)
+	}
+	return append(out, "null"...)
+}
