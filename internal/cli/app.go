@@ -40,6 +40,7 @@ func rootCommand() command {
 	root.subcommands = []command{
 		// One line each; keep them in alphabetical order.
 		allowCommand(),
+		completionCommand(),
 		stripCommand(),
 	}
 	return root
