@@ -34,6 +34,8 @@ func scanJob(name string, write func(Workspace) (int64, error)) Job {
 				Command: []string{"pubcheck", "--only", "secret,path,email,account", "--format", "json", "input"},
 				Exits:   []int{0, 1}, Findings: countFindings,
 			},
+			// With no flags it also parses every JSON file, which the peers do not.
+			{Name: "pubcheck-all-checks", Command: []string{"pubcheck", "--format", "json", "input"}, Exits: []int{0, 1}, Findings: countFindings},
 			leakScanner("betterleaks", "dir", "input"),
 			gitleaks,
 		}}, err
