@@ -73,14 +73,16 @@ func (t *Tree) add(name string, info fs.FileInfo, from origin) {
 }
 
 func (t *Tree) opener(name string) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) {
-		// Without O_NONBLOCK, a file that has since become a named pipe would hang the run.
-		handle, err := t.Root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		if err != nil {
-			return nil, cause(err)
-		}
-		return handle, nil
+	return func() (io.ReadCloser, error) { return openRegular(t.Root, name) }
+}
+
+func openRegular(root *os.Root, name string) (io.ReadCloser, error) {
+	// Without O_NONBLOCK, a file that has since become a named pipe would hang the run.
+	handle, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, cause(err)
 	}
+	return handle, nil
 }
 
 // statter looks up many paths in sorted order, opening each folder once.

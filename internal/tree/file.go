@@ -22,6 +22,7 @@ type File struct {
 
 	blob    string // the object that git's index has at this path
 	stored  bool   // Open reads that object
+	lfs     string // the SHA-256 that the object points to
 	deleted bool   // tracked, but not on the disk
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // repository is a git repository that holds the tree's folder, or lies in it.
@@ -21,6 +22,8 @@ type repository struct {
 	mount   string // top as seen from the tree's folder, or "."
 	index   string // the index file, if it is not the usual one
 	objects objects
+
+	commonDir string // found on first use
 }
 
 func isRepositoryMarker(info fs.FileInfo) bool {
@@ -96,6 +99,9 @@ func (r *repository) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Git waits for ever on a named pipe in the place of .gitignore or of its configuration.
+const longestSilence = 2 * time.Minute
+
 // process is a running git command; reading it gives its output, then its failure.
 type process struct {
 	cmd    *exec.Cmd
@@ -120,10 +126,14 @@ func (p *process) Read(buffer []byte) (int, error) {
 	if p.err != nil {
 		return 0, p.err
 	}
+	watchdog := time.AfterFunc(longestSilence, func() { _ = p.cmd.Process.Kill() })
 	n, err := p.out.Read(buffer)
+	silent := !watchdog.Stop()
 	if err != nil {
 		p.err = err
-		if failure := p.cmd.Wait(); failure != nil {
+		if failure := p.cmd.Wait(); silent {
+			p.err = errors.New("git gave no answer for two minutes")
+		} else if failure != nil {
 			p.err = p.explain(failure)
 		}
 	}

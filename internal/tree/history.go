@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"io"
 	"path"
 	"slices"
@@ -65,7 +66,11 @@ func (h *history) read() error {
 	}
 	// Packs store old versions as differences from new ones, so git is fastest going backwards.
 	slices.Reverse(h.pending)
-	h.eachBlob(h.repo, h.pending, h.visit)
+	h.eachBlob(h.repo, h.pending, func(file File) {
+		if listed, found := h.current[file.blob]; !found || file.lfs == "" || !hashesTo(listed, sha256.New(), file.lfs) {
+			h.visit(file)
+		}
+	})
 	return err
 }
 
@@ -131,14 +136,18 @@ func hasContent(file File, id string) bool {
 	if len(id) == 2*sha256.Size {
 		digest = sha256.New()
 	}
+	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", file.Size+int64(len(file.Link)), file.Link)
+	return hashesTo(file, digest, id)
+}
+
+func hashesTo(file File, digest hash.Hash, want string) bool {
 	content, err := file.Open()
 	if err != nil {
 		return false
 	}
 	defer func() { _ = content.Close() }()
-	_, _ = fmt.Fprintf(digest, "blob %d\x00%s", file.Size+int64(len(file.Link)), file.Link)
-	_, err = io.Copy(digest, content)
-	return err == nil && hex.EncodeToString(digest.Sum(nil)) == id
+	_, err = io.CopyBuffer(digest, struct{ io.Reader }{content}, make([]byte, min(file.Size+1, 64<<10)))
+	return err == nil && hex.EncodeToString(digest.Sum(nil)) == want
 }
 
 // refs visits the names of all refs, and what they reach other than through a commit.

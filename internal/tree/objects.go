@@ -77,25 +77,40 @@ func (t *Tree) eachBlob(repo *repository, entries []entry, visit func(File)) {
 	if len(entries) == 0 {
 		return
 	}
-	ids := make([]string, len(entries))
-	for i, e := range entries {
-		ids[i] = e.id
+	sizes, failure := repo.sizes(entries)
+	if failure == nil {
+		failure = errors.New("this clone lacks the file's content; examine a full clone")
 	}
-	failure := repo.feed(ids, "cat-file", "--batch-check=%(objectsize)", "--buffer").each('\n', func(line string) {
-		e := entries[0]
-		entries = entries[1:]
-		size, err := strconv.ParseInt(line, 10, 64)
-		if err != nil {
-			t.unread(e.name, e.absence(errors.New("this clone lacks the object; check a full clone")))
+	for _, e := range entries {
+		if size, present := sizes[e.id]; !present {
+			t.unread(e.name, e.absence(failure))
 		} else if file, err := repo.file(e, size); err != nil {
 			t.unread(e.name, e.absence(err))
 		} else {
 			visit(file)
 		}
-	})
-	for _, e := range entries {
-		t.unread(e.name, e.absence(failure))
 	}
+}
+
+// sizes gives the size of each entry's object, if git has it.
+func (r *repository) sizes(entries []entry) (map[string]int64, error) {
+	ids := make([]string, len(entries))
+	for i, e := range entries {
+		ids[i] = e.id
+	}
+	sizes := make(map[string]int64, len(entries))
+	record := func(line string) {
+		id, digits, _ := strings.Cut(line, " ")
+		if size, err := strconv.ParseInt(digits, 10, 64); err == nil {
+			sizes[id] = size
+		}
+	}
+	const check = "--batch-check=%(objectname) %(objectsize)"
+	if r.feed(ids, "cat-file", check, "--buffer").each('\n', record) == nil {
+		return sizes, nil
+	}
+	// In a partial clone, git gives up at the first object that it may not fetch.
+	return sizes, start(r.command("cat-file", check, "--batch-all-objects", "--unordered")).each('\n', record)
 }
 
 func (e entry) absence(err error) string {
@@ -114,6 +129,13 @@ func (r *repository) file(e entry, size int64) (File, error) {
 		target, err := r.objects.load(e.id)
 		file.Size, file.Mode, file.Link, file.Open = 0, fs.ModeSymlink|0o777, string(target), openBytes(nil)
 		return file, err
+	case shortestPointer <= size && size <= longestPointer:
+		data, err := r.objects.load(e.id)
+		if err != nil {
+			return file, err
+		}
+		file.Open = openBytes(data)
+		r.followPointer(&file, data)
 	default:
 		file.Open = func() (io.ReadCloser, error) {
 			data, err := r.objects.load(e.id)

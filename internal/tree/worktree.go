@@ -62,7 +62,11 @@ func isContent(e entry) bool {
 
 func (r *repository) ignores(dir string) bool {
 	name := r.gitPath(dir)
-	return name != "." && r.command("check-ignore", "--quiet", "--no-index", "--", "./"+name).Run() == nil
+	if name == "." {
+		return false
+	}
+	_, err := r.answer("check-ignore", "--quiet", "--no-index", "--", "./"+name)
+	return err == nil
 }
 
 // askGit lists the files below a folder that git tracks or would add, and those that it ignores.

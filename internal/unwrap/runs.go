@@ -28,16 +28,16 @@ func (r *runs) pass(n int) int {
 }
 
 func (r *runs) scan(data []byte) {
-	// Any run of wide characters covers a whole word, so the bytes far from such words need no look.
-	const margin = 16
+	// A run of wide characters covers whole words, and ends within a word of them.
+	const word, margin = 8, 16
 	for r.shown.width == 1 && len(data) > 4*margin {
-		next := margin
-		for next+8 <= len(data) && !isWideWord(binary.LittleEndian.Uint64(data[next:])) {
-			next += 8
+		next := word
+		for next+word <= len(data) && !isWideWord(binary.LittleEndian.Uint64(data[next:])) {
+			next += word
 		}
 		r.step(data[:margin])
 		resume := margin + r.pass(next-2*margin)
-		end := min(next+8, len(data))
+		end := min(next+word, len(data))
 		r.step(data[resume:end])
 		data = data[end:]
 	}

@@ -178,8 +178,9 @@ func TestNoCutGoesUnnoticed(t *testing.T) {
 func TestWideTextIsFoundAtEveryOffset(t *testing.T) {
 	for offset := range 100 {
 		for _, start := range []int{0, bufferSize - 80} {
-			for _, wide := range []string{little(needle), inUTF16(binary.BigEndian, needle), little(little(needle))} {
-				data := "\x00\x01" + strings.Repeat("\x80", start+offset) + wide + strings.Repeat("\x80", 100)
+			text := strings.Repeat("x", offset/4) + needle
+			for _, wide := range []string{little(text), inUTF16(binary.BigEndian, text), little(little(text))} {
+				data := "\x00\x01" + strings.Repeat("\x80", start+offset) + wide + strings.Repeat("\x80", 200)
 				walkString(data).expect(t, "f text in another encoding", "")
 			}
 		}
