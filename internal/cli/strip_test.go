@@ -190,7 +190,7 @@ func TestFailedStripLeavesOutAsItWas(t *testing.T) {
 		{last, `"start":0,`, ``, output.Failure, "whole numbers"},
 		{last, `Citric`, `Acetic`, output.Failure, "not what its page has"},
 		{last, `"status":"ok"`, `"status":"ok","status":"ok"`, output.Unfinished, "duplicate key"},
-		{last, `}]}`, `}`, output.Unfinished, "line 1"},
+		{last, `}]}`, `}`, output.Unfinished, "cut off"},
 		{rawRowsFile, `"general"}`, `"gen`, output.Unfinished, "line 3"},
 		{"results/pack-1/report.json", `1e3`, `{"blockId": "b_1", "hash": "", "text": "Citric"}`, output.Unfinished, "text of a page"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/record"
@@ -55,8 +56,14 @@ func Compile(cfg *config.Config) (Rules, error) {
 }
 
 // For returns the cursor at the top of each record of a file that goes by any of the names, or nil
-// if no rule names it. A rule for a file also holds for it compressed.
+// if no rule names it. A rule for a file also holds for it compressed, and one for a run in
+// data/runs/ also where strip moves it.
 func (r Rules) For(names ...string) *Cursor {
+	for _, name := range names {
+		if run, ok := strings.CutPrefix(name, "results/"); ok && len(r) > 0 {
+			names = append(slices.Clip(names), "data/runs/"+run)
+		}
+	}
 	var pointers []*Pointer
 	for _, pointer := range r {
 		if slices.ContainsFunc(names, func(name string) bool {

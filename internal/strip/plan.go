@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/field"
@@ -38,7 +39,7 @@ func (s source) read(raw fs.FS, use func(io.Reader) error) error {
 	return use(content)
 }
 
-// list returns the regular files of a folder in order, and the paths of its links, pipes and devices.
+// list returns the regular files of a folder in order, and the paths of all that strip cannot take.
 func list(raw fs.FS) (sources []source, special []string, err error) {
 	err = fs.WalkDir(raw, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -46,6 +47,10 @@ func list(raw fs.FS) (sources []source, special []string, err error) {
 			return fmt.Errorf("cannot read %s in RAW: %w", name, errors.Unwrap(err))
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
+		case !utf8.ValidString(name):
+			if special = append(special, name); entry.IsDir() {
+				return fs.SkipDir
+			}
 		case entry.IsDir() || entry.Name() == ".git":
 		case entry.Type().IsRegular():
 			info, err := entry.Info()
@@ -75,6 +80,14 @@ type job struct {
 
 func (j *job) kind() study.Kind { return j.sources[0].Kind }
 
+// origin names the job's source, or the folder of several.
+func (j *job) origin() string {
+	if len(j.sources) > 1 {
+		return path.Dir(j.sources[0].Path)
+	}
+	return j.sources[0].Path
+}
+
 // plan decides what becomes of each file of the raw folder.
 func (r *run) plan() error {
 	sources, special, err := list(r.raw)
@@ -82,10 +95,10 @@ func (r *run) plan() error {
 		return err
 	}
 	for _, name := range special {
-		r.warn(name, "left out: it is a link or a special file, which strip does not follow")
+		r.warn(name, "left out: it is a link or a special file, or its name is not UTF-8")
 	}
 	// Where rules describe other data, results/ is not a study's, and nothing in it is known to be fit to publish.
-	isStudy := len(r.rules) == 0 || slices.ContainsFunc(sources, func(s source) bool { return s.Set != "" })
+	isStudy := len(r.rules) == 0 || slices.ContainsFunc(sources, func(s source) bool { return study.Marks(s.Path) })
 	byPath := map[string]*job{}
 	for _, s := range sources {
 		if !isStudy {

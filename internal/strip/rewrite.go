@@ -85,7 +85,10 @@ func (w *rewriter) value(s *shape, rules *field.Cursor, in *container) bool {
 	kind := w.scan.Peek()
 	if rules.Action() != field.None {
 		w.match(rules)
-		if role := s.does(); rules.Action() != field.Keep && role != pageText && role != blockText && role != private {
+		removedAnyway := s.does() == pageText || s.does() == blockText || s.does() == private
+		if rules.Action() == field.Keep && removedAnyway {
+			w.leaveOut("no keep rule can publish this")
+		} else if rules.Action() != field.Keep && !removedAnyway {
 			return w.applyRule(rules)
 		}
 	}

@@ -186,7 +186,7 @@ func (r *run) summarise() ([]*outputFile, error) {
 		files, summary.Files = append(files, j.file), append(summary.Files, j.file.FileHash)
 		total.add(j.tally)
 		for o := range j.omitted {
-			first[o] = cmp.Or(first[o], s.Path)
+			first[o] = cmp.Or(first[o], j.origin())
 		}
 		if s.Kind == study.SnapshotFile || s.Kind == study.LabelFile {
 			counts := summary.Sets[s.Set]

@@ -50,6 +50,12 @@ func Find(paths []string) []*Study {
 	return studies
 }
 
+// Marks reports whether a path shows the folder where it starts to be a study.
+func Marks(name string) bool {
+	root, ok := rootOf(name)
+	return ok && root == ""
+}
+
 // rootOf returns the root of the study that a path alone gives away.
 func rootOf(name string) (string, bool) {
 	for _, folder := range []string{"tasks/tasks.v", "data/candidates.v", "data/labels.v"} {
