@@ -82,10 +82,6 @@ func fit(rows []sampleRow, width int) float64 {
 	if width == 0 {
 		start = headerIndex(rows)
 		width = len(rows[start].cells)
-		// Skipping the first row needs evidence, or the name of a lone column would pass for a title.
-		if start == 1 && !rows[1].afterBlank && slices.ContainsFunc(rows[1].cells, looksNumeric) {
-			return 0
-		}
 	}
 	if width < 2 {
 		return 0
@@ -107,24 +103,31 @@ func headerLine(rows []sampleRow) int {
 	return rows[headerIndex(rows)].line
 }
 
-// headerIndex finds the header below any title. A title's row has one filled cell, is a comment, or
-// is narrower than the table and set off by a blank row.
+// headerIndex finds the header below any title. Taking a header for a title would lose a row in
+// silence, so in doubt the first row is the header, and rows that do not fit it are faults.
 func headerIndex(rows []sampleRow) int {
 	width := usualWidth(rows)
 	if width < 2 {
 		return 0
 	}
-	header := 0
+	header, onlyNotes := 0, true
 	for i, row := range rows[:min(len(rows)-1, titleRows)] {
-		lone := filled(row.cells) == 1 && row.cells[0] != ""
-		comment := strings.HasPrefix(row.cells[0], "#") && usedWidth(row.cells) != width
-		next := rows[i+1]
+		isNote := (filled(row.cells) == 1 && row.cells[0] != "") || (strings.HasPrefix(row.cells[0], "#") && usedWidth(row.cells) != width)
+		next, below := rows[i+1], rows[min(i+2, len(rows)-1)]
+		allWords := !slices.ContainsFunc(next.cells, looksNumeric)
+		headsNumbers := allWords && !below.afterBlank && slices.ContainsFunc(below.cells, looksNumeric)
+		if !isNote && usedWidth(row.cells) >= width {
+			if i == 0 && next.afterBlank && headsNumbers && len(row.cells) == 2 {
+				return 1 // a title with one comma, above two columns
+			}
+			break
+		}
+		onlyNotes = onlyNotes && isNote
 		switch {
-		case usedWidth(row.cells) >= width && !comment:
-			return header
-		case next.afterBlank && !slices.ContainsFunc(next.cells, looksNumeric):
-			header = i + 1
-		case header == i && (comment || lone && (len(row.cells) == 1 || next.afterBlank || !slices.ContainsFunc(next.cells, looksNumeric))):
+		case filled(next.cells) == 1 && next.cells[0] != "":
+		case next.afterBlank && (allWords || onlyNotes),
+			onlyNotes && (headsNumbers || (allWords && len(row.cells) > 1)),
+			onlyNotes && width > 2 && !looksNumeric(next.cells[0]) && (allWords || len(row.cells) == 1):
 			header = i + 1
 		}
 	}

@@ -86,9 +86,9 @@ func (w *walker) document(opts Options, at *selector) error {
 	case opts.Pieces:
 		err = w.pieces("", w.yield)
 	case at != nil:
-		err = w.selectRecords(at.segments, "", nil)
+		err = w.selectRecords(at.segments, Record{})
 	case opts.Split:
-		err = w.selectRecords(nil, "", nil)
+		err = w.selectRecords(nil, Record{})
 	default:
 		err = w.take(Record{}, w.yield)
 	}
@@ -107,16 +107,18 @@ func (w *walker) document(opts Options, at *selector) error {
 	return nil
 }
 
-// selectRecords yields the records that the remaining segments lead to from the next value.
-func (w *walker) selectRecords(segments []string, pointer string, keys []string) error {
-	c := w.peek()
+// selectRecords yields the records that the remaining segments lead to from the next value, whose
+// place and keys are those of here.
+func (w *walker) selectRecords(segments []string, here Record) error {
+	c, pointer := w.peek(), here.Base
 	if len(segments) == 0 {
 		w.reached = true
 		if c != '[' {
-			return w.take(Record{Base: pointer, Keys: keys}, w.yield)
+			return w.take(here, w.yield)
 		}
 		return w.children(pointer, func(_ string, index int) error {
-			return w.take(Record{Base: pointer, Element: index + 1, Keys: keys}, w.yield)
+			here.Element = index + 1
+			return w.take(here, w.yield)
 		})
 	}
 	if c != '{' && c != '[' {
@@ -128,16 +130,20 @@ func (w *walker) selectRecords(segments []string, pointer string, keys []string)
 		if empty = false; c == '[' {
 			key = strconv.Itoa(index)
 		}
-		below := pointer + "/" + Escape(key)
+		below := here
+		below.Base += "/" + Escape(key)
 		switch {
 		case isVariable(segment):
-			return w.selectRecords(segments[1:], below, append(slices.Clip(keys), key))
+			if below.Keys = append(slices.Clip(here.Keys), key); c == '[' {
+				below.Indexed |= 1 << len(here.Keys)
+			}
+			return w.selectRecords(segments[1:], below)
 		case key == segment:
-			return w.selectRecords(segments[1:], below, keys)
+			return w.selectRecords(segments[1:], below)
 		case c == '{' && len(others) < 100:
 			others = append(others, key)
 		}
-		return w.pieces(below, checkSkipped)
+		return w.pieces(below.Base, checkSkipped)
 	})
 	w.reached = w.reached || (empty && isVariable(segment))
 	if !w.reached && w.hint == "" {

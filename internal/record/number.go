@@ -37,7 +37,7 @@ func (t *Table) Number(cell []byte) ([]byte, error) {
 	switch {
 	case comma == nil || bytes.Equal(point, comma):
 		return point, nil
-	case point == nil && t.decimal == pointMark:
+	case point == nil && (t.decimal == pointMark || (t.decimal == unknownMark && bytes.IndexByte(cell, ',') < 0)):
 		return nil, nil
 	case point == nil:
 		return comma, nil
@@ -133,7 +133,7 @@ func decimalStyleOf(rows []sampleRow, separator byte) decimalStyle {
 			switch point, comma := withMark(nil, []byte(cell), '.'), withMark(nil, []byte(cell), ','); {
 			case point != nil && comma == nil:
 				points++
-			case point == nil && comma != nil:
+			case point == nil && comma != nil && strings.Contains(cell, ","):
 				commas++
 			}
 		}

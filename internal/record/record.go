@@ -10,6 +10,8 @@ type Record struct {
 	Line, Column int
 	// Keys holds what the {name} segments of Options.At matched, in order.
 	Keys []string
+	// Indexed has bit i set if Keys[i] is an index of an array.
+	Indexed uint64
 
 	Base    string // the pointer to the record, or to its array
 	Element int    // from 1 in that array; 0 if the record is no element

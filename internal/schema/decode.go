@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+	"strings"
 
 	"pubcheck/internal/record"
 )
@@ -38,7 +39,10 @@ func decode(s *record.Scanner) any {
 
 // maxMagnitude bounds a number's digits and exponent. v5 computes with exact fractions, which takes
 // ever longer past it, and at last panics.
-const maxMagnitude = 2000
+const (
+	maxMagnitude = 2000
+	huge, tiny   = "1e2000", "1e-2000"
+)
 
 // tame returns a number, or a stand-in that is on the same side of every usual bound. NaN and
 // Infinity, which are reported already, become 0.
@@ -61,12 +65,17 @@ func tame(number []byte) json.Number {
 	}
 	switch f := record.Float(number); {
 	case math.IsInf(f, 0):
-		return json.Number(sign + "1e" + strconv.Itoa(maxMagnitude))
+		return json.Number(sign + huge)
 	case f == 0 && bytes.ContainsAny(mantissa, "123456789"):
-		return json.Number(sign + "1e-" + strconv.Itoa(maxMagnitude))
+		return json.Number(sign + tiny)
 	default:
 		return json.Number(strconv.FormatFloat(f, 'g', -1, 64))
 	}
+}
+
+func isStandIn(number json.Number) bool {
+	magnitude := strings.TrimPrefix(string(number), "-")
+	return magnitude == huge || magnitude == tiny
 }
 
 // valueAt returns what a pointer leads to in a decoded value.

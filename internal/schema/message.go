@@ -87,7 +87,9 @@ func typeNames(types []string) string {
 
 // found describes a value without quoting text.
 func found(value any) string {
-	if number, ok := value.(json.Number); ok && len(number) <= 12 {
+	if number, ok := value.(json.Number); ok && isStandIn(number) {
+		return "a number of extreme size"
+	} else if ok && len(number) <= 12 {
 		return "the number " + string(number)
 	}
 	return kindOf(value).String()
@@ -143,10 +145,10 @@ func outOfRange(relation string, bound *big.Rat, value any) string {
 	if bound.IsInt() && bound.Num().BitLen() <= 64 {
 		text = bound.Num().String()
 	}
-	if number, _ := value.(json.Number); len(number) <= 24 {
+	if number, _ := value.(json.Number); len(number) <= 24 && !isStandIn(number) {
 		return fmt.Sprintf("must be %s %s, found %s", relation, text, number)
 	}
-	return fmt.Sprintf("must be %s %s", relation, text)
+	return fmt.Sprintf("must be %s %s, found %s", relation, text, found(value))
 }
 
 func wrongSize(relation string, bound int, unit string, actual int) string {

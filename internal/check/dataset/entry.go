@@ -109,7 +109,7 @@ func (e *entry) want(part unwrap.Part, first bool) func(io.Reader) error {
 			}
 			err = read.run(content)
 		}
-		if err == nil && read.records == 0 && !read.stopped && len(read.found.groups) == 0 && first {
+		if err == nil && read.records == 0 && format != record.JSON && !read.stopped && len(read.found.groups) == 0 && first {
 			read.addOwn(&noRecords, output.Warning, 0, "", "the file holds no records")
 		}
 		return err
