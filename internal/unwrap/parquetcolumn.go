@@ -1,0 +1,105 @@
+package unwrap
+
+import (
+	"errors"
+	"io"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// column reads one column of one row group.
+type column struct {
+	pages   parquet.Pages
+	page    parquet.Page
+	reader  parquet.ValueReader
+	batch   [64]parquet.Value
+	values  []parquet.Value // the part of batch that is still to come
+	err     *error
+	convert func([]byte, parquet.Value) []byte
+
+	hasBinaries bool
+	notes       *spool
+	dictionary  parquet.Dictionary
+	used        []bool
+}
+
+func (c *column) open(chunk parquet.ColumnChunk, err *error) {
+	c.pages, c.err, c.convert = chunk.Pages(), err, c.converter(chunk.Type())
+}
+
+func (c *column) close() {
+	parquet.Release(c.page)
+	_ = c.pages.Close()
+	c.page, c.reader, c.values, c.dictionary, c.used = nil, nil, nil, nil, nil
+}
+
+func (c *column) more() bool {
+	for len(c.values) == 0 && *c.err == nil {
+		if c.reader == nil && !c.nextPage() {
+			break
+		}
+		n, err := c.reader.ReadValues(c.batch[:])
+		if c.values = c.batch[:n]; err == io.EOF || err == nil && n == 0 {
+			c.reader = nil
+		} else if err != nil {
+			*c.err = err
+		}
+	}
+	return len(c.values) > 0
+}
+
+func (c *column) nextPage() bool {
+	page, err := c.pages.ReadPage()
+	if err == io.EOF {
+		c.keepUnused()
+		return false
+	} else if err != nil {
+		*c.err = err
+		return false
+	}
+	parquet.Release(c.page)
+	c.page, c.reader = page, page.Values()
+	if dictionary := page.Dictionary(); dictionary != nil && c.notes != nil && dictionary.Type().Kind() == parquet.ByteArray {
+		if c.used == nil {
+			c.dictionary, c.used = dictionary, make([]bool, dictionary.Len())
+		}
+		data := page.Data()
+		for _, index := range data.Int32() {
+			c.used[index] = true
+		}
+	}
+	return true
+}
+
+// keepUnused keeps dictionary entries that no row shows. A categorical column still has the values of deleted rows.
+func (c *column) keepUnused() {
+	for i, used := range c.used {
+		if !used {
+			c.notes.line(string(c.dictionary.Index(int32(i)).ByteArray()))
+		}
+	}
+	c.used = nil
+}
+
+func (c *column) peek() parquet.Value {
+	if len(c.values) > 0 || c.more() {
+		return c.values[0]
+	}
+	if *c.err == nil {
+		*c.err = errors.New("a column has fewer values than the table has rows")
+	}
+	return parquet.Value{}
+}
+
+func (c *column) take() parquet.Value {
+	value := c.peek()
+	c.values = c.values[min(1, len(c.values)):]
+	return value
+}
+
+func (c *column) appendNext(out []byte) []byte {
+	if value := c.take(); !value.IsNull() {
+		return c.convert(out, value)
+	}
+	return append(out, "null"...)
+}
