@@ -22,6 +22,7 @@ type Batch struct {
 	root, stage *os.Root
 	dir         string
 	count       atomic.Int64
+	early       errgroup.Group // the flush that runs while files are still written
 }
 
 // Staged is one file of a batch. The caller closes it.
@@ -36,6 +37,7 @@ func NewBatch(root *os.Root) (*Batch, error) {
 		discard(root, dir)
 	}
 	b := &Batch{root: root, dir: tempPrefix + rand.Text()}
+	b.early.SetLimit(1)
 	err := root.Mkdir(b.dir, 0o777)
 	if err == nil {
 		b.stage, err = root.OpenRoot(b.dir)
@@ -45,7 +47,11 @@ func NewBatch(root *os.Root) (*Batch, error) {
 
 // Create starts the file that Commit will put at name. It is safe for concurrent use.
 func (b *Batch) Create(name string) (*Staged, error) {
-	temp := tempPrefix + strconv.FormatInt(b.count.Add(1), 10)
+	count := b.count.Add(1)
+	if count%(2*fewFiles) == 0 {
+		b.early.TryGo(func() error { return syncFileSystem(b.stage) })
+	}
+	temp := tempPrefix + strconv.FormatInt(count, 10)
 	file, err := b.stage.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	return &Staged{file, temp, name}, cannotWrite(name, err)
 }
@@ -134,7 +140,7 @@ const fewFiles = 32
 
 func (b *Batch) flush(files []*Staged) error {
 	if len(files) > fewFiles {
-		if err := syncFileSystem(b.stage); !errors.Is(err, errors.ErrUnsupported) {
+		if err := cmp.Or(syncFileSystem(b.stage), b.early.Wait()); !errors.Is(err, errors.ErrUnsupported) {
 			return cannotWrite(b.root.Name(), err)
 		}
 	}
