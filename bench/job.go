@@ -10,6 +10,7 @@ import (
 func jobs() []Job {
 	return slices.Concat(
 		scanJobs(),
+		historyJobs(),
 		stripJobs(),
 		verifyJobs(),
 	)

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"io"
 	"math/bits"
+	"strings"
 	"sync"
 
+	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zlib"
@@ -70,6 +72,15 @@ func decodeSnappy(in *input) (io.ReadCloser, error) {
 	return io.NopCloser(s2.NewReader(in.Reader)), nil
 }
 
+// isBrotli is the one format known by name, since it has no header at all.
+func isBrotli(name string, head []byte) bool {
+	return strings.HasSuffix(name, ".br") && !allPrintable(head)
+}
+
+func decodeBrotli(in *input) (io.ReadCloser, error) {
+	return io.NopCloser(brotli.NewReader(in.Reader)), nil
+}
+
 // isLZMA knows the header that every encoder writes by default. The format has no magic number.
 func isLZMA(head []byte) bool {
 	return hasAt(head, 0, "\x5d\x00\x00") && hasAt(head, lzma.HeaderLen, "\x00") &&
@@ -101,7 +112,11 @@ func isZlib(head []byte) bool {
 	return err == nil || errors.Is(err, io.ErrUnexpectedEOF) && (len(head) == headSize || head[1] > '~')
 }
 
+// allPrintable reports whether the head of a file is UTF-8 text, whose last character may be cut.
 func allPrintable(data []byte) bool {
+	if len(data) == headSize {
+		data = bytes.TrimRight(data, "\ufffd")
+	}
 	return !bytes.ContainsFunc(data, func(r rune) bool { return r == '\ufffd' || r < ' ' && !isPrintable(byte(r)) })
 }
 

@@ -9,7 +9,7 @@ import (
 // format is a kind of file that is more than its bytes. It has one of decode, walk and refusal.
 type format struct {
 	name string
-	// is looks at the first headSize bytes. Names are never trusted.
+	// is looks at the first headSize bytes.
 	is func(head []byte) bool
 	// decode gives the one stream inside, and leaves what follows that stream in the input.
 	decode func(*input) (io.ReadCloser, error)

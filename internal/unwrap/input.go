@@ -127,6 +127,8 @@ type input struct {
 	random *io.SectionReader // the same bytes, if they can be had in any order
 	budget *budget
 	depth  int
+	// decompressed is set once a layer has been taken off the file, whose name then says no more.
+	decompressed bool
 	// names and notes collect what a decoder meets beside its stream.
 	names, notes spool
 	copied       spool

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/andybalholm/brotli"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -161,8 +160,4 @@ func (c pageCodec) Decode(page, compressed []byte) ([]byte, error) {
 		return nil, cmp.Or(err, errors.New("a page is larger than its header says"))
 	}
 	return page[:size], nil
-}
-
-func decodeBrotli(in *input) (io.ReadCloser, error) {
-	return io.NopCloser(brotli.NewReader(in.Reader)), nil
 }

@@ -65,7 +65,11 @@ func (w *walker) start(path string, r io.Reader, size int64) {
 // layer visits an input as whatever it turns out to be, and closes it.
 func (w *walker) layer(at Part, in *input) {
 	defer func() { _ = in.Close() }()
-	switch f := in.identify(); {
+	f := in.identify()
+	if f == nil && at.Kind == Content && !in.decompressed && isBrotli(at.Path, in.peek(headSize)) {
+		f = &format{name: "Brotli", decode: decodeBrotli}
+	}
+	switch {
 	case f == nil || f.refusal != "":
 		w.plain(at, in, f)
 	case f.decode != nil:
@@ -90,7 +94,9 @@ func (w *walker) stream(at Part, in *input, f *format) (done bool) {
 	if err == nil {
 		inside := at
 		inside.Rows = f.rows
-		w.layer(inside, in.inner(stream))
+		content := in.inner(stream)
+		content.decompressed = true
+		w.layer(inside, content)
 		err = stream.err
 		_ = stream.Close()
 	}

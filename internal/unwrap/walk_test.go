@@ -17,6 +17,8 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/andybalholm/brotli"
+
 	"pubcheck/internal/testkit"
 )
 
@@ -57,6 +59,8 @@ func examples() []example {
 		{"after lz4", lz4ed("first") + needle, "f trailing bytes", ""},
 
 		{"nested", zipped("a.tgz", gzipped(tarred("./b/c.zst", zstded(body)))), "f!a.tgz!b/c.zst", ""},
+		{"Brotli", zipped("a.br", written(body, func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) })), "f!a.br", ""},
+		{"text named like Brotli", zipped("index.pt.br", body), "f!index.pt.br", ""},
 		{"too deep", repeated(17, gzipped, body), "", "nested more than 16 deep"},
 		{"deep enough", repeated(16, gzipped, body), "f", ""},
 		{"tar name", tarred(needle, ""), "f!" + needle + " member name", ""},
