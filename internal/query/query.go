@@ -21,6 +21,7 @@ type DB struct {
 	names   map[string]bool // the names in all known statements, in lower case
 	units   map[string]float64
 	limits  limits
+	texts   *table.Texts
 	budget  *table.Budget
 	working *table.Budget // the part that statistics hold while they gather their values
 
@@ -45,7 +46,7 @@ func Open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []stri
 
 func open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []string, limits limits) (*DB, error) {
 	db := &DB{names: map[string]bool{}, units: cfg.Units, limits: limits, budget: table.NewBudget(limits.tableBytes)}
-	db.working = db.budget.Part()
+	db.texts, db.working = table.NewTexts(db.budget), db.budget.Part()
 	if err := db.declare(fsys, cfg); err != nil {
 		return nil, err
 	}

@@ -31,6 +31,11 @@ func (db *DB) run(ctx context.Context, parsed statement, visible []*source, cons
 
 func (db *DB) attempt(parsed statement, visible []*source, consume func(*sqlite3.Stmt) error) error {
 	clear(db.conn.read)
+	for _, s := range db.sources {
+		if s.shown != nil && db.budget.Tight() {
+			s.shown.rows.Forget()
+		}
+	}
 	stmt, _, err := db.conn.Prepare(parsed.sql)
 	if err != nil {
 		return err

@@ -131,7 +131,7 @@ func (db *DB) load(ctx context.Context, s *source) error {
 	if s.err != nil {
 		return s.err
 	}
-	rows := table.New(func(name string) bool { return s.allColumns || db.names[strings.ToLower(name)] }, db.budget)
+	rows := table.New(func(name string) bool { return s.allColumns || db.names[strings.ToLower(name)] }, db.texts, db.budget)
 	err := s.fill(ctx, rows)
 	if err == nil {
 		err = rows.Narrow(maxColumns)

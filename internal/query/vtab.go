@@ -91,7 +91,9 @@ func (v *virtualTable) order(terms []sqlite3.IndexOrderBy) []table.Sort {
 	return order
 }
 
-func (v *virtualTable) Open() (sqlite3.VTabCursor, error) { return &cursor{table: v, planned: -1}, nil }
+func (v *virtualTable) Open() (sqlite3.VTabCursor, error) {
+	return &cursor{table: v, planned: -1, asked: make([]bool, len(v.rows.Columns))}, nil
+}
 
 type cursor struct {
 	table   *virtualTable
@@ -99,6 +101,8 @@ type cursor struct {
 	index   *table.Index // nil for a walk over all rows
 	ordered []int32      // nil for the table's own order
 	keys    []table.Key
+	more    bool   // the index has several rows for the keys
+	asked   []bool // by column: SQLite has read it
 	place   int
 	row     int // -1 at the end
 }
@@ -129,22 +133,42 @@ func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) error
 		}
 		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(valueOf(argument, kind)))
 	}
-	c.row = c.index.First(c.keys)
+	c.row, c.more = c.index.First(c.keys)
 	return nil
 }
 
 func (c *cursor) Next() error {
 	switch c.place++; {
-	case c.index != nil:
-		c.row = c.index.Next(c.row, c.keys)
-	case c.place >= c.table.rows.Rows:
+	case c.index != nil && c.more:
+		c.row = c.index.Next(c.row)
+	case c.index != nil || c.place >= c.table.rows.Rows:
 		c.row = -1
-	case c.ordered != nil:
-		c.row = int(c.ordered[c.place])
 	default:
-		c.row = c.place
+		if c.row = c.rowAt(c.place); c.place%table.WarmRows == 1 {
+			c.warm()
+		}
 	}
 	return nil
+}
+
+func (c *cursor) rowAt(place int) int {
+	if c.ordered != nil {
+		return int(c.ordered[place])
+	}
+	return place
+}
+
+// warm fetches the next rows of a scan ahead, in the columns that were read so far.
+func (c *cursor) warm() {
+	rows := make([]int32, min(table.WarmRows, c.table.rows.Rows-c.place), table.WarmRows)
+	for i := range rows {
+		rows[i] = int32(c.rowAt(c.place + i))
+	}
+	for position, asked := range c.asked {
+		if asked {
+			c.table.rows.Columns[position].Warm(rows)
+		}
+	}
 }
 
 func (c *cursor) EOF() bool { return c.row < 0 }
@@ -157,6 +181,7 @@ func (c *cursor) Column(ctx sqlite3.Context, position int) error {
 		c.table.missed = true
 		return errColumnNotKept
 	}
+	c.asked[position] = true
 	switch kind, integer, float, text := column.Get(c.row); kind {
 	case table.Int:
 		ctx.ResultInt64(integer)

@@ -3,7 +3,7 @@ package table
 import "math"
 
 // A cell is a value in four bytes: a tag in the two lowest bits, and above them a small integer
-// or a position in the column's numbers or texts. The zero cell is NULL.
+// or a position in the column's numbers or among the Texts. The zero cell is NULL.
 type cell int32
 
 const (
@@ -25,14 +25,14 @@ type Column struct {
 
 	cells   paged[cell]
 	numbers paged[uint64]
-	texts   dictionary
-	holds   [Text + 1]bool
+	texts   *Texts
 	budget  *Budget
 
-	// What indexes learn about a finished column.
-	numericTexts []float64
-	textsRead    int
-	distinct     int
+	holds       [Text + 1]bool
+	numericText bool // some text reads as a number
+	lastText    cell
+	distinct    int
+	touched     byte // see Warm
 }
 
 // Holds reports whether some row has a value of this kind.
@@ -53,14 +53,12 @@ func (c *Column) Set(row int, value Value) {
 func (c *Column) store(value Value) cell {
 	c.holds[value.Kind] = true
 	switch {
-	case value.Kind == Null:
-		return 0
 	case value.Kind == Text:
-		code, added := c.texts.add(value.Text)
-		if added {
-			c.budget.Spend(len(value.Text) + bytesPerText)
+		if c.lastText == 0 || c.texts.text(c.lastText.payload()) != string(value.Text) { // neighbours tend to repeat a text
+			c.lastText = makeCell(tagText, c.texts.add(value.Text))
+			c.numericText = c.numericText || !math.IsNaN(AsNumber(value.Text))
 		}
-		return makeCell(tagText, code)
+		return c.lastText
 	case value.Kind == Float:
 		c.budget.Spend(8)
 		c.numbers.append(math.Float64bits(value.Float))
@@ -91,7 +89,7 @@ func (c *Column) decode(stored cell) (kind Kind, integer int64, float float64, t
 	case stored == 0:
 		return Null, 0, 0, ""
 	case stored.tag() == tagText:
-		return Text, 0, 0, c.texts.text(stored.payload())
+		return Text, 0, 0, c.texts.read(stored.payload())
 	case stored.tag() == tagSmall:
 		return Int, int64(stored.payload()), 0, ""
 	case stored.tag() == tagFloat:
@@ -99,6 +97,38 @@ func (c *Column) decode(stored cell) (kind Kind, integer int64, float float64, t
 	default:
 		return Int, int64(*c.numbers.at(stored.payload() - 1)), 0, ""
 	}
+}
+
+// WarmRows is the most rows that Warm takes at once.
+const WarmRows = 128
+
+// Warm brings the values of rows into the processor's cache. Loops this tight wait for many reads of
+// memory at once, where SQL would wait for each in turn; on rows in no order that halves a query's time.
+func (c *Column) Warm(rows []int32) {
+	var cells [WarmRows]cell
+	var texts [WarmRows]string
+	for i, row := range rows {
+		cells[i] = c.cell(int(row))
+	}
+	var touched byte
+	for i, stored := range cells[:len(rows)] {
+		switch stored.tag() {
+		case tagText:
+			texts[i] = c.texts.text(stored.payload())
+		case tagFloat:
+			touched += byte(*c.numbers.at(stored.payload()))
+		}
+	}
+	c.touched = touched + touch(texts[:len(rows)]) // stored, so that the compiler keeps the reads
+}
+
+func touch(texts []string) (sum byte) {
+	for _, text := range texts {
+		if text != "" {
+			sum += text[0] + text[len(text)-1]
+		}
+	}
+	return sum
 }
 
 // paged is a list that grows without copying, so that a large column never needs its memory twice.

@@ -3,7 +3,6 @@ package table
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -41,25 +40,7 @@ func AsNumber[T string | []byte](text T) float64 {
 
 // OnlyWords reports whether the column has nothing that SQL could take for a number. Equal keys then mean equal values.
 func (c *Column) OnlyWords() bool {
-	return !c.holds[Int] && !c.holds[Float] && c.textNumbers() == nil
-}
-
-// textNumbers gives AsNumber of each text of the finished column, or nil if none is a number.
-func (c *Column) textNumbers() []float64 {
-	for ; c.textsRead < c.texts.entries.length; c.textsRead++ {
-		number := AsNumber(c.texts.text(c.textsRead))
-		if math.IsNaN(number) {
-			continue
-		}
-		if c.numericTexts == nil {
-			c.numericTexts = make([]float64, c.texts.entries.length)
-			for code := range c.numericTexts {
-				c.numericTexts[code] = math.NaN()
-			}
-		}
-		c.numericTexts[c.textsRead] = number
-	}
-	return c.numericTexts
+	return !c.holds[Int] && !c.holds[Float] && !c.numericText
 }
 
 // Key returns the key under which an index of this column has the rows that may equal the value.
@@ -72,19 +53,23 @@ func (c *Column) Key(value Value) Key {
 	case Float:
 		return numberKey(value.Float)
 	}
-	if code, _ := c.texts.find(value.Text); code >= 0 {
-		return c.keyOf(makeCell(tagText, code))
+	if !c.OnlyWords() {
+		if number := AsNumber(value.Text); !math.IsNaN(number) {
+			return numberKey(number)
+		}
 	}
-	if number := AsNumber(value.Text); !math.IsNaN(number) {
-		return numberKey(number)
+	if code := c.texts.find(value.Text); code >= 0 {
+		return firstTextKey + Key(code)
 	}
 	return absentKey
 }
 
 func (c *Column) keyOf(stored cell) Key {
 	if stored.tag() == tagText {
-		if numbers := c.textNumbers(); numbers != nil && !math.IsNaN(numbers[stored.payload()]) {
-			return numberKey(numbers[stored.payload()])
+		if c.numericText {
+			if number := AsNumber(c.texts.text(stored.payload())); !math.IsNaN(number) {
+				return numberKey(number)
+			}
 		}
 		return firstTextKey + Key(stored.payload())
 	}
@@ -95,9 +80,8 @@ func (c *Column) keyOf(stored cell) Key {
 // Index finds rows by the keys of some columns. Rows are counted from 0, and -1 is no row.
 type Index struct {
 	columns []*Column
-	heads   []int32 // by hash: the first row of a chain, plus one
-	next    []int32 // by row: the next of its chain, plus one
-	shift   int
+	slots   slots   // the code is the keys' first row; the hash's lowest bit says that more follow
+	next    []int32 // by row: the next with the same keys
 }
 
 // Index returns an index on the columns that yields rows in the given order. It is built on first use.
@@ -110,70 +94,82 @@ func (t *Table) Index(columns []int, order []Sort) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	width := bits.Len(uint(t.Rows))
-	t.budget.Spend(4<<width + 4*t.Rows)
-	if err := t.budget.Err(); err != nil {
-		return nil, err
-	}
-	index := &Index{heads: make([]int32, 1<<width), next: make([]int32, t.Rows), shift: 64 - width}
+	t.lookups.Spend(4 * t.Rows)
+	index := &Index{slots: make(slots, 16), next: make([]int32, t.Rows)}
 	for _, position := range columns {
 		index.columns = append(index.columns, t.Columns[position])
 	}
-	keys := make([]Key, len(columns))
-	for place := t.Rows - 1; place >= 0; place-- {
-		row := place
+	keys, used := make([]Key, len(columns)), 0
+	for position := t.Rows - 1; position >= 0; position-- {
+		row := position
 		if ordered != nil {
-			row = int(ordered[place])
+			row = int(ordered[position])
 		}
 		for i, column := range index.columns {
 			keys[i] = column.keyOf(column.cell(row))
 		}
-		head := index.head(keys)
-		index.next[row], *head = *head, int32(row+1)
+		hash := hashOf(keys)
+		place := index.slot(keys, hash)
+		index.next[row] = place.code - 1
+		if place.code != 0 {
+			*place = slot{hash | 1, int32(row + 1)}
+			continue
+		}
+		*place = slot{hash, int32(row + 1)}
+		if used++; 4*used > 3*len(index.slots) {
+			t.lookups.Spend(8 * len(index.slots))
+			index.slots = index.slots.doubled()
+		}
 	}
 	t.indexes[name] = index
-	return index, nil
+	return index, t.lookups.Err()
 }
 
-func (x *Index) head(keys []Key) *int32 {
+func hashOf(keys []Key) uint32 {
 	var hash uint64
 	for _, key := range keys {
 		hash = (hash ^ uint64(key) ^ uint64(key)>>32) * 0x9e3779b97f4a7c15
 		hash = (hash ^ hash>>29) * 0xbf58476d1ce4e5b9
 	}
-	return &x.heads[hash>>x.shift]
+	return uint32(hash>>32) &^ 1
 }
 
-// First returns the first row that has the keys.
-func (x *Index) First(keys []Key) int { return x.match(int(*x.head(keys))-1, keys) }
-
-// Next returns the row that has the keys after the given one.
-func (x *Index) Next(row int, keys []Key) int { return x.match(int(x.next[row])-1, keys) }
-
-func (x *Index) match(row int, keys []Key) int {
-chain:
-	for ; row >= 0; row = int(x.next[row]) - 1 {
-		for i, column := range x.columns {
-			if column.keyOf(column.cell(row)) != keys[i] {
-				continue chain
-			}
+// slot returns the slot of the keys, or the empty one where they belong.
+func (x *Index) slot(keys []Key, hash uint32) *slot {
+	for i := hash >> 1; ; i++ {
+		if s := x.slots.at(i); s.code == 0 || s.hash&^1 == hash && x.has(int(s.code-1), keys) {
+			return s
 		}
-		break
 	}
-	return row
 }
 
-// Distinct estimates how many different values the column has in so many rows.
+func (x *Index) has(row int, keys []Key) bool {
+	var difference Key // no early way out, so that the columns are fetched side by side
+	for i, column := range x.columns {
+		difference |= column.keyOf(column.cell(row)) ^ keys[i]
+	}
+	return difference == 0
+}
+
+// First returns the first row that has the keys, and whether Next may give more.
+func (x *Index) First(keys []Key) (row int, more bool) {
+	s := x.slot(keys, hashOf(keys))
+	return int(s.code) - 1, s.hash&1 == 1
+}
+
+// Next returns the row after the given one that has the same keys.
+func (x *Index) Next(row int) int { return int(x.next[row]) }
+
+// Distinct estimates how many different values the column has in so many rows, from the repeats in a sample.
 func (c *Column) Distinct(rows int) int {
 	if c.distinct == 0 {
-		const sampleSize = 1000
-		sample, seen := min(rows, sampleSize), map[Key]bool{}
+		sample, seen := min(rows, 2000), map[Key]bool{}
 		for i := range sample {
 			seen[c.keyOf(c.cell(int(int64(i)*int64(rows)/int64(sample))))] = true
 		}
-		c.distinct = max(1, len(seen), c.texts.entries.length)
-		if !c.holds[Text] && len(seen) > sample*9/10 {
-			c.distinct = max(1, rows)
+		c.distinct = max(1, len(seen))
+		if repeats := sample - len(seen); sample < rows && repeats < sample/2 {
+			c.distinct = min(rows, sample*sample/(2*repeats+1))
 		}
 	}
 	return c.distinct

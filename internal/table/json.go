@@ -49,6 +49,9 @@ func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
 func (l *loader) store(f *flattener, keys []*field) error {
 	start := 0
 	for i, end := range f.ends {
+		if i%warmRecords == 0 {
+			l.warm(f.entries[start:f.ends[min(i+warmRecords, len(f.ends))-1]])
+		}
 		for k, key := range keys {
 			key.Set(l.table.Rows, TextValue(f.records[i].Keys[k]))
 		}
@@ -68,6 +71,18 @@ func (l *loader) store(f *flattener, keys []*field) error {
 		}
 	}
 	return nil
+}
+
+const warmRecords = 32
+
+func (l *loader) warm(entries []entry) {
+	hashes := make([]uint32, 0, WarmRows)
+	for i := range entries {
+		if value := &entries[i].value; value.Kind == Text && len(hashes) < WarmRows {
+			hashes = append(hashes, l.table.texts.hash(value.Text))
+		}
+	}
+	l.table.texts.warm(hashes)
 }
 
 // flattener turns one batch at a time into the values of wanted columns, and the names of the others.

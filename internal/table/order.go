@@ -26,8 +26,8 @@ func (t *Table) Ordered(order []Sort) ([]int32, error) {
 	if rows, ok := t.orders[name]; ok {
 		return rows, nil
 	}
-	t.budget.Spend(4 * t.Rows)
-	if err := t.budget.Err(); err != nil {
+	t.lookups.Spend(4 * t.Rows)
+	if err := t.lookups.Err(); err != nil {
 		return nil, err
 	}
 	var rows []int32

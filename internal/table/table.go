@@ -32,22 +32,29 @@ type Table struct {
 	Rows    int
 
 	wanted  func(name string) bool
+	texts   *Texts
 	budget  *Budget
+	lookups *Budget // the part that orders and indexes take
 	orders  map[string][]int32
 	indexes map[string]*Index
 }
 
 // New returns an empty table that will keep the values of the wanted columns, and only the names of the others.
-func New(wanted func(name string) bool, budget *Budget) *Table {
-	return &Table{
-		wanted: wanted, budget: budget.Part(),
-		orders: map[string][]int32{}, indexes: map[string]*Index{},
-	}
+func New(wanted func(name string) bool, texts *Texts, budget *Budget) *Table {
+	t := &Table{wanted: wanted, texts: texts, budget: budget.Part(), lookups: budget.Part()}
+	t.Forget()
+	return t
+}
+
+// Forget frees the table's orders and indexes, which are built again when needed.
+func (t *Table) Forget() {
+	t.lookups.Release()
+	t.orders, t.indexes = map[string][]int32{}, map[string]*Index{}
 }
 
 // Add appends a column.
 func (t *Table) Add(name string) *Column {
-	column := &Column{Name: name, Kept: t.wanted(name), budget: t.budget}
+	column := &Column{Name: name, Kept: t.wanted(name), texts: t.texts, budget: t.budget}
 	t.Columns = append(t.Columns, column)
 	return column
 }
@@ -97,7 +104,10 @@ func (t *Table) Narrow(limit int) error {
 }
 
 // Release gives the table's memory back to its budget.
-func (t *Table) Release() { t.budget.Release() }
+func (t *Table) Release() {
+	t.Forget()
+	t.budget.Release()
+}
 
 // Budget counts bytes against a limit. It is for one goroutine at a time.
 type Budget struct {
@@ -120,6 +130,9 @@ func (b *Budget) Spend(bytes int) {
 
 // Release takes back all that was spent.
 func (b *Budget) Release() { b.Spend(-int(b.used)) }
+
+// Tight reports whether a whole budget is more than half spent.
+func (b *Budget) Tight() bool { return b.used > b.limit/2 }
 
 // Err says whether the limit has been passed.
 func (b *Budget) Err() error {
