@@ -3,7 +3,6 @@ package query
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -44,12 +43,14 @@ func parse(sql string) (statement, error) {
 	copied := 0
 	for i, t := range tokens {
 		before := tokens[max(i-1, 0)]
-		if len(calls) > 0 && readsClock(calls[len(calls)-1], before, t) {
+		if len(calls) > 0 && readsClock(calls[len(calls)-1], tokens[:i], t) {
 			return statement{}, errors.New("the clock and the time zone differ between runs; write the date into the query")
 		}
 		switch {
 		case t.text == ";":
 			return statement{}, fmt.Errorf("%w, and only one: there is more after the semicolon", errNotSelect)
+		case t.is("insert", "update", "delete", "into"):
+			return statement{}, fmt.Errorf(`%w; if %s is a name, put it in double quotes`, errNotSelect, t.text)
 		case t.text == "(":
 			calls = append(calls, before)
 		case t.text == ")" && len(calls) == 0:
@@ -71,12 +72,15 @@ func parse(sql string) (statement, error) {
 }
 
 // readsClock reports whether a token among the arguments of a call makes it depend on the time or the machine.
-func readsClock(function, before, t token) bool {
+func readsClock(function token, before []token, t token) bool {
 	if !function.is("date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff") {
 		return false
 	}
-	return t.text == ")" && before.text == "(" ||
-		t.kind == literal && slices.Contains([]string{"'now'", "'localtime'", "'utc'"}, strings.ToLower(t.text))
+	opener := len(before) - 1 // where "(" stands in a call without a time, which means now
+	if function.is("strftime") {
+		opener--
+	}
+	return t.text == ")" && before[opener].text == "(" || t.is("'now'", "'localtime'", "'utc'")
 }
 
 // asWritten undoes parse in a name or message that SQLite made from the statement.
