@@ -60,9 +60,6 @@ func probability(name string) parameter { return between(name, 0, 1) }
 
 func between(name string, least, most float64) parameter {
 	wanted := fmt.Sprintf("from %.0f to %.0f", least, most)
-	if most == math.MaxFloat64 {
-		wanted = fmt.Sprintf("%.0f or more", least)
-	}
 	return parameter{name: name, wanted: wanted, accepts: func(v float64) bool { return least <= v && v <= most }}
 }
 

@@ -73,7 +73,7 @@ func aggregates() []statistic {
 // scalars lists the statistics of counts.
 func scalars() []statistic {
 	count := func(name string) parameter { return setting(whole(name, 0, 1e12)) }
-	successes, trials := setting(between("k", 0, math.MaxFloat64)), setting(between("n", 0, math.MaxFloat64))
+	successes, trials := setting(between("k", 0, 1e12)), setting(between("n", 0, 1e12))
 	interval := func(name string, end func(low, high float64) float64, of func(k, n, level float64) (low, high float64)) statistic {
 		return define(name, func(s *sample) float64 { return end(of(s.value(0), s.value(1), s.value(2))) },
 			successes, trials, level()).requiring(atMost(0, 1))

@@ -54,7 +54,10 @@ func FisherP(a, b, c, d float64, alternative Alternative) float64 {
 	if a+b == 0 || c+d == 0 || a+c == 0 || b+d == 0 {
 		return 1
 	}
-	tables := hypergeometric(a+b, c+d, a+c)
+	top, bottom, left := a+b, c+d, a+c
+	tables := outwards(max(0, left-bottom), math.Floor((top+1)*(left+1)/(top+bottom+2)), min(top, left), func(first float64) float64 {
+		return (top - first) * (left - first) / ((first + 1) * (bottom - left + first + 1))
+	})
 	seen := 0.0
 	for first, weight := range tables {
 		if first == a {
@@ -72,20 +75,18 @@ func FisherP(a, b, c, d float64, alternative Alternative) float64 {
 	return tail / all
 }
 
-// hypergeometric yields each first cell that the margins allow, with its chance as a multiple of the likeliest's.
-// It walks outwards from there and stops where floats end, so large counts cost only their square root.
-func hypergeometric(top, bottom, left float64) iter.Seq2[float64, float64] {
+// outwards yields each count from least to most, with its chance as a multiple of the mode's; ratio(k) is the
+// chance of k+1 over that of k. It stops where floats end, so large counts cost only their square root.
+func outwards(least, mode, most float64, ratio func(k float64) float64) iter.Seq2[float64, float64] {
 	const smallest = 0x1p-1022
-	ratio := func(a float64) float64 { return (top - a) * (left - a) / ((a + 1) * (bottom - left + a + 1)) } // of a+1 to a
-	mode := math.Floor((top + 1) * (left + 1) / (top + bottom + 2))
-	return func(yield func(first, weight float64) bool) {
-		for a, weight := mode, 1.0; a <= min(top, left) && weight > smallest; a, weight = a+1, weight*ratio(a) {
-			if !yield(a, weight) {
+	return func(yield func(k, weight float64) bool) {
+		for k, weight := mode, 1.0; k <= most && weight > smallest; k, weight = k+1, weight*ratio(k) {
+			if !yield(k, weight) {
 				return
 			}
 		}
-		for a, weight := mode-1, 1.0; a >= max(0, left-bottom) && weight > smallest; a-- {
-			if weight /= ratio(a); !yield(a, weight) {
+		for k, weight := mode-1, 1.0; k >= least && weight > smallest; k-- {
+			if weight /= ratio(k); !yield(k, weight) {
 				return
 			}
 		}
@@ -105,10 +106,12 @@ const (
 // McNemarP is the p-value for the discordant counts b and c.
 func McNemarP(b, c float64, method McNemarMethod) float64 {
 	switch {
-	case method == Exact && b == c:
-		return 1
-	case method == Exact:
-		return min(1, 2*distuv.Binomial{N: b + c, P: 0.5}.CDF(min(b, c)))
+	case method == Exact: // summed, since gonum's binomial is off by 0.1% at ten million
+		var tail, all float64
+		for k, weight := range outwards(0, math.Floor((b+c)/2), b+c, func(k float64) float64 { return (b + c - k) / (k + 1) }) {
+			tail, all = tail+weight*indicator(k <= min(b, c)), all+weight
+		}
+		return min(1, 2*tail/all)
 	case b+c == 0:
 		return math.NaN()
 	}

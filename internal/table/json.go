@@ -53,7 +53,11 @@ func (l *loader) store(f *flattener, keys []*field) error {
 			l.warm(f.entries[start:f.ends[min(i+warmRecords, len(f.ends))-1]])
 		}
 		for k, key := range keys {
-			key.Set(l.table.Rows, TextValue(f.records[i].Keys[k]))
+			value := TextValue(f.records[i].Keys[k])
+			if f.records[i].Indexed>>k&1 == 1 {
+				value = numberValue(value.Text)
+			}
+			key.Set(l.table.Rows, value)
 		}
 		for e := range f.entries[start:end] {
 			entry := &f.entries[start+e]
