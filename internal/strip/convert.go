@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,10 +80,14 @@ func (w *rewriter) release(total *tally) {
 	total.add(w.tally)
 	if w.rec = nil; cap(w.input) <= maxPooledInput {
 		rewriters.Put(w)
+	} else {
+		// The collector would let three such documents pile up before it looked.
+		*w = rewriter{}
+		runtime.GC()
 	}
 }
 
-const maxPooledInput = 16 << 20
+const maxPooledInput = 4 << 20
 
 // document appends the one JSON value of a file, and a line break, to out.
 func (w *rewriter) document(content io.Reader, size int64) (err error) {
