@@ -196,6 +196,7 @@ func TestStudyChecksFindEachFault(t *testing.T) {
 		{labelFile, `2026-10-01`, `2026-10-02`, "error consistency/harvest /snapshotHarvestedAt"},
 		{labelFile, `kettle/"`, `other"`, "warning consistency/unknown-candidate /candidates/0/url"},
 		{snapshotFile, `"length": 25`, `"length": 26`, "error consistency/length " + block + "/length"},
+		{snapshotFile, `"end": 25`, `"end": 25.0`, ""},
 		{rowsFile, `"gn-01"`, `"gn-09"`, "error consistency/unknown-task /taskId"},
 		{rowsFile, `"calibration"`, `"test"`, "error consistency/split /split"},
 		{rowsFile, `"heldout"`, `"test"`, "error consistency/split /split"},

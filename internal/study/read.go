@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,8 +27,10 @@ var ErrTooLarge = errors.New("is larger than 256 MiB, the limit for one JSON doc
 func Decode(raw []byte, into any) error {
 	lenient := json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	err := json.Unmarshal(raw, into, lenient)
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONKind == '{' {
-		err = json.Unmarshal(raw, into, lenient, json.WithUnmarshalers(json.UnmarshalFunc(stringOrDigest)))
+	if _, ok := errors.AsType[*json.SemanticError](err); ok {
+		// These slow every value down, and few files need them.
+		rare := json.JoinUnmarshalers(json.UnmarshalFunc(stringOrDigest), json.UnmarshalFunc(wholeNumber))
+		err = json.Unmarshal(raw, into, lenient, json.WithUnmarshalers(rare))
 	}
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("the value at %q has the wrong type", string(wrong.JSONPointer))
@@ -45,6 +48,16 @@ func stringOrDigest(value []byte, into *string) error {
 		*into = string(record.Unquote(value))
 	} else if record.KindOf(value) != record.Null && !field.IsDigest(value) {
 		return errors.New("not a string")
+	}
+	return nil
+}
+
+// wholeNumber reads 12.0 as 12.
+func wholeNumber(value []byte, into *int) error {
+	if n := record.Float(value); n == math.Trunc(n) && math.Abs(n) <= 1<<53 {
+		*into = int(n)
+	} else if record.KindOf(value) != record.Null {
+		return errors.New("not a whole number")
 	}
 	return nil
 }
