@@ -79,6 +79,7 @@ func examples() []example {
 		{"unlisted zip member", zipped("old", body) + zipped("new", "x"), "f!old", ""},
 		{"zip cut short", cut(zipped("a", body+noise)), "f!a", "f: the zip archive has no directory"},
 		{"zip checksum", strings.Replace(zippedAs(&zip.FileHeader{Name: "a"}, line, ""), "a line", "A line", 1), "f!a", "f!a: the zip data is damaged"},
+		{"zip members overlap", listedTwice(zipped("a", body)), "f!a", "overlap"},
 		{"encrypted zip", zippedAs(&zip.FileHeader{Name: "a", Flags: zipEncrypted}, "x", ""), "", "f!a: the member is encrypted"},
 
 		{"PNG text", png("tEXt", "Comment\x00"+needle), "f PNG text chunk", ""},
@@ -118,6 +119,14 @@ func examples() []example {
 		{"LFS pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "", "git lfs pull"},
 		{"Parquet cut short", "PAR1\x15\x00" + line, "f bytes of the Parquet file", "Parquet data is cut short"},
 	}
+}
+
+// listedTwice doubles the directory of a zip archive with one member.
+func listedTwice(archive string) string {
+	start, end := strings.LastIndex(archive, zipEntry), len(archive)-zipEndSize
+	record := []byte(archive[end:])
+	record[8], record[10], record[12] = 2, 2, 2*record[12]
+	return archive[:end] + archive[start:end] + string(record)
 }
 
 func repeated(times int, wrap func(string) string, data string) string {
@@ -265,4 +274,15 @@ func FuzzWalk(f *testing.F) {
 			}
 		})
 	})
+}
+
+func TestAZipWithAHugeDirectoryIsReadInFull(t *testing.T) {
+	var out strings.Builder
+	archive := zip.NewWriter(&out)
+	for i := range 140 {
+		must(archive.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i, "/"), Comment: strings.Repeat(" ", 65_000)}))
+	}
+	must(io.WriteString(must(archive.Create("last")), strings.Repeat(needle, 20)))
+	must(0, archive.Close())
+	walkString(out.String()).expect(t, "f!last", "")
 }

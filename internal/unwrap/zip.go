@@ -24,16 +24,16 @@ const (
 const (
 	zipEncrypted = 1 << 0
 	zipStreamed  = 1 << 3
-	// The directory is held in memory, at about four times its size.
-	largestZipDirectory            = 16 << 20
-	errZipDirectory     limitError = "the zip directory is larger than 16 MiB; split the archive, or pack it as tar"
+	// The directory is held in memory, at several times its size. Past this, members are found by their own headers.
+	largestZipDirectory            = 8 << 20
+	errZipDirectory     limitError = "the zip directory is larger than 8 MiB; unpack the archive"
 )
 
 func walkZip(w *walker, at Part, in *input) error {
 	data, err := in.seekable()
 	w.fail(at, err)
 	members, err := readZipDirectory(data)
-	if err != nil {
+	if !errors.Is(err, errZipDirectory) {
 		w.fail(at, explain("zip", err))
 	}
 	// An archive can hold more than its directory admits to: deleted members, or a second archive.
@@ -43,6 +43,9 @@ func walkZip(w *walker, at Part, in *input) error {
 	}
 	var end int64
 	for _, member := range members {
+		if 0 < member.start && member.start < end {
+			return faultf("the members of the zip archive overlap, as those of a zip bomb do; pack it again")
+		}
 		w.zipRecords(at, in, io.NewSectionReader(data, end, max(0, member.start-end)), names)
 		end = max(end, min(member.start+int64(min(member.CompressedSize64, uint64(data.Size()))), data.Size()))
 		if w.zipMember(at, in, member.File); w.exhausted() {

@@ -4,6 +4,9 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"io/fs"
+	"math"
+	"strings"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -69,9 +72,16 @@ func (w *walker) zipLocalHeader(at Part, in *input, listed map[string]bool) bool
 		return true // the header of the member that follows
 	}
 	flags, method := uint16(lengthAt(record, 6)), uint16(lengthAt(record, 8))
-	var data io.Reader = &before{in: in, markers: []string{zipDescriptor, zipMember}}
-	if flags&zipStreamed == 0 {
-		data = io.LimitReader(in.Reader, int64(binary.LittleEndian.Uint32(record[18:])))
+	size := binary.LittleEndian.Uint32(record[18:])
+	if size == 0 && method == zip.Store && strings.HasSuffix(member.Name, "/") {
+		member.Mode = fs.ModeDir | 0o755
+		w.member(at, in, member, nil)
+		return true
+	}
+	// Where the header gives no size, the data ends at the next record.
+	var data io.Reader = &before{in: in, markers: []string{zipDescriptor, zipMember, zipEntry}}
+	if flags&zipStreamed == 0 && size != math.MaxUint32 {
+		data = io.LimitReader(in.Reader, int64(size))
 	}
 	packed := in
 	if method != zip.Deflate { // which finds its own end

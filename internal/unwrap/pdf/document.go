@@ -18,7 +18,10 @@ var (
 	ErrNoUnicode  = errors.New("the PDF has text in a font that does not say which letters it shows; export it again with searchable text")
 )
 
-const mostKeptValues = 1_000_000
+const (
+	mostKeptValues = 1_000_000
+	streamCost     = 16 // in values
+)
 
 // Inflate opens zlib data. The caller supplies it, and so limits what a file may expand to.
 type Inflate func(io.Reader) (io.ReadCloser, error)
@@ -94,6 +97,7 @@ func (d *Document) scan() error {
 		case "stream":
 			stream := d.stream(p, as[dictionary](recent[1]))
 			d.Streams = append(d.Streams, stream)
+			d.kept += streamCost
 			d.keep(id, stream, p)
 			if p.err == io.EOF {
 				return io.ErrUnexpectedEOF
