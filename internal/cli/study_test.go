@@ -238,6 +238,14 @@ func TestStudyWithMissingAndExtraFiles(t *testing.T) {
 		"error consistency/unknown-task /taskId", "error consistency/unknown-task /taskId")
 }
 
+func TestStudyFileBehindALinkIsNotPassed(t *testing.T) {
+	f := newRawStudy(t).stripped()
+	f.must(os.Rename(f.path(snapshotFile), f.path("moved.json")))
+	f.must(os.Symlink("../../moved.json", f.path(snapshotFile)))
+	f.says(f.run(output.Unfinished, "--only", "consistency", f.dir), "it is a link")
+	f.says(f.run(output.Passed, "--only", "consistency", f.path("data")), "only from the folder above")
+}
+
 func TestStudyWithOtherNamesForUnspecifiedKeysPasses(t *testing.T) {
 	f := newRawStudy(t).stripped()
 	f.edit(snapshotFile, `"textLength"`, `"chars"`)

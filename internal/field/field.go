@@ -2,7 +2,6 @@
 package field
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -184,41 +183,6 @@ func (c *Cursor) Each(value []byte, pointer string, visit func(at *Cursor, point
 		for i, element := range record.Elements(value) {
 			if below := c.Index(i); below != nil {
 				below.Each(element, pointer+"/"+strconv.Itoa(i), visit)
-			}
-		}
-	}
-}
-
-// IsDigest reports whether a value is what a hash rule leaves: {"length": N, "blake3": "HEX"}.
-func IsDigest(value []byte) bool {
-	members := 0
-	for key, member := range record.Members(value) {
-		switch {
-		case string(key) == "length" && record.KindOf(member) == record.Number:
-		case string(key) == "blake3" && len(member) == 66 && len(bytes.Trim(member, "0123456789abcdef\"")) == 0:
-		default:
-			return false
-		}
-		members++
-	}
-	return members == 2
-}
-
-// Texts visits each string that is not empty at or below a value, decoded, leaving out digests.
-func Texts(value []byte, visit func(text []byte)) {
-	switch record.KindOf(value) {
-	case record.String:
-		if len(value) > 2 {
-			visit(record.Unquote(value))
-		}
-	case record.Array:
-		for _, element := range record.Elements(value) {
-			Texts(element, visit)
-		}
-	case record.Object:
-		if !IsDigest(value) {
-			for _, member := range record.Members(value) {
-				Texts(member, visit)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ package consistency
 import (
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"pubcheck/internal/check"
@@ -71,15 +72,22 @@ type contents struct {
 func start(release *check.Release) (check.Examiner, error) {
 	readers := map[string]func(io.Reader) error{}
 	var studies []*contents
+	var opened sync.Map
 	for _, found := range release.Studies() {
 		c := &contents{Study: found, release: release, taskFiles: map[string][]task{}, rubrics: map[string]rubric{},
 			snapshots: map[string]*snapshot{}, labels: map[string]label{}, rows: map[string]references{}}
 		studies = append(studies, c)
 		for _, place := range found.Files {
 			if read := c.reader(place.Kind); read != nil {
-				readers[place.Path] = func(content io.Reader) error { return read(place, content) }
+				readers[place.Path] = func(content io.Reader) error {
+					opened.Store(place.Path, true)
+					return read(place, content)
+				}
 			}
 		}
+	}
+	if slices.ContainsFunc(release.Files, func(file tree.File) bool { return study.Marks("data/" + file.Path) }) {
+		release.Note("This is the data folder of a study. Its schemas and consistency are checked only from the folder above.")
 	}
 	return check.Examiner{
 		Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {
@@ -89,6 +97,11 @@ func start(release *check.Release) (check.Examiner, error) {
 			return readers[part.Path]
 		},
 		Finish: func() {
+			for path := range readers {
+				if _, ok := opened.Load(path); !ok {
+					release.Unread(path, "not checked as a file of the study: it is a link or an archive, or cannot be opened")
+				}
+			}
 			for _, c := range studies {
 				c.resolve()
 			}
