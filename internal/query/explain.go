@@ -63,6 +63,11 @@ func (db *DB) explain(err error, parsed statement, visible []*source) error {
 		}
 		return errors.New(message)
 	case "no such column: ":
+		for _, s := range loadedIn(parsed, visible) {
+			if s.shown.rows.Rows == 0 && len(s.shown.rows.Columns) <= 2 {
+				return fmt.Errorf("no such column: %s; the files of table %q have no rows", name, s.name)
+			}
+		}
 		return unknownColumn(name, parts[3] != "", columnsNamedIn(parsed, visible))
 	default:
 		others := slices.DeleteFunc(columnsNamedIn(parsed, visible), func(column string) bool { return strings.EqualFold(column, name) })
@@ -90,14 +95,17 @@ func isReservedName(name string) bool {
 	return slices.Contains(strings.Fields("set to from group order index table check default references values case limit in is"), strings.ToLower(name))
 }
 
-// columnsNamedIn returns the columns of the loaded tables that a statement names.
-func columnsNamedIn(parsed statement, visible []*source) []string {
-	var columns []string
-	for _, s := range visible {
-		if s.shown != nil && slices.Contains(parsed.names, strings.ToLower(s.name)) {
-			for _, column := range s.shown.rows.Columns {
-				columns = append(columns, column.Name)
-			}
+// loadedIn returns the loaded tables that a statement names.
+func loadedIn(parsed statement, visible []*source) []*source {
+	return slices.DeleteFunc(slices.Clone(visible), func(s *source) bool {
+		return s.shown == nil || !slices.Contains(parsed.names, strings.ToLower(s.name))
+	})
+}
+
+func columnsNamedIn(parsed statement, visible []*source) (columns []string) {
+	for _, s := range loadedIn(parsed, visible) {
+		for _, column := range s.shown.rows.Columns {
+			columns = append(columns, column.Name)
 		}
 	}
 	return columns

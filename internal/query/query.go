@@ -25,6 +25,7 @@ type DB struct {
 	budget  *table.Budget
 	working *table.Budget // the part that statistics hold while they gather their values
 
+	fileBytes int64 // what the tables read from files took
 	conn      *connection
 	spent     time.Duration
 	stopped   int  // statements that ran into a limit
@@ -45,7 +46,7 @@ func Open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []stri
 }
 
 func open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []string, limits limits) (*DB, error) {
-	db := &DB{names: map[string]bool{}, units: cfg.Units, limits: limits, budget: table.NewBudget(limits.tableBytes)}
+	db := &DB{names: map[string]bool{}, units: cfg.Units, limits: limits, budget: new(table.Budget)}
 	db.texts, db.working = table.NewTexts(db.budget), db.budget.Part()
 	if err := db.declare(fsys, cfg); err != nil {
 		return nil, err

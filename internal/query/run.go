@@ -121,11 +121,12 @@ func (db *DB) learn(parsed statement) {
 
 // ensureConnection starts SQLite, or starts it again, and shows it the tables that are loaded.
 func (db *DB) ensureConnection(ctx context.Context) error {
-	if db.conn != nil {
+	if db.conn != nil && db.conn.memory == db.workMemory() {
 		return nil
 	}
+	db.disconnect()
 	err := recovering(func() error {
-		conn, err := connect(ctx, db.limits.sqliteBytes)
+		conn, err := connect(ctx, db.workMemory())
 		if err != nil {
 			return err
 		}
@@ -156,6 +157,9 @@ func (db *DB) show(s *source) error {
 // drop forgets a table's rows. The connection goes with them, since it knows their columns.
 func (db *DB) drop(s *source) {
 	db.disconnect()
+	if !s.derived {
+		db.fileBytes -= s.shown.rows.Bytes()
+	}
 	s.shown.rows.Release()
 	s.shown = nil
 }

@@ -16,16 +16,23 @@ const (
 	maxColumns        = 2000 // SQLite's own
 )
 
-// limits bound what a stranger's queries can take.
+// limits bound what a stranger's queries can take. They grow with the data, so that a runaway query on little data ends soon.
 type limits struct {
-	sqliteBytes    int64         // sorting, grouping and temporary tables
-	tableBytes     int64         // tables, indexes, the values under a statistic, and a result
+	fileBytes      int64         // the tables that are read from files
+	workBytes      int64         // see workMemory
 	time           time.Duration // for one statement
 	timePerMillion time.Duration // more, for each million rows that were read from files
 }
 
 func defaultLimits() limits {
-	return limits{sqliteBytes: 1 << 30, tableBytes: 1 << 30, time: 15 * time.Second, timePerMillion: 30 * time.Second}
+	return limits{fileBytes: 2 << 30, workBytes: 256 << 20, time: 15 * time.Second, timePerMillion: 30 * time.Second}
+}
+
+// workMemory is what SQLite may take to sort and group. As much again is for derived tables, indexes,
+// the values under a statistic, and a result.
+func (db *DB) workMemory() int64 {
+	const perFileByte, mostSteps = 16, 12
+	return db.limits.workBytes * min(1+perFileByte*db.fileBytes/db.limits.workBytes, mostSteps)
 }
 
 const (
@@ -40,6 +47,7 @@ const (
 // connection is an SQLite in memory that can do nothing but read our tables.
 type connection struct {
 	*sqlite3.Conn
+	memory  int64
 	refusal error           // why the authorizer said no
 	read    map[string]bool // the tables of the statement last prepared, in lower case
 }
@@ -49,7 +57,7 @@ func connect(ctx context.Context, memory int64) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Conn: conn, read: map[string]bool{}}
+	c := &connection{Conn: conn, memory: memory, read: map[string]bool{}}
 	conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	conn.Limit(sqlite3.LIMIT_LENGTH, maxValueBytes)
 	return c, errors.Join(conn.Exec("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON"), conn.SetAuthorizer(c.authorize))
@@ -87,6 +95,7 @@ func (db *DB) guarded(ctx context.Context, work func() error) error {
 	if err := db.ensureConnection(ctx); err != nil {
 		return err
 	}
+	db.budget.Allow(db.fileBytes, db.workMemory())
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer func(start time.Time) { db.spent += time.Since(start) }(time.Now())
@@ -120,7 +129,7 @@ func (db *DB) guarded(ctx context.Context, work func() error) error {
 		db.stopped++
 		db.disconnect()
 		if crash.outOfMemory() {
-			return fmt.Errorf("the query passed the memory limit of %d MiB; sort, group or keep fewer rows", db.limits.sqliteBytes>>20)
+			return fmt.Errorf("the query passed the memory limit of %d MiB; sort, group or keep fewer rows", db.workMemory()>>20)
 		}
 	case db.conn.refusal != nil:
 		return db.conn.refusal
@@ -131,7 +140,9 @@ func (db *DB) guarded(ctx context.Context, work func() error) error {
 // crashError is a panic under SQLite, which is how it says that its memory is used up. The connection is lost.
 type crashError struct{ cause any }
 
-func (e crashError) Error() string { return fmt.Sprintf("SQLite gave up on the query: %v", e.cause) }
+func (e crashError) Error() string {
+	return fmt.Sprintf("SQLite gave up on the query, which may be nested too deeply (%v)", e.cause)
+}
 
 func (e crashError) outOfMemory() bool { return strings.Contains(fmt.Sprint(e.cause), "out of memory") }
 

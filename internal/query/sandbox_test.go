@@ -55,15 +55,21 @@ func limited(t *testing.T, bounds limits) *DB {
 
 func TestMemoryLimitsEndInAnErrorAndTheNextQueryRuns(t *testing.T) {
 	for sql, message := range map[string]string{
-		endless + "SELECT printf('%1000d', i) FROM n ORDER BY -i": "memory limit of 8 MiB",
-		endless + "SELECT i FROM n":                               "memory limit of 1 MiB",
-		endless + "SELECT median(i) FROM n":                       "memory limit of 1 MiB",
-		"SELECT max(i) FROM all_numbers":                          "memory limit of 1 MiB",
+		endless + "SELECT printf('%1000d', i) FROM n ORDER BY -i": "memory limit of 2 MiB",
+		endless + "SELECT i FROM n":                               "memory limit of 2 MiB",
+		endless + "SELECT median(i) FROM n":                       "memory limit of 2 MiB",
+		"SELECT max(i) FROM all_numbers":                          "memory limit of 2 MiB",
 		"SELECT length(zeroblob(1000000000))":                     "a value passed the limit",
 	} {
-		db := limited(t, limits{sqliteBytes: 8 << 20, tableBytes: 1 << 20, time: time.Minute})
+		db := limited(t, limits{fileBytes: 1 << 20, workBytes: 2 << 20, time: time.Minute})
 		expect(t, db, "SELECT a FROM t", "1", sql, "error: "+message, "SELECT median(a) FROM t", "1.0")
 	}
+}
+
+func TestDataPastTheMemoryLimit(t *testing.T) {
+	db := oneTable(t, "t.jsonl", "t.jsonl", strings.Repeat(`{"p":0.5}`+"\n", 100_000))
+	db.limits.fileBytes = 1 << 20
+	expect(t, db, "SELECT count(*) FROM t", "100000", "SELECT sum(p) FROM t", "error: t.jsonl: tables and results passed the memory limit of 1 MiB")
 }
 
 func TestTimeLimit(t *testing.T) {

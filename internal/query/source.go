@@ -132,6 +132,10 @@ func (db *DB) load(ctx context.Context, s *source) error {
 		return s.err
 	}
 	rows := table.New(func(name string) bool { return s.allColumns || db.names[strings.ToLower(name)] }, db.texts, db.budget)
+	before := db.budget.Used()
+	if !s.derived {
+		db.budget.Allow(before-db.fileBytes, db.limits.fileBytes)
+	}
 	err := s.fill(ctx, rows)
 	if err == nil {
 		err = rows.Narrow(maxColumns)
@@ -146,6 +150,9 @@ func (db *DB) load(ctx context.Context, s *source) error {
 		}
 		s.err = s.fail(err)
 		return s.err
+	}
+	if !s.derived {
+		db.fileBytes += db.budget.Used() - before
 	}
 	s.shown = &virtualTable{rows: rows}
 	if db.conn == nil {

@@ -74,7 +74,7 @@ func errNoMatch(fsys fs.FS, pattern string) error {
 	if info, err := fs.Stat(fsys, strings.TrimSuffix(pattern, "/")); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder; write %s/* for the files in it", pattern, strings.TrimSuffix(pattern, "/"))
 	}
-	return fmt.Errorf("no file matches %s", pattern)
+	return fmt.Errorf("no file matches %s; check the path, and that git does not ignore it", pattern)
 }
 
 func (f Files) formatOf(file File) record.Format { return cmp.Or(f.Format, record.FormatOf(file.Path)) }

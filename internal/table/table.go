@@ -103,6 +103,9 @@ func (t *Table) Narrow(limit int) error {
 	return nil
 }
 
+// Bytes is the memory of the table's cells and numbers.
+func (t *Table) Bytes() int64 { return t.budget.used }
+
 // Release gives the table's memory back to its budget.
 func (t *Table) Release() {
 	t.Forget()
@@ -111,12 +114,15 @@ func (t *Table) Release() {
 
 // Budget counts bytes against a limit. It is for one goroutine at a time.
 type Budget struct {
-	used, limit int64
-	whole       *Budget
+	used, exempt, limit int64
+	whole               *Budget
 }
 
-// NewBudget returns a budget of so many bytes.
-func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
+// Allow sets the limit of a whole budget, over and above some bytes that are exempt from it.
+func (b *Budget) Allow(exempt, limit int64) { b.exempt, b.limit = exempt, limit }
+
+// Used returns the bytes in use.
+func (b *Budget) Used() int64 { return b.used }
 
 // Part returns a budget that draws on b, and can be released by itself.
 func (b *Budget) Part() *Budget { return &Budget{whole: b} }
@@ -132,14 +138,14 @@ func (b *Budget) Spend(bytes int) {
 func (b *Budget) Release() { b.Spend(-int(b.used)) }
 
 // Tight reports whether a whole budget is more than half spent.
-func (b *Budget) Tight() bool { return b.used > b.limit/2 }
+func (b *Budget) Tight() bool { return b.used-b.exempt > b.limit/2 }
 
 // Err says whether the limit has been passed.
 func (b *Budget) Err() error {
 	for b.whole != nil {
 		b = b.whole
 	}
-	if b.used > b.limit {
+	if b.used-b.exempt > b.limit {
 		return fmt.Errorf("tables and results passed the memory limit of %d MiB; name fewer columns or select fewer rows", b.limit>>20)
 	}
 	return nil
