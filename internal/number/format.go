@@ -68,14 +68,3 @@ func group(digits, mark string) string {
 	}
 	return digits
 }
-
-// Format prints a computed value for a message: whole numbers in full, others to seven digits or
-// more, so that the whole part and two decimals always show.
-func Format(value float64) string {
-	size := math.Abs(value)
-	if size >= 1e15 || size < 1e-5 || math.IsNaN(value) {
-		return strconv.FormatFloat(value, 'g', 7, 64)
-	}
-	decimals := max(2, 6-int(math.Floor(math.Log10(size))))
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', decimals, 64), "0"), ".")
-}

@@ -70,18 +70,19 @@ func Parse(text string, units map[string]float64) (float64, bool) {
 	return n.Value(), true
 }
 
-// All finds the numbers of a text in order.
-func All(text string, units map[string]float64) []Number {
+// Between finds the numbers between two offsets of a text, in order.
+func Between(text string, start, end int, units map[string]float64) []Number {
 	var found []Number
-	for at := 0; at < len(text); {
+	text = text[:end]
+	for at := start; at < end; {
 		n, ok := Number{}, false
 		if !SignIsHyphen(text, at) {
 			n, ok = At(text, at, units)
 		}
 		if ok {
 			found, at = append(found, n), n.End
-		} else if end := skipDigits(text, at); end > at {
-			at = end
+		} else if past := skipDigits(text, at); past > at {
+			at = past
 		} else {
 			_, size := utf8.DecodeRuneInString(text[at:])
 			at += size

@@ -16,7 +16,7 @@ func first(t *testing.T, text string) Number {
 	return n
 }
 
-func TestAll(t *testing.T) {
+func TestBetween(t *testing.T) {
 	units := map[string]float64{"ms": 0.001, "µs": 1e-6, "B": 1, "GB/s": 1 << 30}
 	for text, want := range map[string][]float64{
 		"0.909 .05 4,558,926":     {0.909, 0.05, 4558926},
@@ -29,7 +29,7 @@ func TestAll(t *testing.T) {
 		"1\u202f234 5e 1e999":     {1234, 5, 999},
 	} {
 		var got []float64
-		for _, n := range All(text, units) {
+		for _, n := range Between(text, 0, len(text), units) {
 			got = append(got, n.Value())
 		}
 		if !slices.Equal(got, want) {
@@ -113,11 +113,11 @@ func TestWhatIsRewrittenAgrees(t *testing.T) {
 	}
 }
 
-func FuzzAll(f *testing.F) {
+func FuzzBetween(f *testing.F) {
 	f.Add("≤ −$1,200.5 K and 1.2e-5, 95-100% .5", 0.3875)
 	f.Fuzz(func(t *testing.T, text string, value float64) {
 		end := 0
-		for _, n := range All(text, nil) {
+		for _, n := range Between(text, 0, len(text), nil) {
 			if !slices.IsSorted([]int{end, n.Start, n.SignAt, n.DigitsAt, n.DigitsEnd, n.End, len(text)}) {
 				t.Fatalf("offsets out of order: %+v", n)
 			}
