@@ -91,7 +91,7 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 		workers.Go(func() {
 			for file := range queue {
 				if r.ctx.Err() == nil {
-					r.examine(file)
+					r.examine(file, unwrap.Walk)
 				}
 			}
 		})
@@ -101,6 +101,9 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 		scan.Files++
 		scan.Bytes += file.Size
 		queue <- file
+	}
+	if subject.Shell != nil {
+		r.examine(*subject.Shell, unwrap.Around)
 	}
 	var err error
 	if history && len(r.leaks) > 0 {
@@ -114,7 +117,10 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 	return scan, errors.Join(err, r.ctx.Err())
 }
 
-func (r *runner) examine(file tree.File) {
+// walker is unwrap.Walk, or its like.
+type walker func(path string, stored io.Reader, size int64, visit func(unwrap.Part, io.Reader) error, unread func(path, reason string))
+
+func (r *runner) examine(file tree.File, walk walker) {
 	examiners := r.all
 	if file.Excluded || file.Commit != "" {
 		examiners = r.leaks
@@ -155,12 +161,12 @@ func (r *runner) examine(file tree.File) {
 	}
 	defer func() { _ = stored.Close() }()
 	if file.Commit != "" {
-		unwrap.Walk(file.Path, stored, file.Size, visit, unread)
+		walk(file.Path, stored, file.Size, visit, unread)
 		return
 	}
 	meter := newMeter(stored, file.Size, r.progress)
 	defer meter.finish()
-	unwrap.Walk(file.Path, meter.reader, file.Size, visit, unread)
+	walk(file.Path, meter.reader, file.Size, visit, unread)
 }
 
 // reasonOf drops the path from a file system's error, since the report gives it.

@@ -43,7 +43,7 @@ func runAllow(in *invocation) (output.Exit, error) {
 		return output.Unfinished, err
 	}
 	defer subject.close()
-	if !subject.whole || subject.archive != "" {
+	if !subject.whole || subject.unpacked != nil {
 		return output.Unfinished, fmt.Errorf("%s is not a folder", in.args[0])
 	}
 	result, err := in.inspect(subject, in.String("raw"), in.Bool("history"))

@@ -31,6 +31,8 @@ type command struct {
 	flags   []cli.Flag
 	// subcommands are recognised only as the first argument that is not a flag.
 	subcommands []command
+	// mistaken, if set, recognises arguments that were meant for another program. Its error replaces a usage error.
+	mistaken func(arg string) error
 	// run returns the verdict. An error is printed, and the exit is 2 unless the verdict is Failure.
 	run func(*invocation) (output.Exit, error)
 }

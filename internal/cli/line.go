@@ -106,6 +106,14 @@ func (l commandLine) flagError(err error) error {
 	return l.usageError("unknown flag --%s%s", name, suggest.Hint("--"+name, known))
 }
 
-func (c command) usageError(format string, args ...any) error {
-	return fmt.Errorf("%s\nusage: %s; see %s --help", fmt.Sprintf(format, args...), c.usage(), c.name)
+func (l commandLine) usageError(format string, args ...any) error {
+	for _, arg := range l.args {
+		if l.mistaken == nil {
+			break
+		}
+		if err := l.mistaken(arg); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s\nusage: %s; see %s --help", fmt.Sprintf(format, args...), l.usage(), l.name)
 }

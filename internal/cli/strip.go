@@ -26,8 +26,9 @@ pubcheck.yaml, else of RAW's. Whatever is not known to be publishable is left ou
 
 RAW is never changed, and may lie inside OUT. A later run removes the files whose source is gone,
 and refuses to replace one that was edited. A run that fails leaves OUT as it was.`,
-		formats: []string{"text", "json"},
-		flags:   []cli.Flag{switchFlag("dry-run", "check RAW and list what would change, but write nothing")},
+		formats:  []string{"text", "json"},
+		flags:    []cli.Flag{switchFlag("dry-run", "check RAW and list what would change, but write nothing")},
+		mistaken: strip.RefuseProgram,
 		run: func(in *invocation) (output.Exit, error) {
 			dryRun := in.Bool("dry-run")
 			result, exit, err := in.strip(in.args[0], in.args[1], dryRun)

@@ -6,51 +6,85 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/pack"
 	"pubcheck/internal/suggest"
 	"pubcheck/internal/tree"
 )
 
-// subject is what pubcheck examines: a folder, some files of one, or git's index.
+// subject is what a command examines: a folder, some files of one, git's index, or an archive.
 type subject struct {
 	*tree.Tree
-	dir     string // where paths start
-	config  *config.Config
-	whole   bool
-	archive string // the file that the folder came out of
+	dir      string // where paths start
+	config   *config.Config
+	whole    bool
+	unpacked *pack.Unpacked // set if the folder came out of an archive
 }
 
-// openSubject turns the paths of the command line into one tree. A single folder is its own root.
+// openSubject turns the paths of the command line into one tree. A single folder or archive is its own root.
 // Other paths start at the current folder, so that its pubcheck.yaml applies, unless they lie outside it.
 func (in *invocation) openSubject() (*subject, error) {
 	dir, paths, err := commonRoot(in.args)
-	if err != nil {
-		return nil, err
-	}
-	s := &subject{dir: dir, whole: len(paths) == 0}
-	if len(in.args) == 0 {
-		s.dir = "."
-	}
-	if s.config, err = in.config(s.dir); err != nil {
-		return nil, err
-	}
 	switch {
-	case in.Bool("staged") && !s.whole:
+	case err != nil:
+		return nil, err
+	case len(paths) > 0 && in.Bool("staged"):
 		return nil, errors.New("--staged examines the whole index; name the repository's folder or nothing")
-	case in.Bool("staged"):
-		s.Tree, err = tree.Staged(s.dir, s.config.Exclude)
-	case s.whole:
-		s.Tree, err = tree.Open(s.dir, s.config.Exclude)
-	default:
-		s.Tree, err = tree.OfPaths(s.dir, paths, s.config.Exclude)
+	case len(paths) == 1 && pack.IsArchive(paths[0]):
+		return in.openArchive(in.args[0])
+	case len(paths) == 0:
+		return in.openFolder(dir)
+	}
+	s := &subject{dir: dir}
+	if s.config, err = in.config(dir); err == nil {
+		s.Tree, err = tree.OfPaths(dir, paths, s.config.Exclude)
 	}
 	return s, err
 }
 
+// openFolder lists a whole folder. Files that match exclude are left out like those that the configuration names.
+func (in *invocation) openFolder(dir string, exclude ...string) (s *subject, err error) {
+	s = &subject{dir: dir, whole: true}
+	if s.config, err = in.config(dir); err != nil {
+		return nil, err
+	}
+	list := tree.Open
+	if in.Bool("staged") {
+		list = tree.Staged
+	}
+	s.Tree, err = list(dir, slices.Concat(s.config.Exclude, exclude))
+	return s, err
+}
+
+func (in *invocation) openArchive(name string) (*subject, error) {
+	unpacked, err := pack.Unpack(name)
+	if err != nil {
+		return nil, err
+	}
+	s := &subject{Tree: unpacked.Tree, dir: unpacked.Dir, whole: true, unpacked: unpacked}
+	if s.config, err = in.config(s.dir); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *subject) close() {
+	if s.unpacked != nil {
+		_ = s.unpacked.Close()
+	} else {
+		_ = s.Close()
+	}
+}
+
 // commonRoot returns the folder where the paths start, and the paths made absolute; none if they name just that folder.
 func commonRoot(args []string) (root string, paths []string, err error) {
+	if len(args) == 0 {
+		return ".", nil, nil
+	}
 	for _, arg := range args {
 		if _, err := os.Lstat(arg); errors.Is(err, fs.ErrNotExist) {
 			return "", nil, missingPath(arg)
@@ -95,5 +129,3 @@ func missingPath(arg string) error {
 	}
 	return fmt.Errorf("%s is neither a path nor a command%s", arg, suggest.Hint(arg, names))
 }
-
-func (s *subject) close() { _ = s.Close() }

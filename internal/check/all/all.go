@@ -13,12 +13,13 @@ import (
 	"pubcheck/internal/check/quote"
 	"pubcheck/internal/check/studyschema"
 	"pubcheck/internal/leak"
+	"pubcheck/internal/private"
 )
 
 // Inputs are what some checks get from the command line.
 type Inputs struct {
 	Known   []leak.Known
-	Private *quote.Private
+	Private *private.Texts
 }
 
 // Checks returns every check.

@@ -12,6 +12,7 @@ import (
 	"pubcheck/internal/chunk"
 	"pubcheck/internal/output"
 	"pubcheck/internal/passage"
+	"pubcheck/internal/private"
 	"pubcheck/internal/study"
 	"pubcheck/internal/tree"
 	"pubcheck/internal/unwrap"
@@ -27,20 +28,13 @@ var quoted = output.Rule{
 	Remedy: "Remove or shorten the quotation; a block id or a hash can stand for it.",
 }
 
-// Private is what a harvest holds of other people's text.
-type Private struct {
-	Pages *passage.Index
-	// Snippets are the search results' titles and snippets, which a study publishes by design.
-	Snippets *passage.Index
-}
-
 // New returns the check, which is idle without private texts.
-func New(private *Private) check.Check {
+func New(texts *private.Texts) check.Check {
 	return check.Check{
-		Rules: []output.Rule{quoted}, Leaks: true, Idle: private == nil,
+		Rules: []output.Rule{quoted}, Leaks: true, Idle: texts == nil,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			return check.Examiner{Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
-				reader := partReader{Private: private, release: release, commit: file.Commit, part: part}
+				reader := partReader{Texts: texts, release: release, commit: file.Commit, part: part}
 				return reader.read
 			}}, nil
 		},
@@ -48,7 +42,7 @@ func New(private *Private) check.Check {
 }
 
 type partReader struct {
-	*Private
+	*private.Texts
 	release *check.Release
 	commit  string
 	part    unwrap.Part
