@@ -6,6 +6,8 @@ import (
 	"text/tabwriter"
 )
 
+const exitHelp = "\nExit: 0 all was examined and nothing failed; 1 something failed; 2 the job is not done.\n"
+
 func (c command) usage() string { return strings.TrimSpace(c.name+" "+c.args) + " [FLAGS]" }
 
 func (c command) helpText() string {
@@ -26,7 +28,7 @@ func (c command) helpText() string {
 	for _, flag := range c.allFlags() {
 		write("  %s\n", flag)
 	}
-	write("\nExit: 0 all was examined and nothing failed; 1 something failed; 2 the job is not done.\n")
+	write(exitHelp)
 	_ = table.Flush() // a strings.Builder does not fail
 	return out.String()
 }
