@@ -43,6 +43,7 @@ func rootCommand() command {
 		// One line each; keep them in alphabetical order.
 		allowCommand(),
 		completionCommand(),
+		initCommand(),
 		stripCommand(),
 	}
 	return root

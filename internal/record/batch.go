@@ -29,14 +29,19 @@ type Batch struct {
 	prepare func(*Batch) error // fills Records on the worker; nil if they are filled
 }
 
-const batchSize = 256 << 10
+const (
+	batchSize    = 256 << 10
+	batchRecords = 4096
+	// Batches of very large records wait for each other past this many bytes.
+	maxQueued = 64 << 20
+)
 
 var batches = sync.Pool{New: func() any { return &Batch{data: make([]byte, 0, batchSize)} }}
 
 func newBatch() *Batch { return batches.Get().(*Batch) }
 
 func (b *Batch) release() {
-	if cap(b.data) <= 4*batchSize {
+	if cap(b.data) == batchSize {
 		b.Records, b.data, b.prepare = b.Records[:0], b.data[:0], nil
 		batches.Put(b)
 	}
@@ -98,10 +103,11 @@ func read(r io.Reader, opts Options, send sender) error {
 }
 
 type pipeline[T any] struct {
-	work  func(*Batch) (T, error)
-	emit  func(T) error
-	queue []*job[T]
-	err   error
+	work   func(*Batch) (T, error)
+	emit   func(T) error
+	queue  []*job[T]
+	queued int // bytes
+	err    error
 }
 
 type job[T any] struct {
@@ -122,7 +128,8 @@ func (p *pipeline[T]) send(b *Batch, last bool) error {
 	} else {
 		j.done.Go(run)
 	}
-	if p.queue = append(p.queue, j); len(p.queue) > 2*runtime.GOMAXPROCS(0) {
+	p.queue, p.queued = append(p.queue, j), p.queued+len(b.data)
+	for len(p.queue) > 2*runtime.GOMAXPROCS(0) || p.queued > maxQueued {
 		p.finishOldest()
 	}
 	return p.err
@@ -132,6 +139,7 @@ func (p *pipeline[T]) finishOldest() {
 	j := p.queue[0]
 	p.queue[0], p.queue = nil, p.queue[1:]
 	j.done.Wait()
+	p.queued -= len(j.batch.data)
 	defer j.batch.release()
 	if p.err == nil {
 		p.err = j.workErr

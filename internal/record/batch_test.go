@@ -46,6 +46,7 @@ func TestRecordsAndTheirPlaces(t *testing.T) {
 		{`{"skipped":[1,,2],"r":1}`, Options{Format: JSON, At: "/r"}, nil, "column 15: expected a value"},
 		{`[1, {"a":`, Options{Format: JSON, Split: true}, []string{"1:2 /0 [] 1"}, "cut off"},
 		{"{}\n{}\n", Options{Format: JSON}, []string{"1:1  [] {}"}, "JSON Lines"},
+		{"[\n1\n]\n", Options{Format: JSONL}, nil, "not JSON Lines"},
 		{"", Options{Format: JSON}, nil, "empty"},
 	} {
 		got, err := mapAll(iotest.OneByteReader(strings.NewReader(c.text)), c.opts)

@@ -69,11 +69,11 @@ func (s *splitter) split(data []byte, atEOF bool) (length int, problem string) {
 			i++
 		}
 		if i < end && data[i] == '"' {
-			closing, after := s.closingQuote(data, i)
+			closing, after := s.closingQuote(s.reach(data, end), i)
 			if after == len(data) && !atEOF {
 				return 0, ""
 			}
-			if closing > 0 && !s.swallowsRow(data, end, closing) {
+			if closing > 0 {
 				s.cells = append(s.cells, s.unquote(data[i+1:closing]))
 				if i = after; i > end {
 					if end, complete = s.lineEnd(data, i, atEOF); !complete {
@@ -130,10 +130,15 @@ func (s *splitter) closingQuote(data []byte, opening int) (closing, after int) {
 	}
 }
 
-// swallowsRow reports whether quotes in TSV span both a line break and a tab. They are then two
-// stray quotes in different rows, which must not be joined.
-func (s *splitter) swallowsRow(data []byte, lineEnd, closing int) bool {
-	return s.separator == '\t' && closing > lineEnd && bytes.IndexByte(data[lineEnd:closing], '\t') >= 0
+// reach is as much of data as a quoted cell may span. In TSV that ends at the next line's first tab,
+// so that stray quotes in two rows never join them.
+func (s *splitter) reach(data []byte, lineEnd int) []byte {
+	if s.separator == '\t' {
+		if tab := bytes.IndexByte(data[lineEnd:], '\t'); tab >= 0 {
+			return data[:lineEnd+tab]
+		}
+	}
+	return data
 }
 
 // unquote undoubles quotes, and gives line breaks in a cell one spelling.

@@ -96,11 +96,11 @@ func fit(rows []sampleRow, width int) float64 {
 	return float64(regular)/float64(len(rows)-start) + min(float64(width), 100)/1e6
 }
 
-func headerLine(rows []sampleRow) int {
-	if len(rows) == 0 {
-		return 0
-	}
-	return rows[headerIndex(rows)].line
+// isGroupHeader reports whether the first row has gaps, as merged cells leave, above a row of names
+// for columns of numbers.
+func isGroupHeader(rows []sampleRow) bool {
+	return len(rows) > 2 && filled(rows[0].cells[1:]) < usedWidth(rows[1].cells)-1 && len(rows[0].cells) == len(rows[1].cells) &&
+		!slices.ContainsFunc(rows[1].cells, looksNumeric) && slices.ContainsFunc(rows[2].cells, looksNumeric)
 }
 
 // headerIndex finds the header below any title. Taking a header for a title would lose a row in

@@ -47,7 +47,7 @@ func readDocument(r io.Reader, opts Options, at *selector, send sender) error {
 	w := walker{reader: r, buffer: window.data}
 	w.line, w.column = 1, 1
 	w.yield = func(rec Record) error {
-		if len(b.Records) > 0 && len(b.data)+len(rec.Raw) > cap(b.data) {
+		if len(b.Records) == batchRecords || (len(b.Records) > 0 && len(b.data)+len(rec.Raw) > cap(b.data)) {
 			full := b
 			b = newBatch()
 			if err := send(full, false); err != nil {
@@ -57,10 +57,8 @@ func readDocument(r io.Reader, opts Options, at *selector, send sender) error {
 		// The walker gives up a buffer that has grown for one record, so that needs no copy.
 		if len(rec.Raw) > batchSize {
 			w.detach()
-			b.Records = append(b.Records, rec)
-			full := b
-			b = newBatch()
-			return send(full, false)
+			large := &Batch{Records: []Record{rec}, data: rec.Raw}
+			return send(large, false)
 		}
 		start := len(b.data)
 		b.data = append(b.data, rec.Raw...)

@@ -87,6 +87,8 @@ func unexpected(rest []byte, expected string) (FaultKind, string) {
 		cause = "a no-break space stands here"
 	case starts("\x00"):
 		cause = "NUL bytes stand here, as after an interrupted write"
+	case starts("```"):
+		cause = "a Markdown code fence stands here"
 	case starts("<<<<<<<", "=======", ">>>>>>>"):
 		cause = "a merge conflict marker stands here"
 	default:

@@ -2,7 +2,6 @@ package record
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 )
@@ -15,7 +14,9 @@ func readLines(r io.Reader, at *selector, send sender) error {
 		b.data, err = fillBuffer(r, b.data)
 		end := bytes.LastIndexByte(b.data, '\n') + 1
 		switch {
-		case errors.Is(err, io.EOF):
+		case line == 1 && isIndented(b.data[:end]):
+			return &Fault{Line: 1, Message: "a value runs over several lines, so this is not JSON Lines; name the file .json or set `format: json`"}
+		case err == io.EOF:
 			b.prepare = splitLines(line, at)
 			return send(b, true)
 		case err != nil:
@@ -39,6 +40,13 @@ func readLines(r io.Reader, at *selector, send sender) error {
 		}
 		b = following
 	}
+}
+
+// isIndented reports whether the first line is a lone bracket, as in JSON that is laid out for reading.
+func isIndented(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte{'\n'})
+	first = trimEnd(first)
+	return string(first) == "[" || string(first) == "{"
 }
 
 // fillBuffer reads until the buffer's capacity is used. Unlike io.ReadFull, it keeps the end of the

@@ -78,38 +78,41 @@ func Locate(raw []byte, pointer string) (line, column int) {
 	return (&Record{Raw: raw, Line: 1, Column: 1}).Locate(pointer)
 }
 
-// pointerAt names the innermost value that holds an offset, in a value that is well formed up to there.
-func pointerAt(raw []byte, offset int) string {
-	var pointer strings.Builder
-	s := Scanner{data: raw}
-	for {
-		key, start, found := s.childAt(offset)
-		if !found {
-			return pointer.String()
+// locator names, in one walk, the innermost value that holds each of some faults.
+type locator struct {
+	Scanner
+	pending  []mark // in the order of their offsets
+	path     Path
+	pointers []string
+}
+
+func (l *locator) walk() {
+	kind := l.Peek()
+	l.claim(l.pos + 1)
+	if kind != Object && kind != Array {
+		l.skip()
+	} else {
+		l.Enter(kind)
+		for i := 0; len(l.pending) > 0 && ((kind == Object && l.NextKey()) || (kind == Array && l.NextElement())); i++ {
+			step := Step{Key: l.key, Index: -1}
+			if kind == Array {
+				step.Index = i
+			}
+			l.path = append(l.path, step)
+			l.walk()
+			l.path = l.path[:len(l.path)-1]
 		}
-		pointer.WriteString("/" + Escape(key))
-		s.Reset(raw)
-		s.pos = start
+	}
+	if l.failed {
+		l.claim(len(l.data) + 1)
 	}
 }
 
-// childAt finds the member or element of the next value that holds an offset.
-func (s *Scanner) childAt(offset int) (key string, start int, found bool) {
-	kind := s.Peek()
-	if (kind != Object && kind != Array) || s.pos >= offset {
-		return "", 0, false
+// claim gives the present path to the faults before an offset.
+func (l *locator) claim(end int) {
+	for ; len(l.pending) > 0 && l.pending[0].offset < end; l.pending = l.pending[1:] {
+		l.pointers = append(l.pointers, l.path.Pointer())
 	}
-	s.Enter(kind)
-	for i := 0; (kind == Object && s.NextKey()) || (kind == Array && s.NextElement()); i++ {
-		name, start := s.key, s.pos
-		if s.skip(); s.failed || s.pos > offset {
-			if kind == Array {
-				return strconv.Itoa(i), start, true
-			}
-			return string(name), start, true
-		}
-	}
-	return "", 0, false
 }
 
 // advance returns the position that lies after text.

@@ -44,11 +44,7 @@ func (r *Record) Faults() []*Fault {
 	if s.Valid(r.Raw) {
 		return nil
 	}
-	faults := make([]*Fault, len(s.marks))
-	for i, m := range s.marks {
-		faults[i] = r.fault(m)
-	}
-	return faults
+	return r.faults(s.marks)
 }
 
 // Err returns the first *Fault that makes the record unreadable or ambiguous, or nil. NaN and
@@ -64,11 +60,19 @@ func (r *Record) Err() error {
 	return nil
 }
 
-func (r *Record) fault(m mark) *Fault {
-	fault := &Fault{Kind: m.kind, Message: m.message, Pointer: r.Pointer()}
-	fault.Line, fault.Column = r.Position(m.offset)
-	if m.kind != Limit {
-		fault.Pointer += pointerAt(r.Raw, m.offset)
+func (r *Record) fault(m mark) *Fault { return r.faults([]mark{m})[0] }
+
+func (r *Record) faults(marks []mark) []*Fault {
+	l := locator{Scanner: Scanner{data: r.Raw}, pending: marks}
+	l.walk()
+	faults := make([]*Fault, len(marks))
+	line, column, offset := r.Line, r.Column, 0
+	for i, m := range marks {
+		line, column = advance(line, column, r.Raw[offset:m.offset])
+		faults[i], offset = &Fault{m.kind, line, column, r.Pointer(), m.message}, m.offset
+		if i < len(l.pointers) && m.kind != Limit {
+			faults[i].Pointer += l.pointers[i]
+		}
 	}
-	return fault
+	return faults
 }

@@ -69,6 +69,9 @@ func (s *Scanner) Since(offset int) []byte {
 // End reports whether the value was well formed, taken to its end, and followed by nothing.
 func (s *Scanner) End() bool {
 	if s.next(); s.pos < len(s.data) && len(s.frames) == 0 {
+		if c := s.data[s.pos]; c == '{' || c == '[' || c == ',' {
+			s.fail(Syntax, s.pos, "the line goes on after its record; in JSON Lines a line feed ends each record, with no comma")
+		}
 		s.expected("the end of the record")
 	}
 	return !s.failed && len(s.frames) == 0
@@ -266,9 +269,9 @@ func (s *Scanner) fail(kind FaultKind, offset int, message string) {
 	}
 }
 
-// note records a fault that the scanner can read past.
+// note records a fault that the scanner can read past. No number of NaNs hides a duplicate key.
 func (s *Scanner) note(kind FaultKind, offset int, message string) {
-	if len(s.marks) < maxMarks {
+	if len(s.marks) < maxMarks || s.marks[len(s.marks)-1].kind < kind {
 		s.marks = append(s.marks, mark{kind, offset, message})
 	}
 }

@@ -49,7 +49,13 @@ func NewTable(r io.Reader, format Format, header []string) (*Table, error) {
 }
 
 func (t *Table) readHeader(sample []sampleRow) error {
-	line := headerLine(sample)
+	line := 0
+	if len(sample) > 0 {
+		rows := sample[headerIndex(sample):]
+		if line = rows[0].line; isGroupHeader(rows) {
+			return &Fault{Line: line, Message: "the header seems to take two rows; give each column one name, in one row"}
+		}
+	}
 	for {
 		row, err := t.rows.next()
 		var fault *Fault

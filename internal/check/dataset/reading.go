@@ -3,6 +3,8 @@ package dataset
 import (
 	"errors"
 	"io"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"pubcheck/internal/check"
@@ -28,8 +30,9 @@ type reading struct {
 	// judgeFault is nil if another reading of the file reports its syntax.
 	judgeFault func(record.FaultKind) (output.Severity, bool)
 	keys       []*keyList
-	// table is set if the records were made of a table's rows, whose columns mean nothing.
-	table bool
+	// table is set if the records were made of a table's rows, so that a place within one means nothing.
+	table   bool
+	columns []string // of a table in text
 
 	found   tally
 	records int
@@ -145,8 +148,12 @@ func (r *reading) addProblem(found *tally, rec *record.Record, problem schema.Pr
 		place := sighting{line: rec.Line, pointer: rec.Pointer() + problem.Pointer, message: problem.Message}
 		if !r.table {
 			place.line, place.column = rec.Locate(problem.Pointer)
-		} else if problem.Keyword == "required" && problem.Pointer == "" {
-			place.message += " (no such column, or an empty cell)"
+		} else if r.columns != nil && problem.Keyword == "required" && problem.Pointer == "" {
+			if slices.Contains(r.columns, problem.Key) {
+				place.pointer, place.message = "/"+record.Escape(problem.Key), "the cell is empty, and the schema requires a value"
+			} else {
+				place.message = strings.Replace(place.message, "key", "column", 1)
+			}
 		}
 		return place
 	})

@@ -36,7 +36,7 @@ func (r *reading) runTable(content io.Reader, format record.Format, header []str
 			rows.columns, seen[name] = append(rows.columns, column), true
 		}
 	}
-	r.options, r.schema, r.table = record.Options{Format: record.JSONL}, rules, true
+	r.options, r.schema, r.table, r.columns = record.Options{Format: record.JSONL}, rules, true, table.Columns
 	return r.run(rows)
 }
 
