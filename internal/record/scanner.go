@@ -121,16 +121,20 @@ func (s *Scanner) Enter(kind Kind) {
 	default:
 		s.pos++
 		s.first = true
+		if s.keys == nil {
+			s.keys = make([][]byte, 0, 24) // spares a new scanner five rounds of growing
+		}
 		s.frames = append(s.frames, frame{firstKey: len(s.keys)})
 	}
 }
 
 // NextKey moves to the next member of the entered object, or leaves the object and returns false.
 func (s *Scanner) NextKey() bool {
-	if !s.more('}') {
+	if rest := s.data[s.pos:]; !s.first && len(rest) > 1 && rest[0] == ',' && rest[1] == '"' {
+		s.pos++ // the usual case, without the calls below
+	} else if !s.more('}') {
 		return false
-	}
-	if s.next() != '"' {
+	} else if s.next() != '"' {
 		s.expected("a key in double quotes")
 		return false
 	}

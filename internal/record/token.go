@@ -19,7 +19,7 @@ const (
 func plainRun(data []byte, i int) (end int, wide bool) {
 	var seen uint64
 	for ; i+8 <= len(data); i += 8 {
-		word := binary.LittleEndian.Uint64(data[i:])
+		word := binary.LittleEndian.Uint64(data[i : i+8])
 		stops := (((word ^ '"'*lowBits) - lowBits) | ((word ^ '\\'*lowBits) - lowBits) | (word - ' '*lowBits)) &^ word & highBits
 		if stops != 0 {
 			return i + bits.TrailingZeros64(stops)/8, (seen|word&(stops-1))&highBits != 0
@@ -35,6 +35,11 @@ func plainRun(data []byte, i int) (end int, wide bool) {
 // text takes the string at pos and returns it decoded.
 func (s *Scanner) text() []byte {
 	start := s.pos
+	end, wide := plainRun(s.data, start+1)
+	if end < len(s.data) && s.data[end] == '"' && !wide {
+		s.pos = end + 1
+		return s.data[start+1 : end : end]
+	}
 	escaped := s.skipString()
 	switch {
 	case s.failed:

@@ -54,6 +54,7 @@ type node struct {
 	format  func(any) bool
 	object  objectRules
 	array   arrayRules
+	shell   shell
 
 	all, any, one              []*node
 	not, when, then, otherwise *node

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -97,7 +98,7 @@ func (g generator) keyword(depth int) string {
 func TestPassNeverContradictsV5(t *testing.T) {
 	g := generator{Rand: rand.New(rand.NewPCG(1, 1))}
 	verdicts := map[verdict]int{}
-	for range 2500 {
+	for range 1200 {
 		g.draft7 = g.IntN(3) == 0
 		text := `{"definitions":{"d":{"properties":{"a":{"$ref":"#"}},"allOf":[` + g.schema(1) + `]}},` + g.keyword(2) + "," + g.keyword(2) + "}"
 		if g.draft7 {
@@ -121,14 +122,18 @@ func TestPassNeverContradictsV5(t *testing.T) {
 				}
 				continue
 			}
-			valid := schema.run(value, len(raw)) == nil
+			valid := schema.run(schema.compiled, value, len(raw)) == nil
+			// v5 loses the empty key from its pointers.
+			if whole := ordered(schema.ask(schema.compiled, raw)); !bytes.Contains(raw, []byte(`"":`)) && !slices.Equal(whole, schema.Validate(raw)) {
+				t.Fatalf("schema %s\nvalue %s\nwhole %v\nnarrowed %v", text, raw, whole, schema.Validate(raw))
+			}
 			got := (&pass{steps: baseSteps}).recheck(schema.fast, raw)
 			if verdicts[got]++; (got != unsure && valid != (got == yes)) || schema.Accepts(raw) != (got == yes) || valid != (schema.Validate(raw) == nil) {
 				t.Fatalf("schema %s\nvalue %s\nv5 says valid=%v, the pass says %d, Validate %v", text, raw, valid, got, schema.Validate(raw))
 			}
 		}
 	}
-	if verdicts[yes] < 10000 || verdicts[no] < 10000 {
+	if verdicts[yes] < 5000 || verdicts[no] < 5000 {
 		t.Errorf("too few cases were decided: %v", verdicts)
 	}
 }

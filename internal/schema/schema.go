@@ -5,6 +5,7 @@
 package schema
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -75,21 +76,25 @@ func (s *Schema) Validate(raw []byte) []Problem {
 	if s.Accepts(raw) {
 		return nil
 	}
-	return s.ask(raw)
+	if s.fast != nil && new(record.Scanner).Valid(raw) {
+		return ordered(s.narrow(nil, s.fast, bytes.TrimSpace(raw), ""))
+	}
+	return ordered(s.ask(s.compiled, raw))
 }
 
 // Accepts runs only the streaming pass. True means strict, valid JSON; false means nothing.
 func (s *Schema) Accepts(raw []byte) bool {
-	if s.fast == nil {
-		return false
-	}
+	return s.fast != nil && accepts(s.fast, raw)
+}
+
+func accepts(n *node, raw []byte) bool {
 	p := passes.Get().(*pass)
 	defer passes.Put(p)
-	return p.accepts(s.fast, raw)
+	return p.accepts(n, raw)
 }
 
 // ask gets the verdict of v5.
-func (s *Schema) ask(raw []byte) []Problem {
+func (s *Schema) ask(schema *jsonschema.Schema, raw []byte) []Problem {
 	var scanner record.Scanner
 	scanner.Reset(raw)
 	value := decode(&scanner)
@@ -107,7 +112,7 @@ func (s *Schema) ask(raw []byte) []Problem {
 		return problems
 	}
 	var invalid *jsonschema.ValidationError
-	switch err := s.run(value, len(raw)); {
+	switch err := s.run(schema, value, len(raw)); {
 	case errors.As(err, &invalid):
 		for _, problem := range s.explain(invalid, value) {
 			if !standIns[problem.Pointer] || problem.Unknown {
@@ -117,10 +122,10 @@ func (s *Schema) ask(raw []byte) []Problem {
 	case err != nil:
 		problems = append(problems, Problem{Keyword: Undecided, Message: err.Error()})
 	}
-	return ordered(problems)
+	return problems
 }
 
-func (s *Schema) run(value any, size int) (err error) {
+func (s *Schema) run(schema *jsonschema.Schema, value any, size int) (err error) {
 	defer s.effort.grant(size)()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -128,7 +133,7 @@ func (s *Schema) run(value any, size int) (err error) {
 		}
 	}()
 	var loop jsonschema.InfiniteLoopError
-	if err = s.compiled.Validate(value); errors.As(err, &loop) {
+	if err = schema.Validate(value); errors.As(err, &loop) {
 		return errors.New("validation gave up: the schema refers to itself without end")
 	}
 	return err

@@ -57,7 +57,10 @@ func TestSuite(t *testing.T) {
 					id := name + "/" + filepath.Base(file) + ": " + group.Description + ": " + test.Description
 					var problems []Problem
 					if total++; err == nil {
-						problems = schema.ask(test.Data)
+						problems = schema.ask(schema.compiled, test.Data)
+						if narrowed := schema.Validate(test.Data); (narrowed == nil) != (problems == nil) {
+							t.Errorf("%s: Validate gives %v, v5 alone %v", id, narrowed, problems)
+						}
 						if len(problems) == 0 {
 							valid++
 						}

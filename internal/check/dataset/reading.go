@@ -78,10 +78,7 @@ func (r *reading) examine(batch *record.Batch) (*batchResult, error) {
 	var scanner record.Scanner
 	for i := range batch.Records {
 		rec := &batch.Records[i]
-		readable := true
-		if (r.schema == nil && !scanner.Valid(rec.Raw)) || (r.schema != nil && !r.schema.Accepts(rec.Raw)) {
-			readable = r.examineSlowly(rec, result)
-		}
+		readable := (r.validating() && r.schema.Accepts(rec.Raw)) || r.diagnose(rec, &scanner, result)
 		for k := 0; readable && k < len(r.keys); k++ {
 			result.keys[k].add(r.keys[k].key, rec, &scanner)
 		}
@@ -89,21 +86,27 @@ func (r *reading) examine(batch *record.Batch) (*batchResult, error) {
 	return result, nil
 }
 
-// examineSlowly finds what is wrong with a record, and reports whether it can be read at all.
-func (r *reading) examineSlowly(rec *record.Record, result *batchResult) (readable bool) {
+// validating turns false once a record was given up on, since each would take as long.
+func (r *reading) validating() bool { return r.schema != nil && !r.gaveUp.Load() }
+
+// diagnose finds what is wrong with a record, and reports whether it can be read at all.
+func (r *reading) diagnose(rec *record.Record, scanner *record.Scanner, result *batchResult) (readable bool) {
 	note := func(err error) {
 		if result.unread == nil {
 			result.unread = err
 		}
 	}
-	for _, fault := range rec.Faults() {
+	var faults []*record.Fault
+	if !scanner.Valid(rec.Raw) {
+		faults = rec.Faults()
+	}
+	for _, fault := range faults {
 		note(r.addFault(&result.found, fault))
 		if fault.Kind != record.NonFinite && fault.Kind != record.DuplicateKey {
 			return false
 		}
 	}
-	// One record that was given up on is enough to say so, and each would take as long.
-	if r.schema == nil || r.gaveUp.Load() {
+	if !r.validating() {
 		return true
 	}
 	for _, problem := range r.schema.Validate(rec.Raw) {
