@@ -151,7 +151,7 @@ func (s *source) readTable(content io.Reader, head []byte, named record.Format) 
 		}
 	}
 	s.shape.traits, s.shape.count, s.shape.objects = sawObject, s.records, s.records
-	if slices.ContainsFunc(table.Columns, isData) {
+	if len(columns) > maxKeys || slices.ContainsFunc(table.Columns, isData) {
 		s.shape.becomeMap()
 	}
 	// Prose and lists are text files too; a table has numbers.

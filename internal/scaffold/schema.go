@@ -9,6 +9,7 @@ import (
 
 // schemaText writes the family's draft with a line for each simple key, as a person would.
 func (f *family) schemaText() string {
+	f.shape.prune()
 	keywords := append([]string{
 		`"$schema": "https://json-schema.org/draft/2020-12/schema"`,
 		`"description": "Drafted by pubcheck init. Add ranges, choices and descriptions."`,

@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -12,10 +13,12 @@ import (
 )
 
 const (
-	// An object with more keys than this is a map, whose keys are data. A table may have more columns.
+	// An object with more keys than this is a map, whose keys are data.
 	maxKeys = 200
 	// Below this depth a draft allows anything.
 	maxDepth = 12
+	// Nobody would edit a draft with more subschemas than this.
+	maxPlaces = 500
 )
 
 // trait is something that was seen at a place in the data.
@@ -166,6 +169,25 @@ func (s *shape) merge(other *shape) {
 	}
 	for _, key := range other.keys {
 		s.member([]byte(key)).merge(other.members[key])
+	}
+}
+
+// prune leaves open the levels that would take a draft past maxPlaces, from the deepest up.
+func (s *shape) prune() {
+	level, places := []*shape{s}, 1
+	for len(level) > 0 {
+		var below []*shape
+		for _, place := range level {
+			below = append(slices.AppendSeq(below, maps.Values(place.members)), place.values, place.items)
+		}
+		below = slices.DeleteFunc(below, func(place *shape) bool { return place == nil })
+		if places += len(below); places > maxPlaces {
+			for _, place := range level {
+				place.keys, place.members, place.values, place.items = nil, nil, nil, nil
+			}
+			return
+		}
+		level = below
 	}
 }
 

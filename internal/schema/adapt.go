@@ -29,6 +29,9 @@ func (l *loader) adapt(doc *document, value any, pointer string) (any, error) {
 }
 
 func (l *loader) adaptKeywords(doc *document, schema map[string]any, pointer string) (map[string]any, error) {
+	if l.subschemas++; l.subschemas > maxSubschemas {
+		return nil, fmt.Errorf("%s: the schema has more than the limit of %d subschemas; use $ref for what repeats", doc.name, maxSubschemas)
+	}
 	adapted := maps.Clone(schema)
 	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
 		value, below := schema[keyword], pointer+"/"+record.Escape(keyword)

@@ -24,6 +24,8 @@ const (
 	// folderURL stands for the folder. It is one level deep, so that a reference which climbs out shows.
 	folderURL = "file:///folder/"
 	maxSize   = 16 << 20
+	// v5 takes a time to compile that grows with the square of this.
+	maxSubschemas = 20_000
 )
 
 // loader reads the documents of one schema, and nothing outside its folder.
@@ -33,6 +35,7 @@ type loader struct {
 	bases        map[string]string
 	documents    map[string]*document // by file
 	latest       *document
+	subschemas   int
 	assertFormat bool
 	draft        *jsonschema.Draft // for a schema without $schema
 	*sources

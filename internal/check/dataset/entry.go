@@ -25,6 +25,7 @@ import (
 type entry struct {
 	config.Dataset
 	release *check.Release
+	starts  []string       // of the patterns, up to their first wildcard: a quick way to rule out a file
 	format  record.Format  // "" leaves it to each file's name
 	schema  *schema.Schema // nil without one
 	unique  *key           // nil without one
@@ -36,6 +37,9 @@ type entry struct {
 
 func newEntry(release *check.Release, dataset config.Dataset) (*entry, error) {
 	e := &entry{Dataset: dataset, release: release}
+	for _, pattern := range dataset.Files {
+		e.starts = append(e.starts, strings.TrimSuffix(pattern[:strings.IndexAny(pattern+"*", `*?[{\`)], "/"))
+	}
 	_, err := record.SplitPointer(dataset.At)
 	if err == nil && dataset.Format != "" {
 		e.format, err = record.ParseFormat(dataset.Format)
@@ -57,9 +61,10 @@ func (e *entry) names(name string) bool {
 // covers reports whether a file is the entry's. Of a folder or archive it takes only the data files,
 // and a wildcard takes neither hidden files nor the entry's own schema.
 func (e *entry) covers(name string) bool {
-	switch format := record.FormatOf(name); {
-	case !e.Files.Match(name):
+	if !slices.ContainsFunc(e.starts, func(start string) bool { return strings.HasPrefix(name, start) }) || !e.Files.Match(name) {
 		return false
+	}
+	switch format := record.FormatOf(name); {
 	case slices.Contains(e.Files, name):
 		return true
 	case strings.HasPrefix(path.Base(name), ".") || (e.schema != nil && slices.Contains(e.schema.Files(), name)):
