@@ -73,7 +73,7 @@ func (r *resolver) anchors(page string) *names {
 // readAnchors reads a page again, since few are targets and keeping them all would cost their size in memory.
 func (r *resolver) readAnchors(page string) ([]string, error) {
 	if info, err := fs.Stat(r.release.FS, page); err != nil || !info.Mode().IsRegular() {
-		return nil, nil // a dangling link or a pipe has no anchors
+		return nil, nil // a folder or a pipe has no anchors
 	}
 	file, err := r.release.FS.Open(page)
 	if err != nil {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,27 @@ func isForgePage(page, written string) bool {
 		"-", "actions", "archive", "blob", "commit", "commits", "compare", "discussions", "graphs", "issues", "labels",
 		"milestone", "milestones", "projects", "pull", "pulls", "raw", "releases", "security", "tags", "tree", "wiki",
 	}, first)
+}
+
+// submodules reads the paths of git's submodules. A release without that file has none.
+func submodules(release fs.FS) (paths []string) {
+	if info, err := fs.Stat(release, ".gitmodules"); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+		return nil
+	}
+	text, _ := fs.ReadFile(release, ".gitmodules") // the driver lists a file that cannot be read
+	for line := range strings.Lines(string(text)) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
+			paths = append(paths, path.Clean(strings.Trim(value, "\" \t\r\n")))
+		}
+	}
+	return paths
+}
+
+// inAbsentSubmodule reports whether a path leads into a submodule that is not checked out, as in most CI jobs.
+func (r *resolver) inAbsentSubmodule(name string) bool {
+	return slices.ContainsFunc(r.submodules, func(folder string) bool {
+		return strings.HasPrefix(name+"/", folder+"/") && len(r.folder(folder).all) == 0
+	})
 }
 
 // isCopied reports whether a page is someone else's, a fixture or a template, whose links are meant for another place.

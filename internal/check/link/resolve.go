@@ -21,6 +21,8 @@ type resolver struct {
 	release *check.Release
 	folders map[string]*names
 	pages   map[string]*names
+	// submodules are the paths that .gitmodules lists.
+	submodules []string
 	// comparisons is what is left of the work that suggestions may take.
 	comparisons int
 }
@@ -49,7 +51,7 @@ func (n *names) find(name string) string {
 }
 
 func newResolver(release *check.Release) *resolver {
-	return &resolver{release, map[string]*names{}, map[string]*names{}, 500_000}
+	return &resolver{release, map[string]*names{}, map[string]*names{}, submodules(release.FS), 500_000}
 }
 
 // fault is why a link does not resolve. Its zero value is a link that does.
@@ -89,16 +91,23 @@ func (r *resolver) follow(page, target string) fault {
 		return fault{caseRule, fmt.Sprintf("spells %q in another letter case or Unicode form", spelt)}
 	case missing != ".." && name != page && r.release.Config.Exclude.Match(name):
 		return fault{missingRule, "leads to a file that the configuration excludes from the release"}
+	case missing == "" && !r.exists(name):
+		return fault{missingRule, "leads to a symbolic link whose target is not in the release"}
 	case missing == "" && (anchor == "" || strings.Contains(query, "plain=1")):
 		return fault{}
 	case missing == "":
 		return r.followAnchor(name, anchor)
-	case isForgePage(page, written), missing == ".." && !r.release.Whole:
+	case isForgePage(page, written), r.inAbsentSubmodule(name), missing == ".." && !r.release.Whole:
 		return fault{}
 	case r.isSiteSource(page) && !isMarkdown(name) && r.isBuilt(page, written):
 		return fault{}
 	}
 	return fault{missingRule, r.explain(written, spelt, missing)}
+}
+
+func (r *resolver) exists(name string) bool {
+	_, err := fs.Stat(r.release.FS, name)
+	return err == nil
 }
 
 func unescape(text string) string {
