@@ -73,7 +73,12 @@ func (t *Tree) add(name string, info fs.FileInfo, from origin) {
 }
 
 func (t *Tree) opener(name string) func() (io.ReadCloser, error) {
-	return func() (io.ReadCloser, error) { return openRegular(t.Root, name) }
+	return func() (io.ReadCloser, error) {
+		if handle := openBeneath(t.folder, name); handle != nil {
+			return handle, nil
+		}
+		return openRegular(t.Root, name)
+	}
 }
 
 func openRegular(root *os.Root, name string) (io.ReadCloser, error) {

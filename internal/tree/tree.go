@@ -28,7 +28,8 @@ type Tree struct {
 	// Shell is the archive that the folder came out of, for what it holds around its members.
 	Shell *File
 
-	dir      string // absolute, without links
+	dir      string   // absolute, without links
+	folder   *os.File // the same, open
 	exclude  config.Globs
 	partial  bool          // the user named parts of the folder
 	staged   bool          // Files are the index
@@ -70,6 +71,9 @@ func OfPaths(root string, paths []string, exclude config.Globs) (*Tree, error) {
 			info, err := t.Root.Lstat(name)
 			if err != nil {
 				return fmt.Errorf("cannot read %s: %w", given, cause(err))
+			}
+			if info.Mode()&fs.ModeSymlink != 0 {
+				t.note("%s is a link, and was not followed; name its target to examine that.", name)
 			}
 			if info.IsDir() {
 				t.addFolder(name)
@@ -115,6 +119,9 @@ func build(dir string, exclude config.Globs, fill func(*Tree) error) (*Tree, err
 		t.dir, err = filepath.EvalSymlinks(t.dir)
 	}
 	if err == nil {
+		t.folder, err = root.Open(".")
+	}
+	if err == nil {
 		err = fill(t)
 	}
 	if err != nil {
@@ -138,7 +145,7 @@ func (t *Tree) Close() error {
 	for _, repo := range t.repos {
 		repo.objects.close()
 	}
-	return t.Root.Close()
+	return errors.Join(t.folder.Close(), t.Root.Close())
 }
 
 // find returns the listed file at a path.

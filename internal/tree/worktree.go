@@ -28,25 +28,36 @@ type entry struct {
 // addFolder adds what would be published of one folder.
 func (t *Tree) addFolder(dir string) {
 	repo := t.repositoryOf(dir)
-	if repo == nil || repo.ignores(dir) {
+	if repo == nil {
 		t.walk(dir)
 		return
 	}
-	entries, ignored, err := t.askGit(repo, dir)
+	entries, err := t.published(repo, dir)
+	if err == nil && !t.standsAlone(repo, dir, entries) {
+		if err = t.addIgnored(repo, dir); err == nil {
+			t.addEntries(repo, dir, entries)
+			return
+		}
+	}
 	if err != nil {
 		t.note("Every file in %s was examined, ignored ones too, since %v.", describe(dir), err)
-		t.walk(dir)
-		return
 	}
-	// Tools make their output folders ignore themselves, and a placeholder keeps such a folder in git.
-	// An unpacked release is whole, whatever repository it was unpacked in.
-	_, noManifest := t.Root.Lstat(path.Join(dir, Manifest))
-	if repo.gitPath(dir) != "." && (noManifest == nil || !slices.ContainsFunc(entries, isContent)) {
-		t.walk(dir)
-	} else {
-		t.ignored = append(t.ignored, ignored...)
+	t.walk(dir)
+	t.addEntries(repo, dir, slices.DeleteFunc(entries, func(e entry) bool { return e.id == "" }))
+}
+
+// standsAlone reports whether a folder within a repository is meant whole, whatever git ignores.
+func (t *Tree) standsAlone(repo *repository, dir string, entries []entry) bool {
+	name := repo.gitPath(dir)
+	if name == "." {
+		return false
 	}
-	t.addEntries(repo, dir, entries)
+	// An unpacked release is whole. Tools make their output folders ignore all that is in them.
+	if _, err := t.Root.Lstat(path.Join(dir, Manifest)); err == nil || !slices.ContainsFunc(entries, isContent) {
+		return true
+	}
+	_, err := repo.answer("check-ignore", "--quiet", "--no-index", "--", "./"+name)
+	return err == nil
 }
 
 func describe(dir string) string {
@@ -60,25 +71,15 @@ func isContent(e entry) bool {
 	return !slices.Contains([]string{".gitignore", ".gitkeep", ".keep"}, path.Base(e.name))
 }
 
-func (r *repository) ignores(dir string) bool {
-	name := r.gitPath(dir)
-	if name == "." {
-		return false
-	}
-	_, err := r.answer("check-ignore", "--quiet", "--no-index", "--", "./"+name)
-	return err == nil
-}
-
-// askGit lists the files below a folder that git tracks or would add, and those that it ignores.
-func (t *Tree) askGit(repo *repository, dir string) (entries []entry, ignored []string, err error) {
-	listing := repo.listFiles(dir, "--others", "--ignored", "--directory")
-	defer func() { _ = listing.Close() }()
-	published := repo.listFiles(dir, "--cached", "--others", "--stage", "-t")
-	if entries, err = repo.entries(published); err != nil {
-		return nil, nil, err
+// published lists the files below a folder that git tracks or would add.
+func (t *Tree) published(repo *repository, dir string) ([]entry, error) {
+	listing := repo.listFiles(dir, "--cached", "--others", "--stage", "-t")
+	entries, err := repo.entries(listing)
+	if err != nil {
+		return nil, err
 	}
 	// Git passes over a folder that it may not read with no more than a warning.
-	for line := range strings.Lines(published.stderr.String()) {
+	for line := range strings.Lines(listing.stderr.String()) {
 		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
 			end := max(strings.LastIndex(rest, "': "), 0)
 			if name := repo.treePath(rest[:end]); !t.exclude.Match(name) {
@@ -86,10 +87,17 @@ func (t *Tree) askGit(repo *repository, dir string) (entries []entry, ignored []
 			}
 		}
 	}
-	err = listing.each(0, func(name string) {
-		ignored = append(ignored, repo.treePath(name)+name[len(strings.TrimSuffix(name, "/")):])
+	return entries, nil
+}
+
+func (t *Tree) addIgnored(repo *repository, dir string) error {
+	return repo.listFiles(dir, "--others", "--ignored", "--directory").each(0, func(name string) {
+		if strings.HasSuffix(name, "/") {
+			t.ignored = append(t.ignored, repo.treePath(name)+"/")
+		} else {
+			t.ignored = append(t.ignored, repo.treePath(name))
+		}
 	})
-	return entries, ignored, err
 }
 
 func (r *repository) listFiles(dir string, flags ...string) *process {
@@ -174,9 +182,7 @@ func Staged(dir string, exclude config.Globs) (*Tree, error) {
 			t.Files = append(t.Files, file)
 		})
 		t.staged = true
-		return repo.listFiles(".", "--others", "--ignored", "--directory").each(0, func(name string) {
-			t.ignored = append(t.ignored, repo.treePath(name))
-		})
+		return t.addIgnored(repo, ".")
 	})
 }
 
