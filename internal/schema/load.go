@@ -215,7 +215,7 @@ func (l *loader) readText(name string) ([]byte, error) {
 	// Opening a named pipe would block.
 	switch info, err := fs.Stat(l.fsys, name); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("there is no such file")
+		return nil, errors.New("there is no such file in the release")
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():

@@ -2,12 +2,16 @@ package schema
 
 import (
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"pubcheck/internal/record"
 )
+
+// Each level of narrowing reads its value again, so a deep value goes to v5 from this level on.
+const maxNarrowing = 8
 
 // narrow adds the problems of a strict value that the pass did not accept. Where a subschema judges
 // each child on its own, v5 is asked only about the children that the pass does not accept, so one
@@ -17,7 +21,7 @@ func (s *Schema) narrow(problems []Problem, n *node, raw []byte, pointer string)
 	for n.alias != nil && n.kinds.Has(kind) {
 		n = n.alias
 	}
-	if n.kinds.Has(kind) && !n.opaque && !n.revisits && n.choices == nil {
+	if n.kinds.Has(kind) && !n.opaque && !n.revisits && n.choices == nil && strings.Count(pointer, "/") < maxNarrowing {
 		switch o, a := &n.object, &n.array; {
 		case kind == record.Object && o.buckets != nil && o.patterns == nil && o.names == nil && !o.doubtful:
 			return s.narrowObject(problems, n, raw, pointer)
