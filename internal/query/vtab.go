@@ -92,46 +92,59 @@ func (v *virtualTable) order(terms []sqlite3.IndexOrderBy) []table.Sort {
 }
 
 func (v *virtualTable) Open() (sqlite3.VTabCursor, error) {
-	return &cursor{table: v, planned: -1, asked: make([]bool, len(v.rows.Columns))}, nil
+	return &cursor{table: v, asked: make([]bool, len(v.rows.Columns))}, nil
 }
 
 type cursor struct {
-	table   *virtualTable
-	planned int          // the plan that index and ordered belong to
-	index   *table.Index // nil for a walk over all rows
-	ordered []int32      // nil for the table's own order
-	keys    []table.Key
-	more    bool   // the index has several rows for the keys
-	asked   []bool // by column: SQLite has read it
+	table *virtualTable
+	row   int // -1 at the end
+
+	// A scan walks all rows.
+	ordered []int32 // nil for the table's own order
 	place   int
-	row     int // -1 at the end
+	asked   []bool // by column: SQLite has read it
+
+	// A search walks those that an index has for some keys.
+	index  *table.Index // nil in a scan
+	choice indexChoice
+	values []table.Value
+	keys   []table.Key
+	more   bool // the index has several rows for the keys
 }
 
-func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) error {
+type indexChoice struct {
+	plan  int
+	loose bool
+}
+
+func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) (err error) {
 	rows, chosen := c.table.rows, &c.table.plans[planned]
-	if planned != c.planned {
-		var err error
-		if c.index = nil; len(chosen.columns) > 0 {
-			c.index, err = rows.Index(chosen.columns, chosen.order)
-		} else {
-			c.ordered, err = rows.Ordered(chosen.order)
-		}
-		if err != nil {
+	if len(arguments) == 0 {
+		if c.ordered, err = rows.Ordered(chosen.order); err != nil {
 			return err
 		}
-		c.planned = planned
-	}
-	if c.index == nil {
-		c.place = -1
+		c.index, c.place = nil, -1
 		return c.Next()
 	}
-	c.keys, c.row = c.keys[:0], -1
+
+	c.values, c.keys, c.row = c.values[:0], c.keys[:0], -1
+	choice := indexChoice{plan: planned}
 	for i, argument := range arguments {
 		kind := argument.Type()
 		if kind == sqlite3.BLOB || kind == sqlite3.NULL && !chosen.nullMatches[i] {
 			return nil
 		}
-		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(valueOf(argument, kind)))
+		c.values = append(c.values, valueOf(argument, kind))
+		choice.loose = choice.loose || rows.Columns[chosen.columns[i]].NeedsLoose(c.values[i])
+	}
+	if c.index == nil || choice != c.choice {
+		if c.index, err = rows.Index(chosen.columns, choice.loose, chosen.order); err != nil {
+			return err
+		}
+		c.choice = choice
+	}
+	for i, value := range c.values {
+		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(value, choice.loose))
 	}
 	c.row, c.more = c.index.First(c.keys)
 	return nil

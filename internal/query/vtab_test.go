@@ -74,12 +74,12 @@ func TestAnswersEqualThoseOfOrdinaryTables(t *testing.T) {
 	})
 }
 
-// A quadratic plan would take billions of steps here, and end at the time limit.
+// A quadratic plan would take billions of steps here, and end at the time limit. As numbers, these ids are all infinity.
 func TestLargeJoinsUseAnIndex(t *testing.T) {
 	const count = 40_000
 	var rows strings.Builder
 	for i := range count {
-		fmt.Fprintf(&rows, `{"id":"item-%d","n":%d,"half":%d}`+"\n", i*7%count, i, i%2)
+		fmt.Fprintf(&rows, `{"id":"1e9%05d","n":%d,"half":%d}`+"\n", i*7%count, i, i%2)
 	}
 	db := mustOpen(t, folder("t.jsonl", rows.String(), "pubcheck.yaml", "data: {t: t.jsonl, u: {sql: 'SELECT id, n, half FROM t'}}"))
 	for _, sql := range []string{

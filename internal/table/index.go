@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// Key stands for a value in an index. Values that SQL may hold equal share a key: 7, 7.0 and '07' do.
-// A number's key is its bits as a float; other keys lie among the NaNs.
+// Key stands for a value in an index. A number's key is its bits as a float; other keys lie among the NaNs.
 type Key uint64
 
 const (
@@ -43,8 +42,14 @@ func (c *Column) OnlyWords() bool {
 	return !c.holds[Int] && !c.holds[Float] && !c.numericText
 }
 
+// NeedsLoose reports whether only a loose index finds all that SQL may hold equal to the value: 7 may equal '07'.
+// Other look-ups are strict, since many hexadecimal ids read as 0 or as infinity, and would all share a key.
+func (c *Column) NeedsLoose(value Value) bool {
+	return c.numericText && (value.Kind == Int || value.Kind == Float)
+}
+
 // Key returns the key under which an index of this column has the rows that may equal the value.
-func (c *Column) Key(value Value) Key {
+func (c *Column) Key(value Value, loose bool) Key {
 	switch value.Kind {
 	case Null:
 		return nullKey
@@ -53,7 +58,7 @@ func (c *Column) Key(value Value) Key {
 	case Float:
 		return numberKey(value.Float)
 	}
-	if !c.OnlyWords() {
+	if loose && c.numericText || !c.holds[Text] {
 		if number := AsNumber(value.Text); !math.IsNaN(number) {
 			return numberKey(number)
 		}
@@ -64,29 +69,31 @@ func (c *Column) Key(value Value) Key {
 	return absentKey
 }
 
-func (c *Column) keyOf(stored cell) Key {
-	if stored.tag() == tagText {
-		if c.numericText {
-			if number := AsNumber(c.texts.text(stored.payload())); !math.IsNaN(number) {
-				return numberKey(number)
-			}
-		}
-		return firstTextKey + Key(stored.payload())
+func (c *Column) keyAt(row int, loose bool) Key {
+	stored := c.cell(row)
+	if stored.tag() != tagText {
+		kind, integer, float, _ := c.decode(stored)
+		return c.Key(Value{Kind: kind, Int: integer, Float: float}, loose)
 	}
-	kind, integer, float, _ := c.decode(stored)
-	return c.Key(Value{Kind: kind, Int: integer, Float: float})
+	if loose && c.numericText {
+		if number := AsNumber(c.texts.text(stored.payload())); !math.IsNaN(number) {
+			return numberKey(number)
+		}
+	}
+	return firstTextKey + Key(stored.payload())
 }
 
 // Index finds rows by the keys of some columns. Rows are counted from 0, and -1 is no row.
 type Index struct {
 	columns []*Column
+	loose   bool    // a text that reads as a number has that number's key
 	slots   slots   // the code is the keys' first row; the hash's lowest bit says that more follow
 	next    []int32 // by row: the next with the same keys
 }
 
 // Index returns an index on the columns that yields rows in the given order. It is built on first use.
-func (t *Table) Index(columns []int, order []Sort) (*Index, error) {
-	name := fmt.Sprint(columns, order)
+func (t *Table) Index(columns []int, loose bool, order []Sort) (*Index, error) {
+	name := fmt.Sprint(columns, loose, order)
 	if index := t.indexes[name]; index != nil {
 		return index, nil
 	}
@@ -95,7 +102,7 @@ func (t *Table) Index(columns []int, order []Sort) (*Index, error) {
 		return nil, err
 	}
 	t.lookups.Spend(4 * t.Rows)
-	index := &Index{slots: make(slots, 16), next: make([]int32, t.Rows)}
+	index := &Index{loose: loose, slots: make(slots, 16), next: make([]int32, t.Rows)}
 	for _, position := range columns {
 		index.columns = append(index.columns, t.Columns[position])
 	}
@@ -106,7 +113,7 @@ func (t *Table) Index(columns []int, order []Sort) (*Index, error) {
 			row = int(ordered[position])
 		}
 		for i, column := range index.columns {
-			keys[i] = column.keyOf(column.cell(row))
+			keys[i] = column.keyAt(row, loose)
 		}
 		hash := hashOf(keys)
 		place := index.slot(keys, hash)
@@ -146,7 +153,7 @@ func (x *Index) slot(keys []Key, hash uint32) *slot {
 func (x *Index) has(row int, keys []Key) bool {
 	var difference Key // no early way out, so that the columns are fetched side by side
 	for i, column := range x.columns {
-		difference |= column.keyOf(column.cell(row)) ^ keys[i]
+		difference |= column.keyAt(row, x.loose) ^ keys[i]
 	}
 	return difference == 0
 }
@@ -165,7 +172,7 @@ func (c *Column) Distinct(rows int) int {
 	if c.distinct == 0 {
 		sample, seen := min(rows, 2000), map[Key]bool{}
 		for i := range sample {
-			seen[c.keyOf(c.cell(int(int64(i)*int64(rows)/int64(sample))))] = true
+			seen[c.keyAt(int(int64(i)*int64(rows)/int64(sample)), false)] = true
 		}
 		c.distinct = max(1, len(seen))
 		if repeats := sample - len(seen); sample < rows && repeats < sample/2 {
