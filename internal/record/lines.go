@@ -63,7 +63,11 @@ func fillBuffer(r io.Reader, buffer []byte) ([]byte, error) {
 
 // grow doubles a buffer, to little more than the largest record.
 func grow(buffer []byte) []byte {
-	return append(make([]byte, 0, min(2*cap(buffer), max(MaxSize, len(buffer))+batchSize)), buffer...)
+	size := 2 * cap(buffer)
+	if size >= MaxSize {
+		size = max(MaxSize, len(buffer)) + batchSize
+	}
+	return append(make([]byte, 0, size), buffer...)
 }
 
 func splitLines(line int, at *selector) func(*Batch) error {
