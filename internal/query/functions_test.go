@@ -25,13 +25,13 @@ func TestFunctions(t *testing.T) {
 
 func TestInvalidArgumentsAreErrors(t *testing.T) {
 	expect(t, mustOpen(t, folder()),
-		"SELECT roc_auc(2, 0.5)", "error: roc_auc: y must be 0 or 1, not '2'",
+		"SELECT roc_auc(2, 0.5)", `error: roc_auc: y must be 0 or 1, not "2"`,
 		"SELECT brier(1, 1.5)", "error: p must be from 0 to 1",
 		"SELECT f1('yes', 'no')", "error: 'macro'",
 		"SELECT f1(1, 1, 'mean')", "error: average must be one of 'binary', 'macro', 'micro', 'weighted'",
 		"SELECT percentile(1, 101)", "error: p must be from 0 to 100",
 		"SELECT median('fast')", "error: x must be a number",
-		"SELECT sum('True')", "error: 'True' is not a number",
+		"SELECT sum('True')", `error: "True" is not a number`,
 		"SELECT sum(column1) FROM (VALUES (9223372036854775807), (1))", "error: overflow",
 		"SELECT t_low(1, 95)", "error: such as 0.95",
 		"SELECT wilson_low(6, 5)", "error: k is 6, which is more than n, 5",
@@ -41,6 +41,6 @@ func TestInvalidArgumentsAreErrors(t *testing.T) {
 		"SELECT precision_at(1, 1, NULL, 'a')", "error: not NULL",
 		"SELECT 'a' REGEXP '('", "error: regexp: ",
 		scored+"SELECT percentile(p, 100 * p) FROM t", "error: p must be the same in every row",
-		scored+"SELECT ap_at(y, p, 5, 'a') FROM t", "error: doc 'a' is repeated",
+		scored+"SELECT ap_at(y, p, 5, 'a') FROM t", `error: doc "a" is repeated`,
 	)
 }

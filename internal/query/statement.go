@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"pubcheck/internal/record"
 )
 
 // realDivision replaces "/". It is spelt as nobody would, so that it can be taken out of column names again.
@@ -34,7 +36,7 @@ func parse(sql string) (statement, error) {
 		return statement{}, errors.New("the query is empty; write a SELECT")
 	}
 	if !tokens[0].is("select", "with", "values") {
-		return statement{}, fmt.Errorf("%w, and this starts with %.20q", errNotSelect, tokens[0].text)
+		return statement{}, fmt.Errorf("%w, and this starts with %s", errNotSelect, record.Quote(tokens[0].text))
 	}
 
 	var parsed statement

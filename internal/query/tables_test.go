@@ -70,7 +70,7 @@ func TestCSVColumnsAreNumbersOnlyIfAllCellsAre(t *testing.T) {
 	db := oneTable(t, `"*.csv"`, "a.csv", ",n,code,late,Top 1\n0,1,007,1.50,NA\n1,NA,12,NA,inf\n", "b.csv", "late,n\nword,2.5\n,null\n")
 	expect(t, db, `SELECT column1, n, code, late, "Top 1" FROM t`,
 		"0 1 '007' '1.50' NULL | 1 NULL '12' 'NA' NULL | NULL 2.5 NULL 'word' NULL | NULL NULL NULL NULL NULL",
-		"SELECT avg(late) FROM t", "error: avg: 'NA' is not a number")
+		"SELECT avg(late) FROM t", `error: avg: "NA" is not a number`)
 }
 
 func TestEveryFormatGivesTheSameRows(t *testing.T) {

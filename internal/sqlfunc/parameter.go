@@ -8,6 +8,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"pubcheck/internal/record"
 	"pubcheck/internal/table"
 )
 
@@ -116,7 +117,7 @@ func (p *parameter) read(value sqlite3.Value, kind sqlite3.Datatype) (float64, e
 	} else if v := asNumber(value, kind); !math.IsNaN(v) && (p.accepts == nil || p.accepts(v)) {
 		return v, nil
 	}
-	return 0, fmt.Errorf("%s must be %s, not %s", p.name, p.wanted, excerpt(value.Text()))
+	return 0, fmt.Errorf("%s must be %s, not %s", p.name, p.wanted, record.Quote(value.Text()))
 }
 
 // asNumber is NaN for a text that is no number, where SQLite would make a silent 0 of it.
@@ -125,13 +126,4 @@ func asNumber(value sqlite3.Value, kind sqlite3.Datatype) float64 {
 		return value.Float()
 	}
 	return table.AsNumber(value.RawText())
-}
-
-// excerpt quotes the start of a value for a message.
-func excerpt(text string) string {
-	const most = 24
-	if runes := []rune(text[:min(len(text), 4*most+1)]); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return "'" + text + "'"
 }

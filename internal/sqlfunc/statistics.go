@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"pubcheck/internal/record"
 	"pubcheck/internal/stats"
 )
 
@@ -159,7 +160,7 @@ func distinctDocuments(s *sample) error {
 	sorted := slices.Sorted(slices.Values(s.ids))
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-1] {
-			return errors.New("doc " + excerpt(sorted[i]) + " is repeated; group by the query, and give each document one row")
+			return errors.New("doc " + record.Quote(sorted[i]) + " is repeated; group by the query, and give each document one row")
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"pubcheck/internal/record"
 	"pubcheck/internal/stats"
 )
 
@@ -46,7 +47,7 @@ func (t *total) add(ctx sqlite3.Context, value sqlite3.Value, sign int64) {
 		t.inexact = true
 	default:
 		ctx.ResultError(fmt.Errorf("%s: %s is not a number; compare it (x = 'True'), leave it out (nullif(x, 'n/a')) or read it with number(x)",
-			t.name, excerpt(value.Text())))
+			t.name, record.Quote(value.Text())))
 	}
 	t.count += sign
 }
