@@ -193,12 +193,14 @@ func (k *Checker) checkClaim(ctx context.Context, page *Page, outline *outline, 
 	return c
 }
 
-// Figures lists the verdicts of all pages.
-func (k *Checker) Figures() []output.Figure {
+// Figures lists the verdicts of all pages, with or without the numbers that no claim backs.
+func (k *Checker) Figures(unbacked bool) []output.Figure {
 	var figures []output.Figure
 	for _, page := range k.Pages {
 		for _, f := range page.Figures {
-			figures = append(figures, f.Figure)
+			if f.Claim != nil || unbacked {
+				figures = append(figures, f.Figure)
+			}
 		}
 	}
 	return figures

@@ -45,6 +45,7 @@ func rootCommand() command {
 		completionCommand(),
 		initCommand(),
 		stripCommand(),
+		verifyCommand(),
 	}
 	return root
 }

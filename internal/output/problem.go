@@ -35,8 +35,8 @@ func (r *Result) problems() []Finding {
 			continue
 		}
 		severity := cmp.Or(map[Status]Severity{Uncovered: Warning, Accepted: note}[figure.Status], Error)
-		identity := figure.Pointer + figure.Message + show(figure.Published)
-		problem := figureRules[figure.Status].Finding(severity, figure.Path, identity, figure.describe())
+		identity := figure.Pointer + figure.Message + Show(figure.Published)
+		problem := figureRules[figure.Status].Finding(severity, figure.Path, identity, figure.Describe())
 		problems = append(problems, problem.At(figure.Line, figure.Column, figure.Pointer))
 	}
 	for _, gap := range r.Unverifiable {
@@ -51,20 +51,21 @@ func (r *Result) problems() []Finding {
 	return problems
 }
 
-// describe gives both values, then the figure's own message.
-func (f Figure) describe() string {
+// Describe gives both values, then the figure's own message.
+func (f Figure) Describe() string {
 	var values []string
 	if f.Published != nil {
-		values = append(values, "published "+cmp.Or(f.Printed, show(f.Published)))
+		values = append(values, "published "+cmp.Or(f.Printed, Show(f.Published)))
 	}
 	if f.Computed != nil {
-		values = append(values, "computed "+show(f.Computed))
+		values = append(values, "computed "+Show(f.Computed))
 	}
 	parts := []string{strings.Join(values, ", "), f.Message}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
-func show(value any) string {
+// Show prints a published or computed value.
+func Show(value any) string {
 	switch value := value.(type) {
 	case float64:
 		return strconv.FormatFloat(value, 'g', 12, 64)
