@@ -41,7 +41,7 @@ func (t *Table) Number(cell []byte) ([]byte, error) {
 		return nil, nil
 	case point == nil:
 		return comma, nil
-	case t.decimal == pointMark:
+	case t.decimal == pointMark, t.decimal == unknownMark && t.rows.separator != ';' && bytes.IndexByte(cell, ',') < 0:
 		return point, nil
 	case t.decimal == commaMark && bytes.IndexByte(cell, ',') >= 0:
 		return comma, nil
@@ -139,6 +139,8 @@ func decimalStyleOf(rows []sampleRow, separator byte) decimalStyle {
 		}
 	}
 	switch {
+	case commas > 0 && points > 0 && separator == ';':
+		return unknownMark
 	case commas > points:
 		return commaMark
 	case points > 0 || separator == ',' || separator == ' ':

@@ -82,6 +82,8 @@ func TestNoRowIsDropped(t *testing.T) {
 		{CSV, "name\nx;y\nz;w\n", "name / x;y / z;w", nil},
 		{CSV, "a,b\nr1,1,2\nr2,3,4\n", "a|b / fault on 2 / fault on 3", nil},
 		{CSV, "Run,,Scores,\nid,n,p,r\n1,2,3,4\n", "line 1: the header seems to take two rows; give each column one name, in one row", nil},
+		{CSV, "version;p\n3.1;0,5\n3.2;1,234\n", "version|p / #3.1|#0.5 / #3.2|ambiguous", nil},
+		{TSV, "ms\tn\n12.345\t1,234\n", "ms|n / #12.345|ambiguous", nil},
 		{CSV, ",score\n0,1\n1,2\n", "|score / #0|#1 / #1|#2", nil},
 		{CSV, "a;b\n1,234;007\n", "a|b / ambiguous|007", nil},
 		{CSV, "a;b\n1.234;0,5\n1.234,5;1,234\n", "a|b / ambiguous|#0.5 / #1234.5|#1.234", nil},

@@ -105,13 +105,14 @@ func (e *entry) want(part unwrap.Part, first bool) func(io.Reader) error {
 			return e.release.Config.Errorf(e.Line, "at is for JSON, and this file is a table")
 		case format.Tabular():
 			read.keys = e.keysOf(part.Path, true)
-			err = read.runTable(content, format, e.Header, e.rowSchema())
+			err = read.asRows(e.schema, func() error { return read.runTable(content, format, e.Header) })
 		case format == record.JSON && e.At == "":
 			err = e.readDocument(read, part.Path, content)
+		case e.At != "" || part.Rows:
+			read.keys = e.keysOf(part.Path, part.Rows)
+			err = read.asRows(e.schema, func() error { return read.run(content) })
 		default:
-			if read.schema, read.keys = e.schema, e.keysOf(part.Path, false); e.At != "" || part.Rows {
-				read.schema = e.rowSchema()
-			}
+			read.schema, read.keys = e.schema, e.keysOf(part.Path, false)
 			err = read.run(content)
 		}
 		if err == nil && read.records == 0 && format != record.JSON && !read.stopped && len(read.found.groups) == 0 && first {
@@ -119,16 +120,6 @@ func (e *entry) want(part unwrap.Part, first bool) func(io.Reader) error {
 		}
 		return err
 	}
-}
-
-// rowSchema is the schema for one row, where a schema may have been written for the list of them.
-func (e *entry) rowSchema() *schema.Schema {
-	if e.schema != nil {
-		if list := e.schema.List(); list != nil && list.Items != nil {
-			return list.Items
-		}
-	}
-	return e.schema
 }
 
 // keysOf starts a file's list of unique keys, if the entry has any.
@@ -155,7 +146,8 @@ func (e *entry) readDocument(read *reading, name string, content io.Reader) erro
 		read.options.Split, read.options.Pieces = true, e.unique == nil
 	case !isArray:
 	case e.schema.List() != nil:
-		return read.runList(buffered, e.schema.List())
+		read.options.Split = true
+		return read.asRows(e.schema, func() error { return read.run(buffered) })
 	case e.schema.DescribesRows() && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")):
 		read.options.Split = true
 	case e.unique != nil:
@@ -164,30 +156,6 @@ func (e *entry) readDocument(read *reading, name string, content io.Reader) erro
 		return check.Share(buffered, []func(io.Reader) error{read.run, elements.run})
 	}
 	return read.run(buffered)
-}
-
-// runList applies a schema for an array to its elements as they come.
-func (r *reading) runList(content io.Reader, list *schema.List) error {
-	r.options.Split, r.schema = true, list.Items
-	whole := &keyList{key: wholeRecord()}
-	if list.UniqueItems {
-		r.keys = append(r.keys, whole)
-	}
-	if err := r.run(content); err != nil || r.stopped {
-		return err
-	}
-	if r.records < list.MinItems {
-		r.addOwn(&InvalidValue, output.Error, 1, "minItems", fmt.Sprintf("must have at least %s, found %d", output.Count(list.MinItems, "item"), r.records))
-	}
-	if list.MaxItems != -1 && r.records > list.MaxItems {
-		r.addOwn(&InvalidValue, output.Error, 1, "maxItems", fmt.Sprintf("must have at most %s, found %d", output.Count(list.MaxItems, "item"), r.records))
-	}
-	findRepeats([]*keyList{whole}, func(repeat, first occurrence) {
-		r.found.add(likeness{rule: &InvalidValue, severity: output.Error, cause: "uniqueItems"}, func() sighting {
-			return repeat.sighting("the items must differ, but this one equals that at " + first.pointer())
-		})
-	})
-	return nil
 }
 
 // finish reports what takes all of the entry's files to know.

@@ -13,8 +13,8 @@ import (
 	"pubcheck/internal/schema"
 )
 
-// runTable validates a table's rows as objects. rules may be nil.
-func (r *reading) runTable(content io.Reader, format record.Format, header []string, rules *schema.Schema) error {
+// runTable validates a table's rows as objects.
+func (r *reading) runTable(content io.Reader, format record.Format, header []string) error {
 	table, err := record.NewTable(content, format, header)
 	if fault := (*record.Fault)(nil); errors.As(err, &fault) {
 		r.stopped = true
@@ -30,13 +30,13 @@ func (r *reading) runTable(content io.Reader, format record.Format, header []str
 		}
 		if !seen[name] {
 			column := column{index: i, name: name, key: append(record.AppendQuote(nil, name), ':')}
-			if rules != nil {
-				column.Column = rules.Column(name)
+			if r.schema != nil {
+				column.Column = r.schema.Column(name)
 			}
 			rows.columns, seen[name] = append(rows.columns, column), true
 		}
 	}
-	r.options, r.schema, r.table, r.columns = record.Options{Format: record.JSONL}, rules, true, table.Columns
+	r.options, r.table, r.columns = record.Options{Format: record.JSONL}, true, table.Columns
 	return r.run(rows)
 }
 

@@ -1,0 +1,36 @@
+package dataset
+
+import (
+	"fmt"
+
+	"pubcheck/internal/output"
+	"pubcheck/internal/schema"
+)
+
+// asRows runs a reading of rows under a schema, which may be nil, that is either for one row or for
+// the array of them all.
+func (r *reading) asRows(rules *schema.Schema, run func() error) error {
+	if r.schema = rules; rules == nil || rules.List() == nil {
+		return run()
+	}
+	list, whole := rules.List(), &keyList{key: wholeRecord()}
+	if r.schema = list.Items; list.UniqueItems {
+		r.keys = append(r.keys, whole)
+	}
+	if err := run(); err != nil || r.stopped {
+		return err
+	}
+	if r.records < list.MinItems {
+		r.addOwn(&InvalidValue, output.Error, 1, "minItems", fmt.Sprintf("must have at least %s, found %d", output.Count(list.MinItems, "item"), r.records))
+	}
+	if list.MaxItems != -1 && r.records > list.MaxItems {
+		r.addOwn(&InvalidValue, output.Error, 1, "maxItems", fmt.Sprintf("must have at most %s, found %d", output.Count(list.MaxItems, "item"), r.records))
+	}
+	whole.table = r.table
+	findRepeats([]*keyList{whole}, func(repeat, first occurrence) {
+		r.found.add(likeness{rule: &InvalidValue, severity: output.Error, cause: "uniqueItems"}, func() sighting {
+			return repeat.sighting("the items must differ, but this one is the same as " + first.describe(repeat))
+		})
+	})
+	return nil
+}
