@@ -45,11 +45,13 @@ func Candidates(doc *document.Document, units map[string]float64) []number.Numbe
 		switch {
 		case e.Name == "pre":
 			ignored = append(ignored, codeLines(doc, e)...)
-		case e.Name == "code" && !strings.Contains(doc.Slice(e.Span), "\n"), e.Name == "a", e.Level() > 0:
+		case e.Name == "a" || e.Level() > 0:
 			titles = append(titles, e.Span)
-			if _, isNumber := number.Parse(doc.Slice(e.Span), units); e.Name == "code" && !isNumber {
+		case e.Name == "code" && !strings.Contains(doc.Slice(e.Span), "\n"):
+			if _, isNumber := number.Parse(doc.Slice(e.Span), units); !isNumber {
 				ignored = append(ignored, e.Span)
 			}
+			titles = append(titles, e.Span)
 		}
 	}
 	for _, table := range doc.Tables {
@@ -64,7 +66,7 @@ func Candidates(doc *document.Document, units map[string]float64) []number.Numbe
 		digits := document.Span{Start: n.DigitsAt, End: n.DigitsEnd}
 		// In headings, headers, links and code, only a percentage or a precise decimal is a result.
 		_, decimals, _ := strings.Cut(n.Digits, ".")
-		return overlaps(ignored, digits) || isPartOfName(doc.Text, n) || n.Unit != "%" && len(decimals) < 3 && overlaps(titles, digits)
+		return overlaps(ignored, digits) || isPartOfName(doc.Text, n) || n.Unit != "%" && len(decimals) < 2 && overlaps(titles, digits)
 	})
 }
 
