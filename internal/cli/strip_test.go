@@ -139,7 +139,7 @@ func TestStripRedactsEverywhere(t *testing.T) {
 	raw.edit(tasksFile, "A test.", "Ask "+email)
 	raw.write("data/runs/r1/report.md", "Run in "+home+"/w with "+key+"\n")
 	raw.write("results/pack-1/run.log.gz", "sent to "+email+"\n")
-	raw.write("results/pack-1/report.json", fmt.Sprintf(`{"labelers": ["%s/low", "x%s/low"], "bal`+`ance": 57.25}`, email, email))
+	raw.write("results/pack-1/report.json", fmt.Sprintf(`{"labelers": ["%s/low", "x%s/low"], "provider": "deepseek", "bal`+`ance": 57.25}`, email, email))
 	out := raw.stripped()
 	out.lacks(email, key, testkit.User(), "info@", "57.25")
 	out.holds(snapshotFile, `"\ud83d write to [email] or [email]"`)
