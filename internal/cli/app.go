@@ -44,6 +44,7 @@ func rootCommand() command {
 		allowCommand(),
 		completionCommand(),
 		initCommand(),
+		releaseCommand(),
 		stripCommand(),
 		verifyCommand(),
 	}

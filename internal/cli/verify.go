@@ -28,7 +28,7 @@ run's report.json, and holds the files against the manifest if there is one. It 
 what would be published, and never passes without having compared a figure.`,
 		formats: append(slices.Clone(resultFormats), "html"),
 		flags: []cli.Flag{
-			&cli.Float64Flag{Name: "tolerance", Value: defaultTolerance, Usage: "the `DIFFERENCE` allowed in report.json; claims go by their printed digits"},
+			toleranceFlag(),
 			switchFlag("update", "rewrite the numbers of claims that disagree, and no other byte"),
 			switchFlag("coverage", "also list the numbers in the documents that no claim backs"),
 			switchFlag("strict", "also fail on warnings, on unverifiable runs and on what --coverage lists"),
@@ -41,11 +41,12 @@ what would be published, and never passes without having compared a figure.`,
 	}
 }
 
+func toleranceFlag() cli.Flag {
+	return &cli.Float64Flag{Name: "tolerance", Value: defaultTolerance, Usage: "the `DIFFERENCE` allowed in report.json; claims go by their printed digits"}
+}
+
 func runVerify(in *invocation) (output.Exit, error) {
 	target := in.folder(0)
-	if tolerance := in.Float64("tolerance"); !(tolerance >= 0) || math.IsInf(tolerance, 0) {
-		return output.Unfinished, errors.New("--tolerance must be a number from 0 up, such as 1e-6")
-	}
 	if in.Bool("update") && pack.IsArchive(target) {
 		return output.Unfinished, errors.New("--update cannot change an archive; run it on the folder")
 	}
@@ -81,9 +82,9 @@ func (in *invocation) verify(s *subject) (*output.Result, error) {
 }
 
 func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, error) {
-	tolerance := defaultTolerance
-	if in.IsSet("tolerance") {
-		tolerance = in.Float64("tolerance")
+	tolerance := in.Float64("tolerance")
+	if !(tolerance >= 0) || math.IsInf(tolerance, 0) {
+		return nil, nil, errors.New("--tolerance must be a number from 0 up, such as 1e-6")
 	}
 	result := &output.Result{Verified: true}
 	result.Figures, result.Unverifiable, result.Unread = report.Verify(in.ctx(), s.FS(), s.Files, tolerance)

@@ -37,7 +37,7 @@ func (r *Result) JSON(w io.Writer) error {
 		Findings     []Finding      `json:"findings"`
 		Unread       []Gap          `json:"unread"`
 		Notes        []string       `json:"notes"`
-		Archive      string         `json:"archive,omitzero"`
+		Archive      *Archive       `json:"archive,omitzero"`
 		Summary      map[string]any `json:"summary"`
 	}
 	document.Findings, document.Unread, document.Notes, document.Archive = r.Findings, r.Unread, r.Notes, r.Archive

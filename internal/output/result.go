@@ -30,8 +30,17 @@ type Result struct {
 	Verified bool
 	// Strict makes warnings, unverifiable runs and uncovered figures fail.
 	Strict bool
-	// Archive is the file that was packed.
-	Archive string
+	// FiguresOptional lets a release pass that has nothing to verify.
+	FiguresOptional bool
+	Archive         *Archive
+}
+
+// Archive is the file that a release was packed into.
+type Archive struct {
+	Path   string `json:"path"`
+	Files  int    `json:"files"`
+	Bytes  int64  `json:"bytes"`
+	BLAKE3 string `json:"blake3"`
 }
 
 // Scan counts the work of the checks.
@@ -83,7 +92,7 @@ func (r *Result) Exit() Exit {
 		return Failure
 	case len(r.Unread) > 0,
 		r.Scan != nil && r.Scan.Files == 0,
-		r.Verified && r.Tally(OK)+r.Tally(Accepted) == 0,
+		r.Verified && !r.FiguresOptional && r.Tally(OK)+r.Tally(Accepted) == 0,
 		r.Scan == nil && !r.Verified:
 		return Unfinished
 	}
@@ -143,5 +152,7 @@ func (r *Result) Mask(mask func(string) string) {
 	for i := range r.Notes {
 		apply(&r.Notes[i])
 	}
-	apply(&r.Archive)
+	if r.Archive != nil {
+		apply(&r.Archive.Path)
+	}
 }

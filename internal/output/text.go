@@ -202,7 +202,7 @@ func (r *Result) totals() []string {
 	} else if len(r.Findings) > 0 {
 		lines = append(lines, "Findings: "+findings+".")
 	}
-	if r.Verified {
+	if r.Verified && (len(r.Figures)+len(r.Unverifiable) > 0 || !r.FiguresOptional) {
 		lines = append(lines, fmt.Sprintf("Compared %s: %s ok, %s, %s%s%s%s.",
 			Count(len(r.Figures)-r.Tally(Uncovered), "figure"), Grouped(r.Tally(OK)), Count(r.Tally(Mismatch), "mismatch"),
 			Count(r.Tally(Failed), "error"), optional(r.Tally(Accepted), "accepted"), optional(r.Tally(Uncovered), "uncovered"),
@@ -211,8 +211,8 @@ func (r *Result) totals() []string {
 	if len(r.Unread) > 0 {
 		lines = append(lines, "Not read in full: "+Grouped(len(r.Unread))+".")
 	}
-	if r.Archive != "" {
-		lines = append(lines, "Packed "+r.Archive+".")
+	if a := r.Archive; a != nil {
+		lines = append(lines, fmt.Sprintf("Packed %s into %s (%s).", Count(a.Files, "file"), a.Path, Size(a.Bytes)))
 	}
 	return lines
 }

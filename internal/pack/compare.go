@@ -3,10 +3,7 @@ package pack
 import (
 	"bytes"
 	"io"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/zeebo/blake3"
 
@@ -78,17 +75,9 @@ type verdict struct {
 
 func judgeAll(files []tree.File, listings []listing) []verdict {
 	verdicts := make([]verdict, len(listings))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			hasher := newHasher()
-			for i := int(next.Add(1)) - 1; i < len(listings); i = int(next.Add(1)) - 1 {
-				verdicts[i].finding, verdicts[i].err = judge(files, listings[i], hasher)
-			}
-		})
-	}
-	workers.Wait()
+	hashEach(len(listings), func(i int, hasher *hasher) {
+		verdicts[i].finding, verdicts[i].err = judge(files, listings[i], hasher)
+	})
 	return verdicts
 }
 
@@ -103,12 +92,7 @@ func judge(files []tree.File, entry listing, hasher *hasher) (*output.Finding, e
 	if err != nil || file.Mode.IsDir() {
 		return new(missingRule.Finding(output.Error, entry.path, "", "the file is listed in "+tree.Manifest+", but is not here")), nil
 	}
-	content, err := file.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = content.Close() }()
-	if sum, err := hasher.sum(content); err != nil || sum == entry.sum {
+	if sum, err := hasher.file(file); err != nil || sum == entry.sum {
 		return nil, err
 	}
 	message := "the file is not the one that was packed: its hash differs from " + tree.Manifest

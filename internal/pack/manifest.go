@@ -4,32 +4,13 @@ import (
 	"bufio"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/zeebo/blake3"
-
 	"pubcheck/internal/tree"
 	"pubcheck/internal/unwrap"
 )
-
-const bufferSize = 256 << 10
-
-// hasher hashes one file after another.
-type hasher struct {
-	hash   *blake3.Hasher
-	buffer []byte
-}
-
-func newHasher() *hasher { return &hasher{blake3.New(), make([]byte, bufferSize)} }
-
-func (h *hasher) sum(r io.Reader) (Sum, error) {
-	h.hash.Reset()
-	_, err := io.CopyBuffer(h.hash, struct{ io.Reader }{r}, h.buffer)
-	return Sum(h.hash.Sum(nil)), err
-}
 
 // formatManifest writes the lines that b3sum -c reads. Like b3sum, it takes a link for the file that
 // it leads to. A link to a folder has no line.
