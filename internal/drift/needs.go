@@ -1,0 +1,70 @@
+package drift
+
+import (
+	"fmt"
+
+	"pubcheck/internal/output"
+	"pubcheck/internal/study"
+)
+
+// addNeeds marks the gold blocks of one task, and counts for each need how many survive.
+func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []*match) {
+	var label study.Label
+	if _, err := f.read(labelPath, &label); err != nil {
+		result.unread = append(result.unread, output.Gap{Path: labelPath, Reason: err.Error()})
+		return
+	}
+	// A block id repeats when two URLs led to one page, so the URL comes first.
+	type name struct{ url, id string }
+	blocks := map[name]*Block{}
+	for _, match := range matches {
+		canonical := study.CanonicalURL(match.URL)
+		for i := range match.Blocks {
+			block := &match.Blocks[i]
+			blocks[name{canonical, block.BlockID}], blocks[name{"", block.BlockID}] = block, block
+		}
+	}
+	unknown := 0
+	for _, gold := range label.Gold {
+		need, counted := Need{TaskID: task, NeedID: gold.NeedID}, map[name]bool{}
+		for _, evidence := range gold.Evidence {
+			named := name{study.CanonicalURL(evidence.URL), evidence.BlockID}
+			if counted[named] {
+				continue
+			}
+			counted[named] = true
+			need.Gold++
+			block := blocks[named]
+			if block == nil {
+				block = blocks[name{"", evidence.BlockID}]
+			}
+			if block == nil {
+				unknown++
+				need.Unchecked++
+				continue
+			}
+			if block.Gold = true; block.Status.found() {
+				need.Found++
+			} else if block.Status == Unchecked {
+				need.Unchecked++
+			}
+		}
+		result.needs = append(result.needs, need)
+	}
+	if unknown > 0 {
+		result.notes = append(result.notes, fmt.Sprintf("%s names %s that its snapshot lacks, counted as unchecked.", labelPath, output.Count(unknown, "gold block")))
+	}
+}
+
+func (f *Folder) labelsWithoutSnapshot() (notes []string) {
+	snapshots := map[[2]string]bool{}
+	for _, place := range f.snapshots {
+		snapshots[[2]string{place.Set, place.Task}] = true
+	}
+	for _, place := range f.study.Files {
+		if place.Kind == study.LabelFile && !snapshots[[2]string{place.Set, place.Task}] {
+			notes = append(notes, place.Path+" has no snapshot, so its needs are left out.")
+		}
+	}
+	return notes
+}

@@ -1,0 +1,162 @@
+package drift
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/study"
+	"pubcheck/internal/wtf8"
+)
+
+// Restorer writes a study's snapshots again, with the text of each block that was found.
+type Restorer struct {
+	dir  string
+	root *os.Root // nil until Start
+}
+
+// NewRestorer checks that writing to dir would neither publish page text nor destroy any. The later
+// harvest may be nil.
+func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error) {
+	const advice = "\nrestored text is not for publishing: choose a private folder of its own"
+	targets := []string{dir}
+	for _, place := range published.snapshots {
+		if target := dir + "/" + path.Dir(published.inside(place)); target != targets[len(targets)-1] {
+			targets = append(targets, target)
+		}
+	}
+	for _, target := range targets {
+		if published.Holds(target) {
+			return nil, fmt.Errorf("--restore %s would write inside the published study"+advice, dir)
+		}
+		if laterHarvest != nil && laterHarvest.Holds(target) {
+			return nil, fmt.Errorf("--restore %s would write inside the later harvest"+advice, dir)
+		}
+	}
+	for _, mark := range []string{"tasks", study.StripSummaryPath} {
+		if _, err := os.Lstat(filepath.Join(realPath(dir), mark)); err == nil {
+			return nil, fmt.Errorf("--restore %s holds %s, so it is a study itself"+advice, dir, mark)
+		}
+	}
+	return &Restorer{dir: dir}, nil
+}
+
+// Start makes the folder and clears it of what a killed run left. The caller defers Close.
+func (r *Restorer) Start() (err error) {
+	if err = os.MkdirAll(r.dir, 0o700); err == nil {
+		r.root, err = os.OpenRoot(r.dir)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", r.dir, cause(err))
+	}
+	sets, _ := fs.Glob(r.root.FS(), "data/candidates.*") // the pattern is valid
+	for _, set := range sets {
+		atomicfile.Sweep(r.root, set)
+	}
+	return nil
+}
+
+// Close releases the folder.
+func (r *Restorer) Close() { _ = r.root.Close() }
+
+// write returns the number of blocks that have their text.
+func (r *Restorer) write(name string, published []byte, matches []*match) (int, error) {
+	name = study.Uncompressed(name)
+	if err := r.keepEarlier(name, matches); err != nil {
+		return 0, fmt.Errorf("will not replace %s: %w\nmove it away, or restore to another folder", filepath.Join(r.dir, name), err)
+	}
+	texts := map[jsontext.Pointer]wtf8.String{}
+	for i, match := range matches {
+		for j, text := range match.texts {
+			if text != "" {
+				texts[jsontext.Pointer(fmt.Sprintf("/pages/%d/blocks/%d", i, j))] = text
+			}
+		}
+	}
+	restored, err := withTexts(published, texts)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", name, err)
+	}
+	return len(texts), atomicfile.Write(r.root, name, restored)
+}
+
+// keepEarlier takes over the text that an earlier run restored, if its hash still proves it. The
+// page may have been lost since, and this file the only copy.
+func (r *Restorer) keepEarlier(name string, matches []*match) error {
+	var earlier struct {
+		Pages []struct {
+			Text   jsontext.Value `json:"text"`
+			Blocks []struct {
+				Text wtf8.String `json:"text"`
+			} `json:"blocks"`
+		} `json:"pages"`
+	}
+	if _, err := readJSON(r.root, name, &earlier); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	byHash := map[string]wtf8.String{}
+	for _, page := range earlier.Pages {
+		if page.Text != nil {
+			return errors.New("it is a raw snapshot")
+		}
+		for _, block := range page.Blocks {
+			byHash[study.Hash(wtf8.UTF8(string(block.Text)))] = block.Text
+		}
+	}
+	for _, match := range matches {
+		marks, places := match.missing()
+		for i, mark := range marks {
+			if text := byHash[fmt.Sprintf("%016x", mark.hash)]; mark.proves(wtf8.UTF8(string(text))) {
+				match.texts[places[i]] = text
+			}
+		}
+	}
+	return nil
+}
+
+// withTexts copies a snapshot, keys that we do not know included. Blocks lose any text that they
+// had, and get the one that is listed under their pointer. Pages lose theirs too: it is not proved.
+func withTexts(snapshot []byte, texts map[jsontext.Pointer]wtf8.String) ([]byte, error) {
+	const pageDepth, blockDepth = 3, 5
+	lenient := json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	var out bytes.Buffer
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(snapshot), lenient)
+	encoder := jsontext.NewEncoder(&out, lenient, jsontext.WithIndent(" "), jsontext.PreserveRawStrings(true))
+	for {
+		depth := decoder.StackDepth()
+		parent, members := decoder.StackIndex(depth)
+		token, err := decoder.ReadToken()
+		if err == io.EOF {
+			return out.Bytes(), nil
+		} else if err != nil {
+			return nil, err
+		}
+		isName := parent == '{' && members%2 == 0 && token.Kind() == '"'
+		if isName && (depth == pageDepth || depth == blockDepth) && token.String() == "text" && strings.HasPrefix(string(decoder.StackPointer()), "/pages/") {
+			if err := decoder.SkipValue(); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if token.Kind() == '}' && depth == blockDepth {
+			if text, found := texts[decoder.StackPointer()]; found {
+				err = errors.Join(encoder.WriteToken(jsontext.String("text")), json.MarshalEncode(encoder, text))
+			}
+		}
+		if err := errors.Join(err, encoder.WriteToken(token)); err != nil {
+			return nil, err
+		}
+	}
+}
