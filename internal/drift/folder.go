@@ -3,6 +3,7 @@ package drift
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +13,7 @@ import (
 
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/unwrap"
 )
 
 // Folder is a study or a later harvest on disk.
@@ -101,11 +103,29 @@ func readJSON(root *os.Root, name string, into any) ([]byte, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	raw, err := study.ReadFile(root.FS(), name)
+	var raw []byte
+	err := withContent(root.Open, name, func(content io.Reader) (err error) {
+		if raw, err = study.ReadDocument(content, nil); err == nil {
+			err = study.Decode(raw, into)
+		}
+		return err
+	})
+	return raw, err
+}
+
+// withContent hands a file to use, decompressed. Its errors do not name the file.
+func withContent(open func(string) (*os.File, error), name string, use func(io.Reader) error) error {
+	file, err := open(name)
 	if err != nil {
-		return nil, cause(err)
+		return cause(err)
 	}
-	return raw, study.Decode(raw, into)
+	defer func() { _ = file.Close() }()
+	content, err := unwrap.Open(file)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }()
+	return use(content)
 }
 
 // cause takes the file's name off an error.
@@ -183,4 +203,6 @@ func realPath(name string) string {
 }
 
 // inside gives a file's path from the study's own root.
-func (f *Folder) inside(place study.Place) string { return strings.TrimPrefix(place.Path, f.study.Root) }
+func (f *Folder) inside(place study.Place) string {
+	return strings.TrimPrefix(place.Path, f.study.Root)
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 	"pubcheck/internal/wtf8"
 )
@@ -22,11 +23,11 @@ import (
 // Restorer writes a study's snapshots again, with the text of each block that was found.
 type Restorer struct {
 	dir  string
-	root *os.Root // nil until Start
+	root *os.Root
 }
 
 // NewRestorer checks that writing to dir would neither publish page text nor destroy any. The later
-// harvest may be nil.
+// harvest may be nil. The caller defers Close.
 func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error) {
 	const advice = "\nrestored text is not for publishing: choose a private folder of its own"
 	targets := []string{dir}
@@ -48,22 +49,24 @@ func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error)
 			return nil, fmt.Errorf("--restore %s holds %s, so it is a study itself"+advice, dir, mark)
 		}
 	}
-	return &Restorer{dir: dir}, nil
+	return openRestorer(dir)
 }
 
-// Start makes the folder and clears it of what a killed run left. The caller defers Close.
-func (r *Restorer) Start() (err error) {
-	if err = os.MkdirAll(r.dir, 0o700); err == nil {
-		r.root, err = os.OpenRoot(r.dir)
+// openRestorer makes the folder and clears it of what a killed run left.
+func openRestorer(dir string) (*Restorer, error) {
+	r := &Restorer{dir: dir}
+	err := os.MkdirAll(realPath(dir), 0o700)
+	if err == nil {
+		r.root, err = os.OpenRoot(realPath(dir))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", r.dir, cause(err))
+		return nil, fmt.Errorf("cannot write %s: %w", dir, cause(err))
 	}
 	sets, _ := fs.Glob(r.root.FS(), "data/candidates.*") // the pattern is valid
 	for _, set := range sets {
 		atomicfile.Sweep(r.root, set)
 	}
-	return nil
+	return r, nil
 }
 
 // Close releases the folder.
@@ -71,7 +74,7 @@ func (r *Restorer) Close() { _ = r.root.Close() }
 
 // write returns the number of blocks that have their text.
 func (r *Restorer) write(name string, published []byte, matches []*match) (int, error) {
-	name = study.Uncompressed(name)
+	name = record.Uncompressed(name)
 	if err := r.keepEarlier(name, matches); err != nil {
 		return 0, fmt.Errorf("will not replace %s: %w\nmove it away, or restore to another folder", filepath.Join(r.dir, name), err)
 	}
