@@ -1,6 +1,14 @@
 package leak
 
-import "regexp"
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+)
+
+var builtIn = sync.OnceValue(func() *Scanner { return NewScanner(nil) })
 
 // Counts says how many leaks of each check were redacted.
 type Counts struct{ Secret, Path, Email, Account int }
@@ -8,23 +16,103 @@ type Counts struct{ Secret, Path, Email, Account int }
 // Total is the number of redactions.
 func (c Counts) Total() int { return c.Secret + c.Path + c.Email + c.Account }
 
-// Redact replaces each leak with a word in brackets. It returns text itself if there is none.
-func Redact(text []byte, _ Options) ([]byte, Counts) {
-	address := regexp.MustCompile(`[\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}`)
-	return address.ReplaceAll(text, []byte("[email]")), Counts{Email: len(address.FindAll(text, -1))}
+// Contains reports whether there is a leak in text, which may be a whole raw record.
+func Contains(text []byte, options Options) bool { return len(builtIn().findUnder(text, options)) > 0 }
+
+// Redact replaces each leak with [secret], [home], [email] or [amount], and leaves nothing that the
+// checks would report. Equal texts give equal results, and JSON stays JSON. It returns text itself
+// if there is no leak.
+func Redact(text []byte, options Options) ([]byte, Counts) {
+	var counts Counts
+	return builtIn().replace(text, options, func(m Match, text []byte) string {
+		switch m.Rule.Check() {
+		case Path:
+			counts.Path++
+			return "[home]"
+		case Email:
+			counts.Email++
+			return "[email]"
+		case Account:
+			counts.Account++
+			if before := bytes.TrimRight(text[:m.From], " \t"); bytes.HasSuffix(before, []byte(`":`)) {
+				return "null"
+			}
+			return "[amount]"
+		}
+		counts.Secret++
+		return "[secret]"
+	}), counts
 }
 
-// Contains reports whether there is a leak in text, which may be a whole raw record.
-func Contains(text []byte, options Options) bool {
-	_, counts := Redact(text, options)
-	return counts.Total() > 0
+// masker is the scanner that knows the user's own secrets, once there are any.
+var masker atomic.Pointer[Scanner]
+
+// Remember makes Mask hide these secrets too.
+func Remember(known []Known) {
+	masker.Store(nil)
+	if len(known) > 0 {
+		masker.Store(NewScanner(known))
+	}
 }
 
 // Mask hides the leaks in a string that is about to be printed.
 func Mask(s string) string {
-	masked, _ := Redact([]byte(s), Options{})
-	return string(masked)
+	scanner := masker.Load()
+	if scanner == nil {
+		if !couldLeak(s) {
+			return s
+		}
+		scanner = builtIn()
+	}
+	return string(scanner.replace([]byte(s), Options{}, func(m Match, text []byte) string {
+		if m.Base64 {
+			return "***"
+		}
+		// The folders before a user's name say what kind of path it is.
+		if folders, found := bytes.CutSuffix(text[m.From:m.To], []byte(m.Value)); found && m.Rule == HomeFolder {
+			return string(folders) + m.Hint()
+		}
+		return m.Hint()
+	}))
 }
 
-// Known is a secret that is searched for literally.
-type Known struct{ Name, Value string }
+// couldLeak spares a short run the loading of the rules: plain short words hold no leak.
+func couldLeak(s string) bool {
+	text := []byte(s)
+	return longestPiece(text) >= 12 || has(text, func(c byte) bool { return !isLetter(c) && !oneOf(c, " .,") })
+}
+
+// replace repeats until nothing is found, since removing one leak can bring its neighbours together.
+func (sc *Scanner) replace(text []byte, options Options, with func(Match, []byte) string) []byte {
+	const rounds = 8
+	for range rounds {
+		found := sc.findUnder(text, options)
+		if len(found) == 0 {
+			break
+		}
+		out, done := make([]byte, 0, len(text)), 0
+		for _, m := range withoutOverlaps(found) {
+			out = append(append(out, text[done:m.From]...), with(m, text)...)
+			done = m.To
+		}
+		text = append(out, text[done:]...)
+	}
+	return text
+}
+
+// findUnder searches a value together with the key that it stood under.
+func (sc *Scanner) findUnder(text []byte, options Options) []Match {
+	if options.Key == "" {
+		return sc.Find(text, options)
+	}
+	key := strconv.Quote(options.Key) + `:"`
+	found := sc.Find(slices.Concat([]byte(key), text, []byte(`"`)), options)
+	inValue := found[:0]
+	for _, m := range found {
+		m.At, m.From, m.To = m.At-len(key), max(m.From-len(key), 0), min(m.To-len(key), len(text))
+		if m.From < m.To {
+			inValue = append(inValue, m)
+		}
+	}
+	return inValue
+}

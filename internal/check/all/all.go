@@ -7,6 +7,7 @@ import (
 	"pubcheck/internal/check/consistency"
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
+	"pubcheck/internal/check/leaks"
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/manifest"
 	"pubcheck/internal/check/pagetext"
@@ -30,6 +31,7 @@ func Checks(inputs Inputs) []check.Check {
 		consistency.New(),
 		dataset.New(),
 		file.New(),
+		leaks.New(inputs.Known),
 		link.New(),
 		manifest.New(),
 		pagetext.New(),

@@ -1,0 +1,103 @@
+// Package leaks is the check for secrets, home folders, e-mail addresses and account data.
+package leaks
+
+import (
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pubcheck/internal/check"
+	"pubcheck/internal/chunk"
+	"pubcheck/internal/leak"
+	"pubcheck/internal/output"
+	"pubcheck/internal/tree"
+	"pubcheck/internal/unwrap"
+)
+
+// New returns the check. It also searches for the known secrets, literally.
+func New(known []leak.Known) check.Check {
+	return check.Check{
+		Rules: append(slices.Clone(rules[:]), archiveOwner),
+		Leaks: true,
+		Start: func(release *check.Release) (check.Examiner, error) {
+			e := &examiner{release: release, scanner: leak.NewScanner(known), kept: newKeeper(release.Config)}
+			return check.Examiner{Want: e.want, Finish: func() { e.kept.flush(release.Report) }}, nil
+		},
+	}
+}
+
+type examiner struct {
+	release *check.Release
+	scanner *leak.Scanner
+	kept    *keeper
+}
+
+func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error {
+	return func(r io.Reader) error {
+		found := &partFindings{keeper: e.kept, commit: file.Commit}
+		defer found.close()
+		switch part.Kind {
+		case unwrap.Owner:
+			return e.readOwner(part, r, found)
+		case unwrap.Name:
+			// An archiver drops the slash that an absolute path starts with.
+			if part.Member {
+				r = io.MultiReader(strings.NewReader("/"), r)
+			}
+		}
+		return e.read(part, r, leak.Options{File: part.Path, Commit: file.Path == tree.CommitMessage || file.Path == tree.TagMessage}, found)
+	}
+}
+
+func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, found *partFindings) error {
+	find := func(w *chunk.Window) []leak.Match {
+		options := options
+		options.Head = w.Head
+		return e.scanner.Find(w.Data, options)
+	}
+	return chunk.Scan(r, find, func(w *chunk.Window, matches []leak.Match) {
+		for _, m := range matches {
+			if w.Owns(m.At) && e.release.Selected(m.Rule.Check()) {
+				found.add(describe(part, m, w.Locate(m.At)))
+			}
+		}
+	})
+}
+
+func describe(part unwrap.Part, m leak.Match, at chunk.Position) output.Finding {
+	severity, message := output.Error, m.Kind
+	if hint := m.Hint(); hint != "***" {
+		message += " " + hint
+	}
+	if m.Base64 {
+		message += ", in base64"
+	}
+	if (m.Rule == leak.HomeFolder || m.Rule == leak.Money) && searchResult().MatchString(at.Pointer) {
+		severity, message = output.Warning, message+", in a search result"
+	}
+	if part.Kind != unwrap.Content {
+		message, at = message+", in the "+part.Label, chunk.Position{}
+	}
+	return rules[m.Rule].Finding(severity, part.Path, m.Value, message).At(at.Line, at.Column, at.Pointer)
+}
+
+// searchResult matches the pointer of a text that a search engine took from a stranger's page.
+var searchResult = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`/snippets?(/\d+)?$|/results/\d+/title$`)
+})
+
+func (e *examiner) readOwner(part unwrap.Part, r io.Reader, found *partFindings) error {
+	text, err := io.ReadAll(r)
+	name := strings.TrimSpace(string(text))
+	if leak.NamesPerson(name) && e.release.Selected(leak.Path) {
+		hint := leak.Match{Rule: leak.HomeFolder, Value: name}.Hint()
+		found.add(archiveOwner.Finding(output.Error, part.Path, name, "user "+hint+", as the "+part.Label))
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	return e.read(part, strings.NewReader(name), leak.Options{}, found)
+}

@@ -1,0 +1,143 @@
+package leak
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"pubcheck/internal/decode"
+)
+
+// The bounds of a known secret: a shorter one would be found everywhere, and a longer one is found by its start.
+const (
+	shortestKnown = 6
+	longestKnown  = 1024
+)
+
+// Known is a secret that is searched for literally.
+type Known struct {
+	Name  string // says which one it is, in messages
+	Value string
+}
+
+// ReadEnv returns the values of a .env file that could be secrets: those under the name of a
+// credential, the random ones, and the passwords in URLs. A model's name or a port is none.
+func ReadEnv(data []byte) []Known {
+	var known []Known
+	for _, entry := range readEntries(data) {
+		value := []byte(entry.Value)
+		kind := credentialIn([]byte(strings.ToUpper("_" + entry.Name)))
+		words := wordsOf([]byte(entry.Name))
+		switch {
+		case entry.Name == "" || len(value) < 8 || placeholder(value):
+		case kind != noCredential && !reference(value) && !stockPasswords.has(lowered(value)) && !dummies.hasAny(wordsOf(value)),
+			opaque(value) && !settings.hasAny(words):
+			known = append(known, entry.Known)
+		default:
+			for _, m := range builtIn().Find(value, Options{}) {
+				if m.Rule.Check() == Secret && len(m.Value) >= shortestKnown {
+					known = append(known, Known{entry.Name, m.Value})
+				}
+			}
+		}
+	}
+	return known
+}
+
+var (
+	settings = vocabulary{words: `model revision commit sha version run dataset path dir image`}
+	dummies  = vocabulary{words: `empty needed required unused`}
+)
+
+// ReadKnown returns every value of a list of secrets, with NAME=value or a bare value on each line.
+func ReadKnown(data []byte) ([]Known, error) {
+	var known []Known
+	for _, entry := range readEntries(data) {
+		if entry.Value == "" {
+			continue
+		}
+		if len(entry.Value) < shortestKnown {
+			return nil, fmt.Errorf("line %d: a value of fewer than %d characters would be found everywhere; remove it", entry.line, shortestKnown)
+		}
+		// What stands before an "=" may be part of a bare value, and so must not be printed.
+		if entry.Name == "" || has([]byte(entry.Name), isLower) || opaque([]byte(entry.Name)) {
+			entry.Name = fmt.Sprintf("line %d of the known secrets", entry.line)
+		}
+		known = append(known, entry.Known)
+	}
+	return known, nil
+}
+
+type envEntry struct {
+	Known
+	line int
+}
+
+// readEntries reads lines of NAME=value as shells and dotenv libraries do. Any other line is a value without a name.
+func readEntries(data []byte) []envEntry {
+	var entries []envEntry
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
+	for n := 0; n < len(lines); n++ {
+		line := strings.TrimSpace(lines[n])
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		entry := envEntry{Known{Value: line}, n + 1}
+		name, value, found := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		padded := strings.Trim(value, "=") == "" && opaque([]byte(name)) // base64, not an empty variable
+		if found && !padded && name != "" && all([]byte(name), func(c byte) bool { return isWord(c) || c == '.' }) {
+			entry.Name, entry.Value = name, value
+		}
+		var more int
+		entry.Value, more = unquote(entry.Value, lines[n+1:])
+		entries, n = append(entries, entry), n+more
+	}
+	return entries
+}
+
+// unquote removes a value's quotes or comment. A quoted one may take more of the following lines.
+func unquote(value string, following []string) (string, int) {
+	if value == "" || !isQuote(value[0]) {
+		value, _, _ = strings.Cut(value, " #")
+		return strings.TrimSpace(value), 0
+	}
+	text := value[1:]
+	for more := 0; ; more++ {
+		for i := 0; i < len(text); i++ {
+			if text[i] == '\\' && value[0] == '"' {
+				i++
+			} else if text[i] == value[0] {
+				return text[:i], more
+			}
+		}
+		if more == len(following) || len(text) > longestKey {
+			return value[1:], 0
+		}
+		text += "\n" + following[more]
+	}
+}
+
+func knownTriggers(known []Known) []trigger {
+	var list []trigger
+	for _, k := range known {
+		// The text is decoded before it is searched, so a value that looks encoded must be as well.
+		var decoded decode.Text
+		decoded.Unescape([]byte(k.Value))
+		for _, value := range [][]byte{[]byte(k.Value), decoded.Bytes, bytes.ReplaceAll(decoded.Bytes, []byte(" "), []byte("+"))} {
+			start := value[:min(len(value), longestKnown)]
+			if len(start) < 3 {
+				continue
+			}
+			list = append(list, trigger{lowered(start), func(s *scan, from, to int) {
+				if bytes.HasPrefix(s.text[from:], value) {
+					to = from + len(value)
+				}
+				if bytes.HasPrefix(s.text[from:], start) {
+					s.report(KnownSecret, "value of "+k.Name, from, to)
+				}
+			}})
+		}
+	}
+	return list
+}

@@ -1,0 +1,285 @@
+package leak
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func moneyTriggers() []trigger {
+	return slices.Concat(
+		triggers((*scan).detectMoney, "balance", "spend", "spent", "credit", "billed", "charged", "total_usage",
+			"total_granted", "total_available", "total_used", "limit_remaining", "quota", "funds"),
+		triggers((*scan).detectMoneyInChinese, "余额", "餘額", "花费", "消费", "已用", "剩余额度", "扣费", "共消耗"),
+	)
+}
+
+// money says how surely a name means an amount of money.
+type money int
+
+const (
+	notMoney      money = iota
+	moneyIfMarked       // "spent" may be time: it needs a currency
+	maybeMoney          // "balance" may be a share between 0 and 1
+	surelyMoney
+)
+
+var (
+	currencies      = vocabulary{words: `usd cny rmb eur gbp jpy yuan dollar dollars cents euro euros`}
+	moneyQualifiers = vocabulary{words: `total account api current remaining remain left available before after start starting end
+		ending initial final last new old prev previous opening closing granted topped up cash voucher charge used amount money
+		daily monthly weekly today month day cumulative so far to date key org wallet prepaid at run session usage hard`}
+	// notAmounts make a name a setting, a price, or something else that is spent or balanced.
+	notAmounts = vocabulary{words: `max maximum min minimum threshold cap per price rate ratio time seconds secs sec ms s minutes
+		hours days tokens token steps calls requests count id loss weight score class load white card limit budget
+		estimated estimate expected default low warn alert factor pct percent`}
+	// billing is a sign that a text is about the use of an API.
+	billing = vocabulary{words: `api provider tokens billing quota requests llm infos gpt ledger`}
+	// otherMoney is a sign that money is what a data set is about.
+	otherMoney = vocabulary{words: `bank loan iban checking savings customer customers gift card mortgage salary merchant
+		marital campaign invoice shopping cart eth btc erc`}
+)
+
+func moneyIn(name []byte) money {
+	words := wordsOf(name)
+	switch strings.Join(words, " ") {
+	case "total usage", "total granted", "total available", "total used", "limit remaining":
+		return moneyIfMarked
+	}
+	if notAmounts.hasAny(words) {
+		return notMoney
+	}
+	kind, qualifiers, strangers := notMoney, 0, 0
+	for _, word := range words {
+		switch {
+		case word == "balance" || word == "spend" || word == "spending" || word == "credits" || word == "credit":
+			kind = max(kind, maybeMoney)
+		case word == "spent" || word == "billed" || word == "charged" || word == "quota" || word == "funds":
+			kind = max(kind, moneyIfMarked)
+		case moneyQualifiers.has(word) || providers.has(word):
+			qualifiers++
+		default:
+			strangers++
+		}
+	}
+	switch {
+	case kind == notMoney:
+		return notMoney
+	case currencies.hasAny(words), slices.Contains(words, "amount") || slices.Contains(words, "money"), bytes.ContainsAny(name, "$¥€£"):
+		return surelyMoney
+	case strangers > 0:
+		return moneyIfMarked
+	case qualifiers > 0 && (kind == maybeMoney || slices.Contains(words, "spent")), slices.Contains(words, "spend"):
+		return surelyMoney
+	}
+	return kind
+}
+
+// amount is a number in the text, with what its currency sign says.
+type amount struct {
+	span
+	value  float64
+	marked bool
+}
+
+var currencySigns = [...]string{"$", "us$", "¥", "￥", "€", "£", "usd", "cny", "rmb", "eur", "元", "美元", "yuan", "dollars"}
+
+func (s *scan) passCurrency(i int) int {
+	for _, sign := range currencySigns {
+		if end := i + len(sign); s.follows(i, sign) && (!isLetter(sign[0]) || !isLetter(s.at(end))) {
+			return end
+		}
+	}
+	return i
+}
+
+// amountAt reads an amount other than zero.
+func (s *scan) amountAt(i int) (amount, bool) {
+	from := s.passCurrency(i)
+	marked := from > i
+	if from = s.forward(from, 1, isBlank); s.at(from) == '-' {
+		from++
+	}
+	to := from
+	for isDigit(s.at(to)) && to-from < 32 {
+		to = s.forward(to, 32, isDigit)
+		if (s.at(to) == '.' && isDigit(s.at(to+1))) || (marked && s.at(to) == ',' && isDigit(s.at(to+1))) {
+			to++
+		}
+	}
+	if s.at(to)|0x20 == 'e' && oneOf(s.at(to+1), "+-") {
+		to = s.forward(to+2, 3, isDigit)
+	}
+	unit := s.forward(to, 1, func(c byte) bool { return c == ' ' })
+	suffixed := s.passCurrency(unit) > unit
+	if to == from || (!suffixed && (isAlnum(s.at(to)) || s.at(to) == '%')) {
+		return amount{}, false
+	}
+	value, err := strconv.ParseFloat(strings.ReplaceAll(string(s.text[from:to]), ",", ""), 64)
+	if s.at(from-1) == '-' {
+		from--
+	}
+	return amount{span{from, to}, value, marked || suffixed}, err == nil && value != 0
+}
+
+// plausible reports whether a name and its amount mean money.
+func (m money) plausible(a amount) bool {
+	return m == surelyMoney || (m != notMoney && a.marked) || (m == maybeMoney && a.value > 1)
+}
+
+// aboutBilling reports whether the words around an amount tie it to an API provider.
+func aboutBilling(sure bool, context ...[]byte) bool {
+	found := false
+	for _, text := range context {
+		words := wordsOf(text)
+		if otherMoney.hasAny(words) {
+			return false
+		}
+		found = found || billing.hasAny(words) || providers.hasAny(words) || (sure && slices.Contains(words, "model")) ||
+			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "请求", "调用", "接口", "模型")
+	}
+	return found
+}
+
+func (s *scan) detectMoney(from, to int) {
+	start, end := s.backward(from, longestName, isWord), s.forward(to, longestName, isWord)
+	if end-start >= longestName || s.readTable(start, end) {
+		return
+	}
+	g := s.gapAfter(end)
+	if g.assigns && !g.breaks && !g.lists {
+		if a, ok := s.amountAt(g.end); ok {
+			s.detectMoneyField(start, end, a)
+			return
+		}
+	}
+	// Other words with a keyword in them, and options, are not prose about money.
+	if start == from && end-to <= 1 && s.text[from]|0x20 != 'q' {
+		s.detectMoneyInProse(from, end)
+	}
+}
+
+// detectMoneyField judges "name: amount" by the record around it.
+func (s *scan) detectMoneyField(start, end int, a amount) {
+	const reach = 300
+	name := s.text[start:end]
+	if s.at(start-1) == ' ' && isLetter(s.at(start-2)) {
+		if before := s.backward(start-1, 16, isLetter); notAmounts.has(lowered(s.text[before : start-1])) {
+			return
+		}
+	}
+	kind := moneyIn(name)
+	if kind == moneyIfMarked && bytes.Contains(name, []byte("_")) && containsAny(lowered(s.slice(start-reach, end+reach)), "total_credits", "credit_summary", "is_free_tier", "total_granted") {
+		kind = surelyMoney
+	}
+	if !kind.plausible(a) || s.at(s.forward(a.to, 2, isBlank)) == '*' {
+		return
+	}
+	record, inString := s.enclosingString(start-1, a.to+1, reach)
+	if !inString {
+		record = s.slice(start-reach, a.to+reach)
+	}
+	words := wordsOf(name)
+	credits := slices.Contains(words, "credits") && containsAny(lowered(name), "remaining", "left", "used", "total", "available")
+	if credits && !containsAny(lowered(record), "course", "student", "gpa") || aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
+		s.report(Money, "balance or spend with a provider", a.from, a.to)
+	}
+}
+
+func (s *scan) fileName(inString bool) []byte {
+	if inString {
+		return nil
+	}
+	return []byte(s.File[strings.LastIndexAny(s.File, "/!")+1:])
+}
+
+// enclosingString gives the JSON string that text[from:to] lies in, as far as reach. The words of a
+// question or of a tool's reply are judged alone, whatever model the record names beside them.
+func (s *scan) enclosingString(from, to, reach int) ([]byte, bool) {
+	isDelimiter := func(i int) bool { return s.text[i] == '"' && !s.decoded.Escaped(i) }
+	isLineEnd := func(i int) bool { return s.text[i] == '\n' && !s.decoded.Escaped(i) }
+	start := min(from, len(s.text)-1)
+	if start >= 0 && isDelimiter(start) && s.at(s.forward(start+1, longestName, isWord)) == '"' {
+		return nil, false // the name is a key
+	}
+	for ; start >= 0 && !isDelimiter(start); start-- {
+		if isLineEnd(start) || from-start > longestCell {
+			return nil, false
+		}
+	}
+	if start < 0 || !oneOf(s.at(s.backward(start, 16, isBlank)-1), ":,[\n") {
+		return nil, false
+	}
+	end := min(to-1, len(s.text))
+	for end < min(to+reach, len(s.text)) && !isDelimiter(end) {
+		end++
+	}
+	return s.slice(max(start, from-reach), end), true
+}
+
+// detectMoneyInProse finds an amount with a currency a few words from the keyword, in a sentence about an API.
+func (s *scan) detectMoneyInProse(from, to int) {
+	const near, reach = 40, 120
+	a, found := s.markedAmount(to, to+near)
+	if !found && (s.follows(from, "credit") || s.follows(from, "spent")) {
+		a, found = s.markedAmount(from-near/2, from)
+	}
+	if !found {
+		return
+	}
+	start, end := min(from, a.from), max(to, a.to)
+	if close := s.slice(start-16, end+16); offers.hasAny(wordsOf(close)) || containsAny(string(close), "每", "免费", "赠送", "最低", "/1", "/M") {
+		return
+	}
+	sentence := s.text[start-len(s.lineBefore(start, reach)) : end+len(s.lineAfter(end, reach))]
+	if inner, inString := s.enclosingString(start-1, end+1, reach); inString && len(inner) < len(sentence) {
+		sentence = inner
+	}
+	if aboutBilling(false, sentence) {
+		s.report(Money, "balance or spend with a provider", a.from, a.to)
+	}
+}
+
+// offers are the words of price lists and of limits.
+var offers = vocabulary{words: `free per minimum min max maximum least bonus limit cap if every each costs buy`}
+
+// markedAmount finds the first amount with a currency that starts in text[from:to], within the sentence.
+func (s *scan) markedAmount(from, to int) (amount, bool) {
+	if !has(s.slice(from, to), isDigit) {
+		return amount{}, false
+	}
+	for i := max(from, 0); i < min(to, len(s.text)); i++ {
+		if c := s.text[i]; c == '\n' || c == '"' || s.follows(i, ". ") || s.follows(i, "。") {
+			break
+		}
+		if !isAlnum(s.at(i-1)) && s.at(i-1) != '.' && s.text[i] != ' ' {
+			// "$1" in a script is an argument.
+			if a, ok := s.amountAt(i); ok && a.marked && (a.to-a.from > 1 || s.text[i] != '$' || isLetter(s.at(a.to+1))) {
+				return a, true
+			}
+		}
+	}
+	return amount{}, false
+}
+
+func (s *scan) detectMoneyInChinese(from, to int) {
+	g := s.gapAfter(to)
+	if a, ok := s.amountAt(g.end); ok && !a.marked && g.assigns && !g.breaks && s.follows(from, "余额") {
+		if aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120)) {
+			s.report(Money, "balance or spend with a provider", a.from, a.to)
+		}
+		return
+	}
+	s.detectMoneyInProse(from, to)
+}
+
+func (s *scan) detectMoneyCell(t *table, c column, cell span, row []byte) {
+	a, ok := s.amountAt(cell.from)
+	if !ok || a.to > cell.to {
+		return
+	}
+	if kind := moneyIn(c.name); kind.plausible(a) && aboutBilling(kind == surelyMoney, t.header, s.fileName(false), row) {
+		s.report(Money, "balance or spend with a provider", a.from, a.to)
+	}
+}

@@ -1,0 +1,107 @@
+package leak
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"pubcheck/internal/decode"
+)
+
+// maxBase64Depth bounds base64 in base64. Each level is a quarter shorter, so the work stays linear.
+const maxBase64Depth = 8
+
+// Scanner finds leaks. It is safe for concurrent use.
+type Scanner struct{ index *index }
+
+// NewScanner returns a scanner that also searches for the known secrets.
+func NewScanner(known []Known) *Scanner {
+	return &Scanner{newIndex(slices.Concat(
+		knownTriggers(known), formatTriggers(), privateKeyTriggers(), headerTriggers(), urlTriggers(),
+		nameTriggers(), pathTriggers(), emailTriggers(), moneyTriggers(),
+	))}
+}
+
+// scan is the search of one decoded text.
+type scan struct {
+	Options
+	text    []byte
+	decoded decode.Text
+	found   []Match // placed in text, until find maps them back
+
+	candidates []int32
+	searched   map[*format]int // how far each format without a fixed start has looked
+	tableEnd   int             // how far tables have been read
+}
+
+var scans = sync.Pool{New: func() any { return &scan{searched: map[*format]int{}} }}
+
+// Find returns the leaks in text, in order.
+func (sc *Scanner) Find(text []byte, options Options) []Match { return sc.find(text, options, 0) }
+
+func (sc *Scanner) find(source []byte, options Options, depth int) []Match {
+	s := scans.Get().(*scan)
+	defer scans.Put(s)
+	s.decoded.Unescape(source)
+	s.Options, s.text, s.found, s.tableEnd = options, s.decoded.Bytes, nil, 0
+	clear(s.searched)
+
+	s.continueTable()
+	sc.index.search(s)
+	s.findAddresses()
+	s.found = withoutOverlaps(s.found)
+	if depth < maxBase64Depth {
+		sc.findInBase64(s, depth)
+	}
+	for i := range s.found {
+		m := &s.found[i]
+		m.At, m.From, m.To = s.decoded.Start(m.At), s.decoded.Start(m.From), s.decoded.End(m.To)
+	}
+	return s.found
+}
+
+func (sc *Scanner) findInBase64(s *scan, depth int) {
+	plain := s.found
+	options := Options{File: s.File, EveryAddress: s.EveryAddress}
+	for block := range decode.Base64(s.text) {
+		for _, m := range sc.find(block.Bytes, options, depth+1) {
+			m.At, m.From, m.To, m.Base64 = block.Start(m.At), block.From, block.To, true
+			// The claims of a JWT are part of that one leak.
+			if !covers(plain, m.At) {
+				s.found = append(s.found, m)
+			}
+		}
+	}
+	if len(s.found) > len(plain) {
+		slices.SortStableFunc(s.found, func(a, b Match) int { return a.At - b.At })
+	}
+}
+
+func covers(sorted []Match, at int) bool {
+	n, _ := slices.BinarySearchFunc(sorted, at+1, func(m Match, at int) int { return m.From - at })
+	return n > 0 && at < sorted[n-1].To
+}
+
+// report records that text[from:to] is a leak.
+func (s *scan) report(rule Rule, kind string, from, to int) {
+	s.found = append(s.found, Match{Rule: rule, Kind: kind, Value: string(s.text[from:to]), At: from, From: from, To: to})
+}
+
+// withoutOverlaps keeps the most telling of the matches that overlap, and widens it to cover them all.
+func withoutOverlaps(found []Match) []Match {
+	slices.SortStableFunc(found, func(a, b Match) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+	kept := found[:0]
+	for _, m := range found {
+		if len(kept) == 0 || m.From >= kept[len(kept)-1].To {
+			kept = append(kept, m)
+			continue
+		}
+		last := &kept[len(kept)-1]
+		m.From, m.To = last.From, max(last.To, m.To)
+		last.To = m.To
+		if m.Rule < last.Rule {
+			*last = m
+		}
+	}
+	return kept
+}
