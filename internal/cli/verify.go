@@ -35,6 +35,8 @@ what would be published, and never passes without having compared a figure.`,
 		},
 		subcommands: []command{
 			// One line each; keep them in alphabetical order.
+			driftCommand(),
+			probeCommand(),
 			queryCommand(),
 		},
 		run: runVerify,
