@@ -138,6 +138,3 @@ func between(s, prefix, suffix string) string {
 	}
 	return s
 }
-
-// Uncompressed is record.Uncompressed.
-func Uncompressed(name string) string { return record.Uncompressed(name) }
