@@ -64,7 +64,8 @@ func generate(ctx context.Context, dir string) error {
 		}
 		tasks, snapshots = append(tasks, t.line()), append(snapshots, snapshot)
 	}
-	if err := errors.Join(harvest.Folder(raw).WriteTasks(tasks, s.rubrics), s.writeRun(raw, tasks, snapshots)); err != nil {
+	err = errors.Join(harvest.Folder(raw).WriteTasks(tasks, s.rubrics), harvest.Folder(later).WriteTasks(tasks, nil), s.writeRun(raw, tasks, snapshots))
+	if err != nil {
 		return err
 	}
 	return writeReport(ctx, raw)
