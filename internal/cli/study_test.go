@@ -222,6 +222,14 @@ func TestStudyChecksFindEachFault(t *testing.T) {
 	}
 }
 
+func TestRawStudyFitsItsSchemas(t *testing.T) {
+	raw := newRawStudy(t)
+	raw.edit("data/ledger.jsonl", `s":3}`, "")
+	raw.run(output.Passed, "--strict", "--only", "schema,consistency", raw.dir)
+	raw.edit("data/labels.v1/_ledger.jsonl", `"request"`, `"call"`)
+	raw.says(raw.run(output.Failure, "--only", "schema", raw.dir), "(at /type)")
+}
+
 func TestStudyWithMissingAndExtraFiles(t *testing.T) {
 	f := newRawStudy(t).stripped()
 	f.must(os.Remove(f.path("data/labels.v2/v2-gn-01.json")))
