@@ -72,6 +72,7 @@ func grow(buffer []byte) []byte {
 
 func splitLines(line int, at *selector) func(*Batch) error {
 	return func(b *Batch) error {
+		b.Records = slices.Grow(b.Records, min(bytes.Count(b.data, []byte{'\n'})+1, batchRecords))
 		for rest := b.data; len(rest) > 0; line++ {
 			var text []byte
 			text, rest, _ = bytes.Cut(rest, []byte{'\n'})

@@ -43,7 +43,7 @@ func draftConfig(families []*family, tables []printedTable) string {
 		fmt.Fprintf(&text, "  - %s\n    schema: %s\n", strings.Join(f.sourceKeys(), "\n    "), scalar(f.schemaPath()))
 	}
 	if len(families) > 0 {
-		text.WriteString("\n# Tables for claims; try one with: pubcheck verify query \"SELECT * FROM " + families[0].name + " LIMIT 5\"\n# data:\n")
+		text.WriteString("\n# Tables for claims. Uncomment them, and try: pubcheck verify query \"SELECT * FROM " + families[0].name + " LIMIT 5\"\n# data:\n")
 	}
 	for _, f := range families {
 		fmt.Fprintf(&text, "#   %s:\n#     %s\n", scalar(f.name), strings.Join(f.sourceKeys(), "\n#     "))
