@@ -14,6 +14,7 @@ func jobs() []Job {
 		validateJobs(),
 		stripJobs(),
 		verifyJobs(),
+		driftJobs(),
 	)
 }
 

@@ -126,10 +126,10 @@ func compareDrift(in *invocation) (*drift.Report, error) {
 	var unread []output.Gap
 	switch {
 	case harvest != nil:
-		comparison.Source, source = drift.Harvest(harvest), "the harvest "+filepath.Base(against)
+		comparison.Source, source = drift.Harvest(harvest), "the harvest in “"+filepath.Base(against)+"”"
 	case against != "":
 		comparison.Source, unread, err = drift.WARC(in.ctx(), against, published.Addresses())
-		source = "the WARC file " + filepath.Base(against)
+		source = "the WARC file “" + filepath.Base(against) + "”"
 	default:
 		var cache *fetch.Cache
 		if cache, err = openPageCache(in, published); err == nil {
