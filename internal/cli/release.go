@@ -65,7 +65,7 @@ func runRelease(in *invocation) (output.Exit, error) {
 	case result.Exit() != output.Passed:
 		result.Notes = append(result.Notes, archive+" was not written.")
 	default:
-		packed, err := pack.Write(archive, subject.Files, sums)
+		packed, err := pack.Write(in.ctx(), archive, subject.Files, sums)
 		if err != nil {
 			return output.Unfinished, err
 		}

@@ -60,7 +60,7 @@ func (in *invocation) openFolder(dir string, exclude ...string) (s *subject, err
 }
 
 func (in *invocation) openArchive(name string) (*subject, error) {
-	unpacked, err := pack.Unpack(name)
+	unpacked, err := pack.Unpack(in.ctx(), name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ package pack
 import (
 	"archive/tar"
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -61,7 +63,7 @@ func list(t *testing.T, dir string) ([]tree.File, map[string]Sum) {
 func packed(t *testing.T, dir, extension string) string {
 	name := filepath.Join(t.TempDir(), "v1"+extension)
 	files, sums := list(t, dir)
-	archive := must(Write(name, files, sums))
+	archive := must(Write(t.Context(), name, files, sums))
 	if data := must(os.ReadFile(name)); archive.BLAKE3 != blake3.Sum256(data) || archive.Bytes != int64(len(data)) {
 		t.Errorf("%+v does not describe the archive", archive)
 	}
@@ -69,7 +71,7 @@ func packed(t *testing.T, dir, extension string) string {
 }
 
 func unpacked(t *testing.T, name string) *Unpacked {
-	u := must(Unpack(name))
+	u := must(Unpack(t.Context(), name))
 	t.Cleanup(func() { _ = u.Close() })
 	return u
 }
@@ -152,13 +154,27 @@ func TestARefusalLeavesTheOldArchive(t *testing.T) {
 			dir, out := put(t.TempDir(), c.before), put(t.TempDir(), map[string]string{"v1" + extension: "kept"})
 			files, sums := list(t, dir)
 			put(dir, c.after)
-			if _, err := Write(filepath.Join(out, "v1"+extension), files, sums); !strings.Contains(fmt.Sprint(err), c.want) {
+			if _, err := Write(t.Context(), filepath.Join(out, "v1"+extension), files, sums); !strings.Contains(fmt.Sprint(err), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 			if len(must(os.ReadDir(out))) != 1 || string(must(os.ReadFile(filepath.Join(out, "v1"+extension)))) != "kept" {
 				t.Error("the output folder changed")
 			}
 		}
+	}
+}
+
+func TestACancelledRunLeavesNothing(t *testing.T) {
+	dir, out := put(t.TempDir(), map[string]string{"a": "1"}), t.TempDir()
+	archive := packed(t, dir, ".zip")
+	t.Setenv("TMPDIR", out)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	files, sums := list(t, dir)
+	_, writeErr := Write(ctx, filepath.Join(out, "v1.zip"), files, sums)
+	_, unpackErr := Unpack(ctx, archive)
+	if left := must(os.ReadDir(out)); !errors.Is(writeErr, context.Canceled) || !errors.Is(unpackErr, context.Canceled) || len(left) > 0 {
+		t.Errorf("errors %v and %v, left %v", writeErr, unpackErr, left)
 	}
 }
 
@@ -196,7 +212,7 @@ func TestMembersThatLeaveTheFolderAreRefused(t *testing.T) {
 		{Name: "../a"}, {Name: "top/../../a"}, {Name: temporary + "/a"}, {Name: `top\..\..\a`}, {Name: "C:/a"},
 		{Name: "../d/", Typeflag: tar.TypeDir}, {Name: "top/a", Typeflag: tar.TypeLink, Linkname: "../a"},
 	} {
-		if _, err := Unpack(tarOf(t, tar.Header{Name: "top/first"}, header)); !strings.Contains(fmt.Sprint(err), "outside the folder") {
+		if _, err := Unpack(t.Context(), tarOf(t, tar.Header{Name: "top/first"}, header)); !strings.Contains(fmt.Sprint(err), "outside the folder") {
 			t.Errorf("%s: %v", header.Name, err)
 		}
 	}

@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +48,7 @@ func (u *Unpacked) Close() (err error) {
 }
 
 // Unpack opens an archive as its folder. It refuses an archive with a member that would land outside.
-func Unpack(name string) (*Unpacked, error) {
+func Unpack(ctx context.Context, name string) (*Unpacked, error) {
 	archive, err := os.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
@@ -57,14 +59,14 @@ func Unpack(name string) (*Unpacked, error) {
 		return nil, fmt.Errorf("cannot unpack %s (%w); set TMPDIR to a folder with room", name, errors.Unwrap(err))
 	}
 	unpacked := &Unpacked{temporary: temporary}
-	if err := unpacked.fill(archive); err != nil {
+	if err := unpacked.fill(ctx, archive); err != nil {
 		_ = unpacked.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return unpacked, nil
 }
 
-func (u *Unpacked) fill(archive *os.File) error {
+func (u *Unpacked) fill(ctx context.Context, archive *os.File) error {
 	info, err := archive.Stat()
 	if err != nil {
 		return err
@@ -74,13 +76,14 @@ func (u *Unpacked) fill(archive *os.File) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	x := extractor{root: root, buffer: make([]byte, bufferSize)}
+	defer context.AfterFunc(ctx, func() { _ = archive.Close() })()
+	x := extractor{ctx: ctx, root: root, buffer: make([]byte, bufferSize)}
 	unwrap.Members(info.Name(), archive, info.Size(), x.member, func(_ unwrap.Part, r io.Reader) error {
 		_, err := io.Copy(io.Discard, r)
 		return err
 	}, x.gap)
-	if x.refusal != nil {
-		return x.refusal
+	if err := cmp.Or(ctx.Err(), x.refusal); err != nil {
+		return err
 	}
 	if x.members == 0 && len(x.unread) > 0 {
 		return errors.New(x.unread[0].Reason)
@@ -112,6 +115,7 @@ func (u *Unpacked) fill(archive *os.File) error {
 }
 
 type extractor struct {
+	ctx     context.Context
 	root    *os.Root
 	buffer  []byte
 	lastDir string
@@ -174,7 +178,7 @@ func (x *extractor) file(m unwrap.Member, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.CopyBuffer(struct{ io.Writer }{out}, content, x.buffer)
+	_, err = io.CopyBuffer(stoppable{x.ctx, out}, content, x.buffer)
 	return errors.Join(err, out.Close())
 }
 

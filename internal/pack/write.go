@@ -4,6 +4,7 @@ package pack
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -31,7 +32,7 @@ type Archive struct {
 
 // Write packs the files that are not excluded, under a folder named like the archive. The sums are
 // those of the bytes that were checked; if a file has other bytes now, nothing is written.
-func Write(destination string, files []tree.File, checked map[string]Sum) (Archive, error) {
+func Write(ctx context.Context, destination string, files []tree.File, checked map[string]Sum) (Archive, error) {
 	kind, top, err := parseName(destination)
 	if err != nil {
 		return Archive{}, err
@@ -64,7 +65,7 @@ func Write(destination string, files []tree.File, checked map[string]Sum) (Archi
 	if err != nil {
 		return Archive{}, err
 	}
-	p := packer{archive: archive, top: top, folders: map[string]bool{}, hasher: newHasher()}
+	p := packer{ctx: ctx, archive: archive, top: top, folders: map[string]bool{}, hasher: newHasher()}
 	err = p.all(manifest, files, checked)
 	if closeErr := archive.Close(); err == nil {
 		err = closeErr
@@ -82,7 +83,21 @@ func Write(destination string, files []tree.File, checked map[string]Sum) (Archi
 	return Archive{Files: len(files) + 1, Bytes: size, BLAKE3: Sum(hash.Sum(nil))}, out.Commit()
 }
 
+// stoppable ends a long copy when the run is cancelled, so that its temporary files are removed.
+type stoppable struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (s stoppable) Write(data []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.out.Write(data)
+}
+
 type packer struct {
+	ctx     context.Context
 	archive container
 	top     string
 	folders map[string]bool
@@ -110,7 +125,7 @@ func (p *packer) add(file tree.File, checked Sum) error {
 		return fmt.Errorf("cannot pack %s: %w", file.Path, err)
 	}
 	defer func() { _ = content.Close() }()
-	sum, err := p.hasher.sum(io.TeeReader(io.LimitReader(content, file.Size), out))
+	sum, err := p.hasher.sum(io.TeeReader(io.LimitReader(content, file.Size), stoppable{p.ctx, out}))
 	if err != nil {
 		return fmt.Errorf("cannot pack %s: %w", file.Path, err)
 	}
