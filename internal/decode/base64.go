@@ -29,7 +29,8 @@ var sextets = sync.OnceValue(func() *[256]byte {
 // Block is what a run of base64 holds.
 type Block struct {
 	Bytes    []byte
-	From, To int // the run in the source, with its padding
+	From, To int  // the run in the source, with its padding
+	Packed   bool // Bytes start as a compressed file or an archive does
 
 	skipped int     // characters before the first whole group
 	lines   offsets // the line ends within the run
@@ -50,7 +51,7 @@ func Base64(text []byte) iter.Seq[*Block] {
 			values = block.readRun(text, from, values[:0], table)
 			for block.skipped = range 4 {
 				aligned := values[block.skipped:]
-				if !holdsText(aligned) && (block.skipped > 0 || !Packed(text[from:])) {
+				if block.Packed = block.skipped == 0 && packed(text[from:]); !block.Packed && !holdsText(aligned) {
 					continue
 				}
 				block.Bytes = appendBytes(block.Bytes[:0], aligned)
@@ -62,8 +63,8 @@ func Base64(text []byte) iter.Seq[*Block] {
 	}
 }
 
-// Packed reports whether base64 starts as that of gzip, zip, zstd, xz or bzip2 does.
-func Packed(run []byte) bool {
+// packed reports whether base64 starts as that of gzip, zip, zstd, xz or bzip2 does.
+func packed(run []byte) bool {
 	for _, magic := range [...]string{"H4sI", "UEsDB", "KLUv/", "/Td6WFo", "QlpoO"} {
 		if len(run) >= len(magic) && string(run[:len(magic)]) == magic {
 			return true

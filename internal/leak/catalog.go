@@ -1,7 +1,7 @@
 package leak
 
 import (
-	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -11,10 +11,8 @@ import (
 
 // definition is a key format, as the betterleaks rule set writes one.
 type definition struct {
-	ID          string
 	Regex       string
 	SecretGroup int
-	Keywords    []string
 	Path        string
 	Filter      string
 	SkipReport  bool
@@ -29,11 +27,11 @@ var superseded = vocabulary{words: `private-key jwt jwt-base64 curl-auth-header 
 	gcp-application-default-credentials mongodb-connection-string`}
 
 // ownFormats are those that the rule set lacks, or finds only beside the provider's name or at one exact length.
-func ownFormats() []definition {
-	own := func(id, regex string, keywords ...string) definition {
-		return definition{ID: id, Regex: regex, Keywords: keywords}
+func ownFormats() []*format {
+	own := func(id, regex string, keywords ...string) *format {
+		return &format{id: id, keywords: keywords, definition: definition{Regex: regex}}
 	}
-	return []definition{
+	return []*format{
 		own("openai-api-key", `\bsk-(?:proj|svcacct|admin|None)-[\w-]{40,400}`, "sk-proj-", "sk-svcacct-", "sk-admin-", "sk-none-"),
 		own("anthropic-api-key", `\bsk-ant-[a-z]{3,5}\d\d-[\w-]{40,400}`, "sk-ant-"),
 		own("sk-key (DeepSeek, Bocha, OpenAI and others)", `\bsk-(?:[a-zA-Z][a-z0-9]{1,9}-){0,2}[A-Za-z0-9]{32,200}`, "sk-"),
@@ -69,28 +67,53 @@ type catalog struct {
 }
 
 var loadCatalog = sync.OnceValue(func() *catalog {
-	// The module's own loader also parses every pattern, which takes longer than most runs do.
-	var set struct{ Rules []definition }
-	if err := toml.Unmarshal([]byte(betterleaks.DefaultConfig), &set); err != nil {
-		panic("the built-in betterleaks rules do not load: " + err.Error())
-	}
 	c := &catalog{byID: map[string]*format{}}
-	for _, d := range slices.Concat(set.Rules, ownFormats()) {
-		f := &format{definition: d, catalog: c}
-		if c.byID[d.ID] == nil {
-			c.byID[d.ID] = f
-		}
-		if d.Regex != "" && !d.SkipReport && !strings.HasPrefix(d.ID, "generic-") && !superseded.has(d.ID) {
+	// Loading the whole set takes longer than most runs do, so only what the index needs is read here.
+	for _, source := range strings.Split(betterleaks.DefaultConfig, "\n[[rules]]\n")[1:] {
+		source = "\n" + source
+		f := &format{source: source, catalog: c}
+		f.id, f.keywords = quotedAfter(source, "\nid = ")[0], quotedAfter(source, "\nkeywords = [")
+		c.byID[f.id] = f
+		if !strings.Contains(source, "\nskipReport = true") && !strings.HasPrefix(f.id, "generic-") && !superseded.has(f.id) {
 			c.reported = append(c.reported, f)
 		}
 	}
+	c.reported = append(c.reported, ownFormats()...)
 	return c
 })
+
+// quotedAfter gives the quoted strings that follow a key of a TOML table.
+func quotedAfter(source, key string) []string {
+	var list []string
+	_, rest, _ := strings.Cut(source, key)
+	for {
+		rest = strings.TrimLeft(rest, " ,\n")
+		quoted, err := strconv.QuotedPrefix(rest)
+		if err != nil {
+			return list
+		}
+		text, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		list, rest = append(list, text), rest[len(quoted):]
+	}
+}
+
+// define reads the rest of a rule from the set.
+func (f *format) define() error {
+	var set struct{ Rules []definition }
+	if f.source == "" {
+		return nil
+	}
+	if err := toml.Unmarshal([]byte("[[rules]]"+f.source), &set); err != nil {
+		return err
+	}
+	f.definition = set.Rules[0]
+	return nil
+}
 
 func formatTriggers() []trigger {
 	var list []trigger
 	for _, f := range loadCatalog().reported {
-		for k, keyword := range f.Keywords {
+		for k, keyword := range f.keywords {
 			list = append(list, trigger{strings.ToLower(keyword), func(s *scan, from, _ int) { f.detect(s, k, from) }})
 		}
 	}

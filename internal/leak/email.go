@@ -124,8 +124,7 @@ func reservedDomain(domain string) bool {
 }
 
 func reachesNoOne(local, domain string) bool {
-	plain := strings.NewReplacer("-", "", "_", "", ".", "")
-	if containsAny(local+"@"+domain, "reply") && containsAny(plain.Replace(local+"@"+domain), "noreply", "donotreply") {
+	if containsAny(local+"@"+domain, "noreply", "no-reply", "no_reply", "no.reply", "notreply", "not-reply", "not_reply", "not.reply") {
 		return true
 	}
 	site, _ := publicsuffix.EffectiveTLDPlusOne(domain) // a domain that is only a suffix has no site to judge
@@ -136,7 +135,7 @@ func reachesNoOne(local, domain string) bool {
 	}
 	// "me" at a person's own domain is a real address.
 	return reservedDomain(domain) || stockDomains.has(owner) || (stockLocals.has(local) && local != "me") ||
-		strings.HasSuffix(local, "xxx") || local+"@"+domain == "action@github.com" || local+"@"+domain == "actions@github.com"
+		strings.HasSuffix(local, "xxx") || strings.HasSuffix(local, ".git") || local+"@"+domain == "action@github.com" || local+"@"+domain == "actions@github.com"
 }
 
 // byChance is strict, since compressed or numeric data holds every short shape.

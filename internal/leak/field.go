@@ -134,7 +134,7 @@ func (s *scan) valueEnd(from int, kind credential) int {
 		}
 	}
 	if kind == passwordCredential {
-		return s.forward(from, 256, func(c byte) bool { return isURL(c) && !oneOf(c, ",;&|)]}") })
+		return s.forward(from, 256, func(c byte) bool { return isURL(c) && !oneOf(c, ",;&|()[]{}") })
 	}
 	return s.tokenEnd(from)
 }
@@ -164,6 +164,10 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	if g.breaks && !g.labelled && !g.binary && (!g.indents || (!g.assigns && !option && !(g.lists && isQuote(s.at(end))))) {
 		return false
 	}
+	// A zero byte parts the arguments of a command, but also the names in any program.
+	if s.at(end) == 0 && !option {
+		return false
+	}
 	// A word of prose is the usual value here, and is turned down before the name is studied.
 	word := s.forward(g.end, 20, isLetter)
 	if next := s.at(word); word < g.end+12 && (isSpace(next) || next == '(' || next == ',' || next == ')' || isQuote(next)) {
@@ -184,7 +188,8 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	if kind == passwordCredential && !s.plainlyAssigned(start, g, quoted) {
 		kind = keyCredential
 	}
-	if !kind.accepts(value) || (!quoted && identifier(value)) {
+	fingerprint := !g.assigns && !g.lists && !option && !has(value, isLower) && all(value, isHex)
+	if !kind.accepts(value) || (!quoted && identifier(value)) || fingerprint {
 		return false
 	}
 	s.report(NamedSecret, namedKind(name), g.end, to)
@@ -196,7 +201,11 @@ func identifier(value []byte) bool {
 	if at := bytes.IndexByte(value, '='); at > 0 && at < len(value)-2 {
 		return true
 	}
-	return wordShare(value) >= 0.45 && (!has(value, isDigit) || bytes.ContainsAny(value, "._"))
+	share := wordShare(value)
+	if share >= 0.35 && len(value) < 32 && containsAny(string(value), "Key", "Token", "Secret", "Pass") {
+		return true
+	}
+	return share >= 0.45 && (!has(value, isDigit) || bytes.ContainsAny(value, "._"))
 }
 
 // plainlyAssigned reports whether the text leaves no doubt that the value is the password itself.

@@ -2,6 +2,8 @@ package leak
 
 import (
 	"bytes"
+	"errors"
+	"path"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -15,8 +17,11 @@ const contextReach = 512
 // format is a provider's key format. It is parsed when its keyword is first seen, and compiled when
 // the text there could first be a key.
 type format struct {
+	id       string
+	keywords []string
+	source   string // its table in the rule set, if it is from there
+	catalog  *catalog
 	definition
-	catalog *catalog
 
 	parsed, compiled sync.Once
 
@@ -34,22 +39,23 @@ type format struct {
 }
 
 func (f *format) parse() {
+	undefined := f.define()
 	tree, err := syntax.Parse(f.Regex, syntax.Perl)
-	if err != nil {
-		panic("the built-in rule " + f.ID + " does not parse: " + err.Error())
+	if err = errors.Join(undefined, err); err != nil {
+		panic("the built-in rule " + f.id + " does not parse: " + err.Error())
 	}
 	f.left, f.right = dropBoundary(tree, false), dropBoundary(tree, true)
 	f.tree, f.runs, f.length = tree, requiredRuns(nil, tree, 0), maxLength(tree)
 	if f.Path != "" {
 		f.path = regexp.MustCompile(f.Path)
 	}
-	starts := make([][]int, len(f.Keywords))
+	starts := make([][]int, len(f.keywords))
 	list, _ := openings(tree)
 	f.fixedPrefix = longestMatch
 	for _, opening := range list {
 		f.fixedPrefix = min(f.fixedPrefix, len(opening))
 		placed := false
-		for k, keyword := range f.Keywords {
+		for k, keyword := range f.keywords {
 			keyword = strings.ToLower(keyword)
 			offset := strings.Index(opening, keyword)
 			if offset < 0 && len(opening) >= 2 && strings.HasPrefix(keyword, opening) {
@@ -164,7 +170,7 @@ func (f *format) judge(s *scan, base int, groups []int) bool {
 	from, to = base+from, base+to
 	secret, body := s.text[from:to], s.text[from:to]
 	rule := ProviderKey
-	if strings.Contains(f.ID, "webhook") {
+	if strings.Contains(f.id, "webhook") {
 		rule = Webhook
 	}
 	if from == start {
@@ -179,7 +185,7 @@ func (f *format) judge(s *scan, base int, groups []int) bool {
 	if placeholder(body) || wordy(body) || slices.ContainsFunc(f.discards, func(d discard) bool { return d(secret) }) {
 		return false
 	}
-	s.report(rule, strings.TrimRight(strings.TrimSuffix(f.ID, ".1"), "."), from, to)
+	s.report(rule, strings.TrimSuffix(f.id, path.Ext(f.id)), from, to)
 	if !s.inBinary(from, to) {
 		s.found[len(s.found)-1].To = s.forward(to, 256, isAlnum)
 	}
@@ -210,7 +216,7 @@ func (f *format) standsAlone(s *scan, from, to int) bool {
 	if s.inEncodedData(from, to) {
 		return false
 	}
-	if s.inBinary(from, to) && (marked || len(prefix) >= 4) && len(key) >= 30 {
+	if s.inBinary(from, to) && (marked || len(prefix) >= 4) && len(key) >= 30 && !all(key, isHex) {
 		return !isLetter(s.at(from-1)) || !isLetter(s.at(from-2)) || !wordEndings.has(string(prefix))
 	}
 	before := s.at(from - 1)
@@ -241,8 +247,12 @@ func (s *scan) inEncodedData(from, to int) bool {
 	}
 	start, end := s.backward(from, reach, alphabet), s.forward(to, reach, alphabet)
 	around := slices.Concat(s.text[start:from], s.text[to:end])
+	if len(around) > 0 && end-start >= 60 { // the run may be one line of many
+		next := s.forward(end, 2, isSpace)
+		around = slices.Concat(s.text[s.backward(s.backward(start, 2, isSpace), reach, alphabet):from], s.text[to:s.forward(next, reach, alphabet)])
+	}
 	// Two keys may stand side by side.
-	if len(around) < enough || bytes.Contains(around, s.text[from:from+3]) {
+	if len(around) < enough || (!all(s.text[from:from+5], isAlnum) && bytes.Contains(around, s.text[from:from+3])) {
 		return false
 	}
 	return has(around, isUpper) && has(around, isLower) && wordShare(around) < 0.5

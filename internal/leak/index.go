@@ -20,10 +20,8 @@ func triggers(detect func(s *scan, from, to int), keywords ...string) []trigger 
 }
 
 const (
-	slotBits = 13
+	slotBits = 14
 	foldCase = 0x20202020
-	// blockSize keeps the candidates in the processor's nearest cache.
-	blockSize = 4096
 )
 
 // index finds all keywords in one pass. Each is filed under its rarest four bytes: three pick a
@@ -91,29 +89,31 @@ func rarestGram(keyword string) int {
 }
 
 func (x *index) search(s *scan) {
-	if s.candidates == nil {
-		s.candidates = make([]int32, blockSize)
-	}
-	for start := 0; start < len(s.text); start += blockSize {
-		block := s.text[start:min(start+blockSize+3, len(s.text))]
-		for _, i := range s.candidates[:x.filter(block, (*[blockSize]int32)(s.candidates))] {
-			x.dispatch(s, start+int(i))
-		}
-	}
-	if len(s.text) >= 3 {
-		x.dispatch(s, len(s.text)-3)
+	for i := x.skip(s.text, 0); i+3 <= len(s.text); i = x.skip(s.text, i+1) {
+		x.dispatch(s, i)
 	}
 }
 
-// filter lists the places in block that may hold a keyword's gram. It has no branch to mispredict.
-func (x *index) filter(block []byte, candidates *[blockSize]int32) int {
-	var n uint32
-	for i := 0; i < len(block)-3; i++ {
-		gram := binary.LittleEndian.Uint32(block[i:i+4]) | foldCase
-		candidates[n%blockSize] = int32(i)
-		n += x.slots[slotOf(gram)] >> (gram >> 24 & 31) & 1
+// skip gives the next place from i on that may hold a keyword's gram. Most of a run's time is spent
+// here, so it takes five places from each word that it loads.
+func (x *index) skip(text []byte, i int) int {
+	slots := &x.slots
+	for ; i >= 0 && i < len(text)-8; i += 5 {
+		word := binary.LittleEndian.Uint64(text[i:i+8]) | (foldCase<<32 | foldCase)
+		switch {
+		case slots[slotOf(uint32(word))]&(1<<(word>>24&31)) != 0:
+			return i
+		case slots[slotOf(uint32(word>>8))]&(1<<(word>>32&31)) != 0:
+			return i + 1
+		case slots[slotOf(uint32(word>>16))]&(1<<(word>>40&31)) != 0:
+			return i + 2
+		case slots[slotOf(uint32(word>>24))]&(1<<(word>>48&31)) != 0:
+			return i + 3
+		case slots[slotOf(uint32(word>>32))]&(1<<(word>>56&31)) != 0:
+			return i + 4
+		}
 	}
-	return int(n)
+	return i
 }
 
 func (x *index) dispatch(s *scan, at int) {

@@ -4,6 +4,8 @@
 // its keyword and looks a bounded way around it, so time grows with the text and nothing else.
 package leak
 
+import "sync/atomic"
+
 // The checks that a rule can belong to.
 const (
 	Secret  = "secret"
@@ -29,6 +31,8 @@ const (
 	Address
 	HomeFolder
 	Money
+	// Unopened is no leak: it marks a packed file in base64 that could not be read in full.
+	Unopened
 )
 
 // Check names the check that the rule belongs to.
@@ -70,6 +74,8 @@ type Options struct {
 	Head []byte
 	// Commit marks a commit message, whose trailers name people on purpose.
 	Commit bool
+
+	unpacked *atomic.Int64 // bytes that came out of base64 so far
 }
 
 // Hint shows enough of a value to recognise it, and too little to use it.

@@ -85,7 +85,7 @@ func (s *scan) placeOf(i int) (int, place) {
 		switch name := lowered(s.text[scheme : start-1]); {
 		case len(name) == 1 && isLetter(name[0]), s.text[start] == '\\' && name != "":
 			return start - 2, onDisk
-		case strings.HasPrefix(name, "http") && bytes.HasPrefix(prefix, []byte("//")):
+		case (strings.HasPrefix(name, "http") || name == "ftp") && bytes.HasPrefix(prefix, []byte("//")):
 			if at := bytes.Index(prefix, []byte("/@fs")); at < 0 {
 				return i, elsewhere
 			}

@@ -12,7 +12,7 @@ var (
 		myname myusername someone somebody someuser anyone foo bar baz qux foobar example sample demo test tester testuser
 		dummy fake alice bob carol eve johndoe janedoe jdoe doe login netid userid uid id account person xxx xxxx xyz abc
 		redacted anonymous anon unknown removed masked placeholder other another first last firstname lastname here
-		nobody gopher joe fred 用户名 用户 你的用户名`}
+		nobody him her them gopher joe fred 用户名 用户 你的用户名`}
 	// stockAccounts come with an image, a service or a system.
 	stockAccounts = vocabulary{words: `root admin administrator administrators guest public shared default defaultuser all runner
 		runneradmin runner~1 admini~1 jovyan ubuntu debian centos fedora ec2 ec2-user azureuser cloud cloudsdk opc vagrant docker container

@@ -126,6 +126,9 @@ func reference(value []byte) bool {
 			return true
 		}
 	}
+	if len(value) > 4 && value[0] == 'v' && isDigit(value[1]) && value[2] == '.' && isDigit(value[3]) && bytes.Count(value, []byte(".")) > 1 {
+		return true // a version
+	}
 	if dot := bytes.LastIndexByte(value, '.'); dot >= 0 && fileExtensions.has(lowered(value[dot+1:])) {
 		return true
 	}
@@ -137,7 +140,7 @@ var fileExtensions = vocabulary{words: `json jsonl yaml yml toml txt md rst csv 
 	png jpg jpeg gif svg webp ico pdf bin pt pth ckpt pkl npy npz db sqlite parquet so dll exe lock`}
 
 var stockPasswords = vocabulary{words: `pass passw passwd password pwd pw secret test testing admin root user guest
-	foo bar baz qux changeit hunter token key postgres mysql redis mongo default demo dev letmein qwerty sesame hello
+	foo bar baz qux changeit hunter token key postgres mysql redis mongo default demo dev letmein qwerty sesame opensesame hello
 	my your the some mypass mypassword mysecret mysecretpassword testpass testpassword wrong invalid none null
 	string abc xyz minioadmin ssw ssword sswd correct`}
 

@@ -103,14 +103,14 @@ func (sc *Scanner) replace(text []byte, options Options, with func(Match, []byte
 // findUnder searches a value together with the key that it stood under.
 func (sc *Scanner) findUnder(text []byte, options Options) []Match {
 	if options.Key == "" {
-		return sc.Find(text, options)
+		return slices.DeleteFunc(sc.Find(text, options), func(m Match) bool { return m.Rule == Unopened })
 	}
 	key := strconv.Quote(options.Key) + `:"`
 	found := sc.Find(slices.Concat([]byte(key), text, []byte(`"`)), options)
 	inValue := found[:0]
 	for _, m := range found {
 		m.At, m.From, m.To = m.At-len(key), max(m.From-len(key), 0), min(m.To-len(key), len(text))
-		if m.From < m.To {
+		if m.From < m.To && m.Rule != Unopened {
 			inValue = append(inValue, m)
 		}
 	}

@@ -8,9 +8,6 @@ import (
 	"pubcheck/internal/decode"
 )
 
-// maxBase64Depth bounds base64 in base64. Each level is a quarter shorter, so the work stays linear.
-const maxBase64Depth = 8
-
 // Scanner finds leaks. It is safe for concurrent use.
 type Scanner struct{ index *index }
 
@@ -29,9 +26,8 @@ type scan struct {
 	decoded decode.Text
 	found   []Match // placed in text, until find maps them back
 
-	candidates []int32
-	searched   map[*format]int // how far each format without a fixed start has looked
-	tableEnd   int             // how far tables have been read
+	searched map[*format]int // how far each format without a fixed start has looked
+	tableEnd int             // how far tables have been read
 }
 
 var scans = sync.Pool{New: func() any { return &scan{searched: map[*format]int{}} }}
@@ -50,36 +46,12 @@ func (sc *Scanner) find(source []byte, options Options, depth int) []Match {
 	sc.index.search(s)
 	s.findAddresses()
 	s.found = withoutOverlaps(s.found)
-	if depth < maxBase64Depth {
-		sc.findInBase64(s, depth)
-	}
+	sc.findInBase64(s, depth)
 	for i := range s.found {
 		m := &s.found[i]
 		m.At, m.From, m.To = s.decoded.Start(m.At), s.decoded.Start(m.From), s.decoded.End(m.To)
 	}
 	return s.found
-}
-
-func (sc *Scanner) findInBase64(s *scan, depth int) {
-	plain := s.found
-	options := Options{File: s.File, EveryAddress: s.EveryAddress}
-	for block := range decode.Base64(s.text) {
-		for _, m := range sc.find(block.Bytes, options, depth+1) {
-			m.At, m.From, m.To, m.Base64 = block.Start(m.At), block.From, block.To, true
-			// The claims of a JWT are part of that one leak.
-			if !covers(plain, m.At) {
-				s.found = append(s.found, m)
-			}
-		}
-	}
-	if len(s.found) > len(plain) {
-		slices.SortStableFunc(s.found, func(a, b Match) int { return a.At - b.At })
-	}
-}
-
-func covers(sorted []Match, at int) bool {
-	n, _ := slices.BinarySearchFunc(sorted, at+1, func(m Match, at int) int { return m.From - at })
-	return n > 0 && at < sorted[n-1].To
 }
 
 // report records that text[from:to] is a leak.

@@ -2,6 +2,7 @@
 package leaks
 
 import (
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -57,9 +58,17 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 		options.Head = w.Head
 		return e.scanner.Find(w.Data, options)
 	}
+	unopened := false
 	return chunk.Scan(r, find, func(w *chunk.Window, matches []leak.Match) {
 		for _, m := range matches {
-			if w.Owns(m.At) && e.release.Selected(m.Rule.Check()) {
+			switch {
+			case !w.Owns(m.At):
+			case m.Rule == leak.Unopened:
+				if !unopened {
+					e.release.Unread(part.Path, fmt.Sprintf("base64 on line %d: %s; publish it as a file of its own", w.Locate(m.At).Line, m.Kind))
+				}
+				unopened = true
+			case e.release.Selected(m.Rule.Check()):
 				found.add(describe(part, m, w.Locate(m.At)))
 			}
 		}
