@@ -12,6 +12,7 @@ func jobs() []Job {
 		scanJobs(),
 		historyJobs(),
 		packJobs(),
+		rawJobs(),
 		validateJobs(),
 		stripJobs(),
 		verifyJobs(),
