@@ -36,6 +36,7 @@ type Index struct {
 	seed    maphash.Seed
 	tags    []byte // of each slot: a byte of the hash, or zero for a free one
 	places  []uint32
+	filter  filter
 	wide    bool // some text is not ASCII
 
 	decoded decode.Text
@@ -78,6 +79,10 @@ func (x *Index) Seal() {
 	x.seen, x.decoded, x.reduced = nil, decode.Text{}, letters{}
 	slots := len(x.all)/storeStep*3/2 + 1
 	x.tags, x.places = make([]byte, slots), make([]uint32, slots)
+	x.filter = newFilter(len(x.all) / storeStep)
+	for at := 0; at+shortSeed <= len(x.all); at += storeStep {
+		x.filter.add(maphash.Bytes(x.seed, x.all[at:at+shortSeed]))
+	}
 	var repeats [maxRepeats]int
 	for at := 0; at+shortSeed <= len(x.all); at += storeStep {
 		for _, length := range [...]int{shortSeed, longSeed} {

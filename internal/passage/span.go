@@ -16,7 +16,10 @@ type span struct{ from, to, source, length int }
 func (x *Index) spans(text []byte) []span {
 	var found []span
 	floor := 0
-	for at := 0; at+shortSeed <= len(text); at += probeStep {
+	for at := range x.probes(text) {
+		if at < floor {
+			continue
+		}
 		best, common := x.longest(text, floor, at, shortSeed)
 		if best.length < MinLength && common && at+longSeed <= len(text) {
 			// If these too are too common to store, the one place that makes 100 may be missing: take any.
@@ -26,7 +29,7 @@ func (x *Index) spans(text []byte) []span {
 		}
 		if best.length >= MinLength {
 			found = append(found, best)
-			floor, at = best.to, best.to-probeStep
+			floor = best.to
 		}
 	}
 	return found
