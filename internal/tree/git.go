@@ -73,7 +73,13 @@ func (r *repository) gitPath(name string) string {
 	return path.Join(r.scope, name)
 }
 
-func literal(name string) string { return ":(literal)" + name }
+// within limits a command to one folder. Git matches a path against every entry, so the top gets none.
+func within(dir string) []string {
+	if dir == "." {
+		return nil
+	}
+	return []string{"--", ":(literal)" + dir}
+}
 
 // command prepares git for a repository whose configuration may be a stranger's. Only plumbing is
 // ever run, which starts no filter, pager, hook or signature check; the rest is turned off here.
@@ -90,7 +96,7 @@ func (r *repository) command(args ...string) *exec.Cmd {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG")
 	})
-	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_FLUSH=0", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0",
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_GRAFT_FILE="+os.DevNull,
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.top))
 	if r.index != "" {

@@ -76,11 +76,8 @@ func (h *history) read() error {
 
 // messages visits the commit messages, and returns the commits with parents before children.
 func (h *history) messages() (commits []string, err error) {
-	args := []string{"rev-list", "--all", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
-	if h.repo.scope != "." {
-		args = append(args, "--full-history", "--", literal(h.repo.scope))
-	}
-	err = start(h.repo.command(args...)).each(0, func(record string) {
+	args := []string{"rev-list", "--all", "--full-history", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
+	err = start(h.repo.command(append(args, within(h.repo.scope)...)...)).each(0, func(record string) {
 		header, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
 		commit := strings.TrimPrefix(header, "commit ")
 		commits = append(commits, commit)
@@ -99,8 +96,11 @@ func (h *history) text(name, commit, text string) {
 // then for each file ":MODE... ID... STATUS" with a colon for each parent, and its name.
 func (h *history) changes(commits []string) error {
 	var commit, change string
-	return h.repo.feed(commits, "diff-tree", "--stdin", "-z", "-r", "-c", "--root", "--raw", "--no-abbrev", "--no-renames",
-		"--no-ext-diff", "--no-textconv", "--ignore-submodules", "--", literal(h.repo.scope)).each(0, func(field string) {
+	args := []string{
+		"diff-tree", "--stdin", "-z", "-r", "-c", "--root", "--raw", "--no-abbrev", "--no-renames",
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules",
+	}
+	return h.repo.feed(commits, append(args, within(h.repo.scope)...)...).each(0, func(field string) {
 		switch {
 		case change != "":
 			fields := strings.Fields(change)

@@ -12,8 +12,14 @@ import (
 	"sync"
 )
 
-// A larger blob is streamed by a process of its own, so that it is never held in memory.
-const largestLoadedBlob = 4 << 20
+const (
+	// A larger blob is streamed by a process of its own, so that it is never held in memory.
+	largestLoadedBlob = 4 << 20
+	// Blobs of history up to this size come in one stream, ahead of their use. Many may be waiting.
+	largestBlobAhead = 256 << 10
+)
+
+const batchFormat = "--batch=%(objectsize)"
 
 // objects reads small objects through one git process, which starts on first use.
 type objects struct {
@@ -37,7 +43,7 @@ func (o *objects) load(id string) ([]byte, error) {
 
 func (o *objects) request(id string) (data []byte, err error) {
 	if o.server == nil {
-		cmd := o.repo.command("cat-file", "--batch=%(objectsize)")
+		cmd := o.repo.command("cat-file", batchFormat)
 		if o.requests, err = cmd.StdinPipe(); err != nil {
 			return nil, err
 		}
@@ -46,7 +52,11 @@ func (o *objects) request(id string) (data []byte, err error) {
 	}
 	// If git has ended, the reply tells why.
 	_, _ = io.WriteString(o.requests, id+"\n")
-	header, err := o.replies.ReadString('\n')
+	return readObject(o.replies)
+}
+
+func readObject(replies *bufio.Reader) ([]byte, error) {
+	header, err := replies.ReadString('\n')
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +64,8 @@ func (o *objects) request(id string) (data []byte, err error) {
 	if err != nil || size > largestLoadedBlob {
 		return nil, errors.New("git cannot give this object; run git fsck")
 	}
-	data = make([]byte, size+len("\n"))
-	_, err = io.ReadFull(o.replies, data)
+	data := make([]byte, size+len("\n"))
+	_, err = io.ReadFull(replies, data)
 	return data[:size], err
 }
 
@@ -81,10 +91,31 @@ func (t *Tree) eachBlob(repo *repository, entries []entry, visit func(File)) {
 	if failure == nil {
 		failure = errors.New("this clone lacks the file's content; examine a full clone")
 	}
+	ahead := func(e entry) bool { return e.commit != "" && 0 < sizes[e.id] && sizes[e.id] <= largestBlobAhead }
+	var ids []string
 	for _, e := range entries {
+		if ahead(e) {
+			ids = append(ids, e.id)
+		}
+	}
+	var replies *bufio.Reader
+	if len(ids) > 0 {
+		stream := repo.feed(ids, "cat-file", batchFormat, "--buffer")
+		defer func() { _ = stream.Close() }()
+		replies = bufio.NewReaderSize(stream, 64<<10)
+	}
+	for _, e := range entries {
+		load := func() ([]byte, error) { return repo.objects.load(e.id) }
+		if ahead(e) && replies != nil {
+			if data, err := readObject(replies); err == nil {
+				load = func() ([]byte, error) { return data, nil }
+			} else {
+				replies = nil // the rest are asked for one by one, which tells the damaged from the sound
+			}
+		}
 		if size, present := sizes[e.id]; !present {
 			t.unread(e.name, e.absence(failure))
-		} else if file, err := repo.file(e, size); err != nil {
+		} else if file, err := repo.file(e, size, load); err != nil {
 			t.unread(e.name, e.absence(err))
 		} else {
 			visit(file)
@@ -120,17 +151,17 @@ func (e entry) absence(err error) string {
 	return fmt.Sprintf("in commit %.12s: %v", e.commit, err)
 }
 
-func (r *repository) file(e entry, size int64) (File, error) {
+func (r *repository) file(e entry, size int64, load func() ([]byte, error)) (File, error) {
 	file := File{Path: e.name, Size: size, Mode: 0o644, Commit: e.commit, blob: e.id, stored: true}
 	switch {
 	case size > largestLoadedBlob:
 		file.Open = func() (io.ReadCloser, error) { return start(r.command("cat-file", "blob", e.id)), nil }
 	case e.mode == modeLink:
-		target, err := r.objects.load(e.id)
+		target, err := load()
 		file.Size, file.Mode, file.Link, file.Open = 0, fs.ModeSymlink|0o777, string(target), openBytes(nil)
 		return file, err
 	case shortestPointer <= size && size <= longestPointer:
-		data, err := r.objects.load(e.id)
+		data, err := load()
 		if err != nil {
 			return file, err
 		}
@@ -138,7 +169,7 @@ func (r *repository) file(e entry, size int64) (File, error) {
 		r.followPointer(&file, data)
 	default:
 		file.Open = func() (io.ReadCloser, error) {
-			data, err := r.objects.load(e.id)
+			data, err := load()
 			if err != nil {
 				return nil, err
 			}

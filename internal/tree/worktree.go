@@ -102,7 +102,7 @@ func (t *Tree) addIgnored(repo *repository, dir string) error {
 
 func (r *repository) listFiles(dir string, flags ...string) *process {
 	return start(r.command(slices.Concat(
-		[]string{"ls-files", "-z", "--exclude-standard"}, flags, []string{"--", literal(r.gitPath(dir))})...))
+		[]string{"ls-files", "-z", "--exclude-standard"}, flags, within(r.gitPath(dir)))...))
 }
 
 // entries parses the output of ls-files --stage -t: "? NAME", or "H MODE ID STAGE\tNAME".
