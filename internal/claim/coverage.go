@@ -87,20 +87,21 @@ var patterns = sync.OnceValue(func() (p struct{ code, notFigure *regexp.Regexp }
 		dotted  = `\d+(?:\.\d+)*`
 		pointer = `figures?|fig\.|tables?|sections?|sec\.|chapters?|appendix|equations?|eq\.|steps?|pages?|pp?\.|lines?|part|phase|issues?|` +
 			`ports?|rfc|iso|ieee|pep|pr|no\.|vol\.|versions?|release|go|golang|python|node(?:\.js)?|java|rust|ruby|php|cuda|pytorch|torch|` +
-			`ubuntu|debian|windows|macos|ios|android|apache|licen[cs]e|cc.by|gpl|bsd|tls|http|unicode|claude|sonnet|opus|haiku|gemini|llama`
+			`ubuntu|debian|windows|macos|ios|android|apache|licen[cs]e|cc.by|gpl|bsd|tls|http|unicode|linux|cc0`
 	)
 	p.code = regexp.MustCompile(`^\s*(?:[$#>] |//|\w+\(|["'][\w.-]+["']:)|[;{}]\s*$|:=|\w\(\)|\w\.\w+\(|\s--?[a-z][\w-]*[ =]`)
 	p.notFigure = regexp.MustCompile(strings.Join([]string{
-		`[a-z]+://\S+|www\.\S+|\S+@\S+|10\.\d{4,}/\S+|arXiv:\s?\S+`,                            // addresses
-		`[\w./-]*[\w/]\.(?:md|jsonl?|csv|tsv|txt|py|go|ya?ml|html|png|gz|sh|js|ts|pdf)\b`,      // file names
-		`\d+(?:\.\d+){2,}(?:[-+:][\w.]+)?|\d+\.x\b`,                                            // versions
-		year + `[-/]\d\d?(?:[-/]\d\d?)?\b|\b\d\d?/\d\d?/` + year + `|\b\d\d?:\d\d(?::\d\d)?\b`, // dates and times
+		`[a-z]+://\S+|www\.\S+|\S+@\S+|10\.\d{4,}/\S+|arXiv:\s?\S+`,                                // addresses
+		`[\w./-]*[\w/]\.(?:md|jsonl?|csv|tsv|txt|py|go|ya?ml|html|png|gz|sh|js|ts|pdf)\b(?::\d+)*`, // file names
+		`\d+(?:\.\d+){2,}(?:[-+:][\w.]+)?|\d+\.x\b|\d+\.\d+\+(?:\s|$)`,                             // versions
+		year + `[-/]\d\d?(?:[-/]\d\d?)?\b|\b\d\d?/\d\d?/` + year + `|\b\d\d?:\d\d(?::\d\d)?\b`,     // dates and times
 		`(?:\d\d?\s)?\b` + month + `\s(?:\d\d?,?\s)?` + year + `|\b` + month + `\s\d\d?\b|\b\d\d?\s` + month + `\b`,
 		year + `\s?年(?:\s?\d+\s?月)?(?:\s?\d+\s?日)?|\d+\s?月\s?\d+\s?日`,
 		`(?i:\b(?:in|since|of|from|until|copyright|al\.,?)\s|©\s?|\(c\)\s|\(|,\s)` + year + `(?:[-–]\d+)?(?:[),.;:]|\s[A-Z]|[\r\n]|$)`,
 		`(?i:\b(?:` + pointer + `),?\s)` + dotted + `(?:[^\d%.]|\.\D|\.?$)`, // references and products
-		`[§#]\s?` + dotted + `|[图表第]\s?` + dotted + `|\[\d+(?:[,–-]\s?\d+)*\]|(?m:^\(?\d+[.)]\s)`,
-		`\b9\d%\s(?:CI|(?:\w+\s)?(?:confidence|credible|interval))|\b\d+[- ]bit\b`,
+		`(?i:\b(?:claude|sonnet|opus|haiku|gemini|gemma|llama|qwen|grok)\s)\d(?:\.\d)?(?:[^\d%.]|\.\D|\.?$)`,
+		`[§#]\s?` + dotted + `|[图表第]\s?` + dotted + `|\[\d+(?:,\d+|, \d\b)*\]|(?m:^\(?\d+[.)]\s)`,
+		`\b9\d%\s(?:CI|(?:\w+\s)?(?:confidence|credible|interval))|\b\d+[- ]bit\b|\bx(?:86|64)\b`,
 	}, "|"))
 	return p
 })

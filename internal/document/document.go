@@ -3,7 +3,7 @@
 package document
 
 import (
-	"fmt"
+	"errors"
 	"path"
 	"sort"
 	"strings"
@@ -17,7 +17,7 @@ const MaxSize = 32 << 20
 
 const maxDepth = 512
 
-var errTooDeep = fmt.Errorf("it is nested more than %d levels deep, which is the limit", maxDepth)
+var errTooDeep = errors.New("it is nested more than 512 levels deep, which is the limit")
 
 // Wrap stands in Text where the source of a paragraph goes on in the next line.
 const Wrap = '\r'

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 
@@ -82,13 +83,17 @@ func TestApplyKeepsEveryOtherByte(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for format, source := range map[Format]string{
-		Markdown: strings.Repeat(">", 1<<20),
+		Markdown: strings.Repeat(">", 1000),
 		HTML:     "<table><tr>" + strings.Repeat("<td colspan=1000 rowspan=0>", 100) + strings.Repeat("<tr>", 100),
 		JSON:     strings.Repeat("[", 1<<20),
 	} {
 		if _, err := Parse(format, source); err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("format %d: got %v", format, err)
 		}
+	}
+	wide := strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + strings.Repeat("\nx", 2000)
+	if _, err := Parse(Markdown, wide); !errors.Is(err, errTooManyCells) {
+		t.Errorf("short rows under a wide header: got %v", err)
 	}
 }
 

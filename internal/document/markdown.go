@@ -27,14 +27,23 @@ func (b *builder) markdown() {
 		b.end("pre")
 		copy(source, bytes.Repeat([]byte{'\n'}, end))
 	}
+	tables := &boundedTables{ParagraphTransformer: extension.NewTableParagraphTransformer()}
 	markdown := parser.NewParser(
 		parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999))...),
 		parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
 			util.Prioritized(footnoteParser{}, 101), util.Prioritized(strikeParser{extension.NewStrikethroughParser()}, 500))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(extension.NewTableParagraphTransformer(), 200))...),
+		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tables, 200))...),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	)
-	b.children(markdown.Parse(text.NewReader(source)), source)
+	root, err := parseInTime(markdown, source)
+	switch {
+	case err != nil:
+		b.err = err
+	case tables.cells > maxCells:
+		b.err = errTooManyCells
+	default:
+		b.children(root, source)
+	}
 }
 
 // frontMatter gives the length of the YAML block that may open a file.

@@ -1,13 +1,15 @@
 package document
 
-import "fmt"
+import "errors"
 
 // The spans are those that browsers allow.
 const (
 	maxColSpan = 1000
 	maxRowSpan = 65534
-	maxCells   = 5_000_000
+	maxCells   = 1_000_000
 )
+
+var errTooManyCells = errors.New("its tables have more than 1,000,000 cells, which is the limit")
 
 // Table is a grid: a cell that spans rows or columns stands in each place that it covers.
 type Table struct {
@@ -52,7 +54,7 @@ func (d *Document) layOutTables() error {
 		table := Table{Span: e.Span, Rows: make([][]*Cell, len(rows)), HeaderRows: headerRows(rows)}
 		for r, row := range rows {
 			if room -= table.place(r, row, room); room < 0 {
-				return fmt.Errorf("its tables have more than %d cells, which is the limit", maxCells)
+				return errTooManyCells
 			}
 		}
 		d.Tables = append(d.Tables, table)
