@@ -99,6 +99,9 @@ func (f *fields) checkSlots(slots []slot, g group, at document.Span, headers []s
 		}
 	}
 	f.reportUnprinted(g, at, func(column int) string {
+		if len(headers) == 0 {
+			return "; put it in a template under cells, or leave it out of the query"
+		}
 		return fmt.Sprintf("; the nearest label is %s: name the column so with AS, or use labels or cells", quote(suggest.Nearest(f.result.Columns[column], headers)))
 	})
 }

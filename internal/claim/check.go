@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/document"
@@ -208,12 +209,12 @@ func quoteLabels(labels []string) string {
 func quote(text string) string { return `"` + excerpt(text) + `"` }
 
 func excerpt(text string) string {
-	const most = 100
-	text = strings.Join(strings.Fields(text), " ")
-	if len(text) > most {
-		return text[:strings.LastIndexByte(text[:most], ' ')+1] + "…"
+	const most = 80
+	characters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(characters) <= most {
+		return string(characters)
 	}
-	return text
+	return strings.TrimRightFunc(string(characters[:most]), func(r rune) bool { return r != ' ' && !unicode.Is(unicode.Han, r) }) + "…"
 }
 
 // reportUnprinted fails for whatever the query returns that the document does not show.
