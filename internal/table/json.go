@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"pubcheck/internal/record"
 )
@@ -41,6 +42,10 @@ func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
 	for i := range batch.Records {
 		if err := f.add(&batch.Records[i]); err != nil {
 			return nil, err
+		}
+		if i == 1 { // the first record also has the names; the others will be like the second
+			f.ends = slices.Grow(f.ends, len(batch.Records))
+			f.entries = slices.Grow(f.entries, min(len(batch.Records)*(f.ends[1]-f.ends[0]), 1<<16))
 		}
 	}
 	return f, nil
