@@ -1,13 +1,19 @@
 package report
 
-import "pubcheck/internal/stats"
+import (
+	"hash/maphash"
+
+	"pubcheck/internal/stats"
+)
 
 // cost counts one judge's rows and requests.
 type cost struct {
 	rows, errors, cached, truncated int
 	inputTokens, outputTokens       float64
 
-	requests              map[string]int32 // positions in the two lists
+	// A request is known by 128 bits of hash, since a million ids would be most of the memory.
+	seeds                 [2]maphash.Seed
+	requests              map[[2]uint64]int32 // positions in the two lists
 	batchSizes, latencies []float64
 }
 
@@ -24,14 +30,15 @@ func (c *cost) add(r *row) {
 	if len(r.requestID) == 0 {
 		return
 	}
-	if i, seen := c.requests[string(r.requestID)]; seen {
+	if c.requests == nil {
+		c.seeds, c.requests = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, map[[2]uint64]int32{}
+	}
+	id := [2]uint64{maphash.Bytes(c.seeds[0], r.requestID), maphash.Bytes(c.seeds[1], r.requestID)}
+	if i, seen := c.requests[id]; seen {
 		c.batchSizes[i], c.latencies[i] = r.batchSize, r.latency
 		return
 	}
-	if c.requests == nil {
-		c.requests = map[string]int32{}
-	}
-	c.requests[string(r.requestID)] = int32(len(c.latencies))
+	c.requests[id] = int32(len(c.latencies))
 	c.batchSizes, c.latencies = append(c.batchSizes, r.batchSize), append(c.latencies, r.latency)
 }
 
