@@ -11,27 +11,31 @@ import (
 // Markdown writes the report for an issue, a job summary or a README.
 func (r *Report) Markdown(w io.Writer) error {
 	var out strings.Builder
+	text := output.Markdown
 	fmt.Fprintf(&out, "# Page drift\n\n**%s** %s\n\n", r.Summary.needsSentence(), r.Summary.blocksSentence())
-	for _, paragraph := range append(append(r.Summary.extras(), r.Notes...), "Compared with "+r.Source+". "+r.verdict()) {
-		out.WriteString(output.Markdown(paragraph) + "\n\n")
+	for _, paragraph := range append(r.Summary.extras(), "Compared with "+text(r.Source)+". "+r.verdict()) {
+		out.WriteString(paragraph + "\n\n")
+	}
+	for _, note := range r.Notes {
+		out.WriteString(text(note) + "\n\n")
 	}
 	var totals, needs, pages, unchecked, unread [][]string
 	for _, entry := range r.Summary.counts() {
 		totals = append(totals, []string{string(entry.Status), output.Grouped(entry.Count)})
 	}
 	for _, need := range r.weakened() {
-		needs = append(needs, []string{need.TaskID, need.NeedID, need.phrase()})
+		needs = append(needs, []string{text(need.TaskID), text(need.NeedID), need.phrase()})
 	}
 	for _, page := range r.damaged() {
-		pages = append(pages, []string{page.TaskID, page.URL, page.tally().phrase(), page.remarks()})
+		pages = append(pages, []string{text(page.TaskID), codeSpan(page.URL), page.tally().phrase(), text(page.remarks())})
 	}
 	for _, group := range r.uncheckedByReason() {
 		for _, page := range group.pages {
-			unchecked = append(unchecked, []string{page.TaskID, page.URL, group.reason})
+			unchecked = append(unchecked, []string{text(page.TaskID), codeSpan(page.URL), text(group.reason)})
 		}
 	}
 	for _, gap := range r.Unread {
-		unread = append(unread, []string{gap.Path, gap.Reason})
+		unread = append(unread, []string{text(gap.Path), text(gap.Reason)})
 	}
 	writeTable(&out, "Blocks", []string{"Status", "Blocks"}, totals)
 	writeTable(&out, "Needs that lost evidence", []string{"Task", "Need", "Evidence"}, needs)
@@ -42,16 +46,18 @@ func (r *Report) Markdown(w io.Writer) error {
 	return err
 }
 
+// codeSpan keeps a URL readable and inert. It escapes, as a URL may, what could end the span or the cell.
+func codeSpan(address string) string {
+	return "`" + strings.NewReplacer("`", "%60", "|", "%7C", "<", "%3C").Replace(output.Plain(address)) + "`"
+}
+
 func writeTable(out *strings.Builder, title string, columns []string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
 	fmt.Fprintf(out, "## %s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
 	for _, row := range rows {
-		for _, cell := range row {
-			out.WriteString("| " + output.Markdown(cell) + " ")
-		}
-		out.WriteString("|\n")
+		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
 	}
 	out.WriteString("\n")
 }

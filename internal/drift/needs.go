@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"strings"
 
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
@@ -16,12 +17,13 @@ func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []
 	}
 	// A block id repeats when two URLs led to one page, so the URL comes first.
 	type name struct{ url, id string }
-	blocks := map[name]*Block{}
+	blocks, hashes := map[name]*Block{}, map[*Block]string{}
 	for _, match := range matches {
 		canonical := study.CanonicalURL(match.URL)
 		for i := range match.Blocks {
 			block := &match.Blocks[i]
 			blocks[name{canonical, block.BlockID}], blocks[name{"", block.BlockID}] = block, block
+			hashes[block] = match.published.Blocks[i].Hash
 		}
 	}
 	unknown := 0
@@ -38,7 +40,8 @@ func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []
 			if block == nil {
 				block = blocks[name{"", evidence.BlockID}]
 			}
-			if block == nil {
+			// An id names a place. With another hash, the label is about other text.
+			if block == nil || evidence.Hash != "" && !strings.EqualFold(evidence.Hash, hashes[block]) {
 				unknown++
 				need.Unchecked++
 				continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"code.dny.dev/ssrf"
 )
@@ -34,6 +35,9 @@ func checkDial(_, address string, _ syscall.RawConn) error {
 	return checkAddress(target.Addr())
 }
 
+// lookupTimeout leaves most of a request's time to the proxy where DNS does not answer at all.
+const lookupTimeout = 5 * time.Second
+
 type lookupFunc func(ctx context.Context, network, host string) ([]netip.Addr, error)
 
 // checkProxied judges a host that a proxy will dial for us. Behind a proxy there is often no DNS, so
@@ -47,6 +51,8 @@ func checkProxied(ctx context.Context, host string, lookup lookupFunc) error {
 	if len(labels) == 1 || slices.Contains(local, labels[len(labels)-1]) {
 		return errPrivate
 	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
 	addresses, _ := lookup(ctx, "ip", host)
 	for _, address := range addresses {
 		if err := checkAddress(address); err != nil {

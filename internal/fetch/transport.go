@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"sync"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -23,6 +24,7 @@ type router struct {
 	proxyFor        func(*url.URL) (*url.URL, error)
 	direct, proxied *http.Transport
 	lookup          lookupFunc // nil when private addresses are allowed
+	verdicts        sync.Map   // host behind the proxy to its error, or nil
 }
 
 // NewTransport follows HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY.
@@ -60,7 +62,12 @@ func (r *router) route(ctx context.Context, target *url.URL) (*http.Transport, e
 	case proxy == nil:
 		return r.direct, nil
 	case r.lookup != nil:
-		err = checkProxied(ctx, target.Hostname(), r.lookup)
+		verdict, known := r.verdicts.Load(target.Hostname())
+		if !known {
+			verdict = checkProxied(ctx, target.Hostname(), r.lookup)
+			r.verdicts.Store(target.Hostname(), verdict)
+		}
+		err, _ = verdict.(error)
 	}
 	return r.proxied, err
 }
