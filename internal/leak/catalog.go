@@ -113,9 +113,15 @@ func (f *format) define() error {
 func formatTriggers() []trigger {
 	var list []trigger
 	for _, f := range loadCatalog().reported {
-		for k, keyword := range f.keywords {
-			list = append(list, trigger{strings.ToLower(keyword), func(s *scan, from, _ int) { f.detect(s, k, from) }})
-		}
+		list = append(list, f.triggers()...)
+	}
+	return list
+}
+
+func (f *format) triggers() []trigger {
+	list := make([]trigger, len(f.keywords))
+	for k, keyword := range f.keywords {
+		list[k] = trigger{strings.ToLower(keyword), func(s *scan, from, _ int) { f.detect(s, k, from) }}
 	}
 	return list
 }

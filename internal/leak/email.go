@@ -130,8 +130,11 @@ func reachesNoOne(local, domain string) bool {
 	site, _ := publicsuffix.EffectiveTLDPlusOne(domain) // a domain that is only a suffix has no site to judge
 	owner, _, _ := strings.Cut(site, ".")
 	switch site {
-	case "openssh.com", "libssh.org", "gserviceaccount.com", "sentry.io", "amazonses.com":
+	case "openssh.com", "openssh.co", "libssh.org", "gserviceaccount.com", "sentry.io", "amazonses.com":
 		return true // the names of algorithms and of machines
+	}
+	if site == "googlegroups.com" || strings.HasPrefix(domain, "lists.") || domain == "vger.kernel.org" {
+		return true // public mailing lists
 	}
 	// "me" at a person's own domain is a real address.
 	return reservedDomain(domain) || stockDomains.has(owner) || (stockLocals.has(local) && local != "me") ||
@@ -163,6 +166,13 @@ func (s *scan) looksLikeCode(from, to int, local, domain string) bool {
 			return true
 		}
 	}
+	// A module's path, but not an address in the path of a URL, nor a list of addresses.
+	if rest := s.text[to:s.forward(to, 64, isURL)]; next == '/' && len(rest) > 1 && s.at(from-1) != '/' && !bytes.Contains(rest, []byte("@")) {
+		return true
+	}
+	if first[0] == '-' || len(local)+len(first) == 2 {
+		return true
+	}
 	if next == ':' && oneOf(s.at(to+1), "/~") {
 		return true
 	}
@@ -177,7 +187,7 @@ func (s *scan) looksLikeCode(from, to int, local, domain string) bool {
 
 var (
 	creditFiles = vocabulary{words: `citation license licence licenses copying copyright authors author contributors maintainers
-		notice credits thanks patents codeowners mailmap codemeta zenodo unlicense`}
+		notice credits thanks patents codeowners mailmap codemeta zenodo unlicense security code_of_conduct conduct contributing`}
 	manifests = vocabulary{words: `package.json package-lock.json composer.json composer.lock bower.json pyproject.toml setup.py
 		setup.cfg cargo.toml cargo.toml.orig description pkg-info metadata pom.xml pubspec.yaml chart.yaml project.toml
 		package.xml package.yaml datapackage.json control meta.yml meta.json .gemspec .cabal .nuspec .podspec .cff`}

@@ -53,6 +53,9 @@ func (s *scan) gapAfter(i int) gap {
 			}
 		default:
 			next := s.passFiller(i, &g)
+			if next == i && g.binary && !isAlnum(c) {
+				continue // the length of the value
+			}
 			if next == i {
 				g.end = i
 				return g
@@ -188,8 +191,9 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	if kind == passwordCredential && !s.plainlyAssigned(start, g, quoted) {
 		kind = keyCredential
 	}
+	variable := !quoted && (identifier(value) || (!g.assigns && !option && len(value) < 24 && wordShare(value) >= 0.5))
 	fingerprint := !g.assigns && !g.lists && !option && !has(value, isLower) && all(value, isHex)
-	if !kind.accepts(value) || (!quoted && identifier(value)) || fingerprint {
+	if !kind.accepts(value) || variable || fingerprint {
 		return false
 	}
 	s.report(NamedSecret, namedKind(name), g.end, to)

@@ -136,11 +136,16 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 		if otherMoney.hasAny(words) {
 			return false
 		}
-		found = found || billing.hasAny(words) || providers.hasAny(words) || (sure && slices.Contains(words, "model")) ||
+		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && slices.Contains(words, "model")) ||
 			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "请求", "调用", "接口", "模型")
 	}
 	return found
 }
+
+// sellsModels leaves out the providers whose names are also ordinary words, or turn up in any id.
+func sellsModels(word string) bool { return providers.has(word) && !ordinaryNames.has(word) }
+
+var ordinaryNames = vocabulary{words: `hf exa google together brave voyage vertex bing fireworks replicate perplexity`}
 
 func (s *scan) detectMoney(from, to int) {
 	start, end := s.backward(from, longestName, isWord), s.forward(to, longestName, isWord)

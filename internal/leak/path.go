@@ -201,11 +201,7 @@ func (s *scan) endsInFile(i int) bool {
 	case "py", "ipynb", "sh", "log", "out", "jsonl", "csv", "yaml", "pt", "ckpt", "parquet":
 		return true
 	}
-	return bytes.Count(rest, []byte("/")) >= 3 && !bytes.ContainsAny(rest, "0123456789") && !s.inURL(i)
-}
-
-func (s *scan) inURL(i int) bool {
-	return bytes.Contains(s.text[s.backward(i, 200, isURL):i], []byte("://"))
+	return containsAny(string(rest)+"/", "/code/", "/src/", "/scratch/", "/work/", "/research/", "/experiments/", "/checkpoints/", "/bin/")
 }
 
 // detectFlattened finds a path whose slashes became dashes, as tools name a folder after a project.

@@ -16,7 +16,7 @@ var (
 	// stockAccounts come with an image, a service or a system.
 	stockAccounts = vocabulary{words: `root admin administrator administrators guest public shared default defaultuser all runner
 		runneradmin runner~1 admini~1 jovyan ubuntu debian centos fedora ec2 ec2-user azureuser cloud cloudsdk opc vagrant docker container
-		containeradministrator containeruser vscode codespace codespaces coder gitpod node app appuser worker agent sandbox
+		containeradministrator containeruser vscode codespace codespaces coder gitpod node nodejs app appuser worker agent sandbox
 		jenkins travis circleci gitlab github git actions buildkite buildbot builder build buildd appveyor vsts ci bot ftp www
 		wwwroot nginx apache postgres mysql oracle redis hadoop hdfs spark airflow jupyter sagemaker studio lab kaggle colab
 		conda mambauser rstudio linuxbrew homebrew pi nonroot daemon bin sys adm wheel staff operator nogroup system service

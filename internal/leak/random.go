@@ -14,8 +14,13 @@ var followers = [26]string{
 	"acehilmoprstuwy", "abcdefgilmnprst", "aeio", "aehinors", "aceipt", "elmnopst", "aeio",
 }
 
+var shortWords = vocabulary{words: `an as at by do id if in is no of ok on or to up`}
+
 // pronounceable reports whether letters could be a word.
 func pronounceable(letters []byte) bool {
+	if len(letters) == 2 && isLower(letters[1]) {
+		return shortWords.has(string([]byte{letters[0] | 0x20, letters[1]}))
+	}
 	if len(letters) < 3 || !has(letters, func(c byte) bool { return oneOf(c|0x20, "aeiouy") }) {
 		return false
 	}
@@ -161,7 +166,7 @@ func chosenPassword(value []byte) bool {
 		return has(value, isUpper) && has(value, isLower) && all(value, isLetter) && len(value) >= 12 && wordShare(value) < 0.4
 	}
 	// Words and numbers parted by dots or dashes are a name or a version.
-	return entropy(value) >= 2.5 && (!bytes.ContainsAny(value, "._-/") || (wordShare(value) < 0.5 && longestPiece(value) >= 6))
+	return entropy(value) >= 2.5 && (!bytes.ContainsAny(value, "._-/") || bytes.ContainsAny(value, "!#@^&*") || (wordShare(value) < 0.5 && longestPiece(value) >= 6))
 }
 
 // longWords leaves out the words that are short enough to turn up in a random value.

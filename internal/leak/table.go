@@ -33,6 +33,10 @@ func (s *scan) readTable(start, end int) bool {
 		return false
 	}
 	before, after := s.lineBefore(start, longestHeader), s.lineAfter(end, longestHeader)
+	// A table that a tool printed into a JSON string starts with that string.
+	if quote := bytes.LastIndexByte(before, '"'); quote >= 0 && bytes.IndexByte(before[:quote], ':') >= 0 {
+		before = before[quote+1:]
+	}
 	lineStart, lineEnd := start-len(before), end+len(after)
 	s.tableEnd = lineEnd
 	t := s.parseHeader(s.text[lineStart:lineEnd])

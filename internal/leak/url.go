@@ -15,19 +15,19 @@ func (s *scan) detectUserInfo(separator, from int) {
 	if bytes.IndexByte(s.slice(from, from+512), '@') < 0 {
 		return
 	}
-	// In a plain URL an escaped slash or space is part of the password.
-	plain := !s.decoded.Escaped(separator)
+	// A slash or space that is escaped more deeply than the URL's own slashes is part of the password.
+	width := func(i int) int { return s.decoded.End(i+1) - s.decoded.Start(i) }
 	at := -1
 	for i := from; i < min(from+512, len(s.text)); i++ {
 		c := s.text[i]
 		if c == '@' {
 			at = i
 		} else if (!isURL(c) || oneOf(c, "/?,|") || (at >= 0 && oneOf(c, "#;"))) &&
-			(!plain || isQuote(c) || c < ' ' || s.decoded.Escaped(separator+1) || !s.decoded.Escaped(i)) {
+			(isQuote(c) || c < ' ' || width(i) <= width(separator+1)) {
 			break
 		}
 	}
-	if at < 0 || !isLetter(s.at(separator-1)) && !isDigit(s.at(separator-1)) {
+	if at < 0 || !isAlnum(s.at(separator-1)) {
 		return
 	}
 	user, password, _ := bytes.Cut(s.text[from:at], []byte(":"))

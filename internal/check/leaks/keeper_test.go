@@ -1,0 +1,70 @@
+package leaks
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/leak"
+	"pubcheck/internal/output"
+)
+
+func finding(file int, value string) output.Finding {
+	return rules[leak.Address].Finding(output.Error, fmt.Sprint("file", file), value, "")
+}
+
+// gather reports the same values in each of some files, which arrive in an order drawn from the seed.
+func gather(seed uint64, files int, values []string, allow ...config.Allow) (found []output.Finding, total int) {
+	k := newKeeper(&config.Config{Allow: allow})
+	for _, file := range rand.New(rand.NewPCG(seed, 0)).Perm(files) {
+		part := &partFindings{keeper: k}
+		for line, value := range values {
+			part.add(finding(file, value).At(line+1, 1, ""))
+		}
+		part.close()
+	}
+	k.flush(func(f output.Finding) { found, total = append(found, f), total+1+f.More })
+	slices.SortFunc(found, func(a, b output.Finding) int { return compare(&a, &b) })
+	return found, total
+}
+
+func numbers(n int) []string {
+	values := make([]string, n)
+	for i := range values {
+		values[i] = fmt.Sprint(i)
+	}
+	return values
+}
+
+func TestFindingsAreBoundedCountedAndTheSameInAnyOrder(t *testing.T) {
+	const files = 20
+	values := numbers(valuesInPart + 100)
+	first, total := gather(1, files, values)
+	second, _ := gather(2, files, values)
+	if len(first) > listedInRun+files || total != files*len(values) || !slices.Equal(first, second) {
+		t.Errorf("listed %d and %d, counting %d", len(first), len(second), total)
+	}
+}
+
+func TestRepeatsDoNotCrowdOutAnotherValue(t *testing.T) {
+	found, _ := gather(1, 1, append(slices.Repeat([]string{"a"}, 3*valuesInPart), "b"))
+	if last := found[len(found)-1]; last.Fingerprint != finding(0, "b").Fingerprint || last.More != 0 {
+		t.Errorf("the last finding is %+v", last)
+	}
+}
+
+func TestAllowingOneFingerprintHidesNoOtherValue(t *testing.T) {
+	values := numbers(valuesInPart + 10)
+	allowed := finding(0, values[valuesInPart]).Fingerprint
+	found, _ := gather(1, 1, values, config.Allow{Fingerprint: allowed})
+	tally := found[len(found)-1]
+	if own := found[len(found)-2]; own.Fingerprint != allowed || own.More != 0 || tally.More != 8 {
+		t.Fatalf("the findings end in %+v and %+v", own, tally)
+	}
+	values[len(values)-1] = "new"
+	if found, _ = gather(1, 1, values, config.Allow{Fingerprint: allowed}); found[len(found)-1].Fingerprint == tally.Fingerprint {
+		t.Error("a tally keeps its fingerprint when one of its values changes")
+	}
+}
