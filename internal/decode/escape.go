@@ -56,13 +56,15 @@ func (e *escapeReader) backslashes(text []byte, i int) (rune, int) {
 	}
 	count := end - i
 	r, after := backslashed(text, end)
+	if count < e.separator && i == e.pathEnd && r != literal {
+		return r, after // the start of a folder's name
+	}
 	if e.separator > 0 && (count < e.separator || bytes.ContainsAny(text[e.pathEnd:i], " \t\r\n\"'")) {
 		e.separator = 0
 	}
 	switch {
 	case r == literal:
-		e.separator = 0
-		if end < len(text) && isLetter(text[end]) {
+		if e.separator > 0 || (end < len(text) && isLetter(text[end])) {
 			e.separator = count
 		}
 	case e.separator > 0 && r != '"' && r != '\'':

@@ -18,24 +18,24 @@ const (
 	maxUnpacked = 8 << 20
 	// A shorter packed file that is damaged is an excerpt in prose, and all of it was read.
 	shortestPacked = 256
-	// maxInPacked keeps the matches of one packed file in bounds. All of them stand at one place.
-	maxInPacked = 1000
+	// matchCost is charged to that bound for each match, since matches take memory too.
+	matchCost = 1 << 10
 )
 
-var errTooLarge = errors.New("it expands to more than 8 MiB, or holds more than 1,000 leaks")
+var errTooLarge = errors.New("it expands to more than 8 MiB, or holds thousands of leaks")
 
 // findInBase64 adds the leaks in each run of base64 to those of the plain text.
 func (sc *Scanner) findInBase64(s *scan, depth int) {
 	plain := s.found
 	options := Options{File: s.File, EveryAddress: s.EveryAddress, unpacked: s.unpacked}
 	for block := range decode.Base64(s.text) {
+		if options.unpacked == nil {
+			options.unpacked = new(atomic.Int64)
+		}
 		var inner []Match
 		if depth == maxBase64Depth {
 			inner = []Match{{Rule: Unopened, Kind: "it is nested more than 8 deep"}}
 		} else if inner = sc.find(block.Bytes, options, depth+1); block.Packed {
-			if options.unpacked == nil {
-				options.unpacked = new(atomic.Int64)
-			}
 			inner = append(inner, sc.findInPacked(block.Bytes, options, depth+1)...)
 		}
 		for _, m := range inner {
@@ -57,20 +57,18 @@ func (sc *Scanner) findInPacked(packed []byte, options Options, depth int) []Mat
 	failure := ""
 	visit := func(_ unwrap.Part, r io.Reader) error {
 		content, err := io.ReadAll(io.LimitReader(r, max(0, maxUnpacked-options.unpacked.Load())+1))
-		if options.unpacked.Add(int64(len(content))) > maxUnpacked {
-			err = errTooLarge
-		}
-		for start := 0; start < len(content) && len(found) <= maxInPacked; start += chunk.Size {
+		spent := options.unpacked.Add(int64(len(content)))
+		for start := 0; start < len(content); start += chunk.Size {
 			from := max(0, start-chunk.Margin)
 			for _, m := range sc.find(content[from:min(start+chunk.Size+chunk.Margin, len(content))], options, depth) {
-				if at := from + m.At; start <= at && at < start+chunk.Size {
+				if at := from + m.At; start <= at && at < start+chunk.Size && len(found)*matchCost <= maxUnpacked {
 					m.At = 0
-					found = append(found, m)
+					found, spent = append(found, m), options.unpacked.Add(matchCost)
 				}
 			}
 		}
-		if errors.Is(err, errTooLarge) || len(found) > maxInPacked {
-			failure = errTooLarge.Error()
+		if spent > maxUnpacked {
+			failure, err = errTooLarge.Error(), errTooLarge
 		}
 		return err
 	}

@@ -66,7 +66,7 @@ func draw(random *rand.Rand, re *syntax.Regexp) string {
 		return draw(random, re.Sub[random.IntN(len(re.Sub))])
 	case syntax.OpRepeat, syntax.OpPlus:
 		count := re.Min
-		if re.Sub[0].Op == syntax.OpAnyChar || re.Sub[0].Op == syntax.OpAnyCharNotNL {
+		if re.Max == 32 && re.Min == 0 || re.Sub[0].Op == syntax.OpAnyChar || re.Sub[0].Op == syntax.OpAnyCharNotNL {
 			return strings.Repeat(" ", max(1, count))
 		}
 		if re.Op == syntax.OpPlus || (re.Min > 0 && re.Max != re.Min) {

@@ -124,6 +124,7 @@ func TestRedactOptions(t *testing.T) {
 		{"to a@example.org.", "to a@example.org.", Options{}},
 		{"see /home/«user»/a.txt", "see [home]/a.txt", Options{}},
 		{`authors = ["«email»"]`, `authors = ["«email»"]`, Options{File: "a/pyproject.toml"}},
+		{"Copyright 2026 A <«email»>", "Copyright 2026 A <«email»>", Options{}},
 		{"1,«email»", "1,[email]", Options{File: "authors.csv"}},
 	} {
 		if got, _ := Redact([]byte(fill(0, c.text)), c.options); string(got) != fill(0, c.want) {

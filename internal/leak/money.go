@@ -38,7 +38,7 @@ var (
 	billing = vocabulary{words: `api provider tokens billing quota requests llm infos gpt ledger`}
 	// otherMoney is a sign that money is what a data set is about.
 	otherMoney = vocabulary{words: `bank loan iban checking savings customer customers gift card mortgage salary merchant
-		marital campaign invoice shopping cart eth btc erc`}
+		marital campaign invoice shopping cart eth btc erc course courses student gpa`}
 )
 
 func moneyIn(name []byte) money {
@@ -202,14 +202,16 @@ func (s *scan) fileName(inString bool) []byte {
 // enclosingString gives the JSON string that text[from:to] lies in, as far as reach. The words of a
 // question or of a tool's reply are judged alone, whatever model the record names beside them.
 func (s *scan) enclosingString(from, to, reach int) ([]byte, bool) {
-	isDelimiter := func(i int) bool { return s.text[i] == '"' && !s.decoded.Escaped(i) }
+	// A key lies in a string only if its own quotes are escaped.
+	key := s.at(from) == '"' && s.at(s.forward(from+1, longestName, isWord)) == '"'
+	isDelimiter := func(i int) bool { return s.text[i] == '"' && (!key || !s.decoded.Escaped(i)) }
 	isLineEnd := func(i int) bool { return s.text[i] == '\n' && !s.decoded.Escaped(i) }
 	start := min(from, len(s.text)-1)
-	if start >= 0 && isDelimiter(start) && s.at(s.forward(start+1, longestName, isWord)) == '"' {
-		return nil, false // the name is a key
+	if key && isDelimiter(start) {
+		return nil, false
 	}
 	for ; start >= 0 && !isDelimiter(start); start-- {
-		if isLineEnd(start) || from-start > longestCell {
+		if isLineEnd(start) || from-start > 2048 {
 			return nil, false
 		}
 	}

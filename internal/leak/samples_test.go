@@ -112,7 +112,7 @@ var lookAlikes = []string{
 	"/home/user/a", "/home/ec2-user/a", `C:\Users\Administrator\a`, "/scratch/checkpoints/a", "ftp://ftp.example.org/users/«user»/",
 	`<a href="/home/«user»">`, "GET /users/«user»/repos", "src/home/«user»/a", "--home-«user»-dir", "/Home/Privacy", `"/user/packages/container/a/restore"`,
 	"you@your-domain.com", "a@b.to(device)", "x@self.data", "icon@2x.mov", "model@v2.pt", "aes256-gcm@openssh.com", "|c-128@openssh.co|",
-	"scp a «email»:/tmp", "Message-ID: <«email»>", "Copyright 2026 A <«email»>", "no-reply@«»tessvale.edu", "pkg@1.2.3.zip", "linux-ext4@vger.kernel.org",
+	"scp a «email»:/tmp", "Message-ID: <«email»>", "no-reply@«»tessvale.edu", "pkg@1.2.3.zip", "linux-ext4@vger.kernel.org",
 	`{"model": "a", "tokens": 9, "question": "Her balance: $120. She spent $45."}`, `{"model": "a", "balance": 0.48}`, "max_spend_usd = 50 # api",
 	"The API gives $5 in free credits.", `{"name": "A", "balance": "$2,564.95", "about": "«letters:9» exa"}`, "course,credits\nAPI design,5\n",
 }

@@ -46,7 +46,8 @@ func (s *scan) detectUserInfo(separator, from int) {
 
 // detectSignature finds the signature of a link that opens a private object to whoever has it.
 func (s *scan) detectSignature(keyword, from int) {
-	end := s.forward(from, 2048, func(c byte) bool { return isBase64(c) || isWord(c) || c == '=' || c == '~' })
+	end := s.forward(from, 2048, func(c byte) bool { return isBase64(c) || isWord(c) || c == '~' })
+	end = s.forward(end, 2, func(c byte) bool { return c == '=' })
 	if end-from < 20 {
 		return
 	}
