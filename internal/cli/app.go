@@ -56,6 +56,7 @@ const interruptGrace = 3 * time.Second
 
 // Main runs one of the programs pubcheck, strip and verify, and exits.
 func Main(program string) {
+	delayFirstCollection()
 	// With a handler in place a closed pipe is an error from Write, so clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
