@@ -9,7 +9,7 @@ import (
 // FaultKind classifies a Fault.
 type FaultKind int
 
-// The kinds of fault. A record with a NonFinite or DuplicateKey fault can still be read.
+// The kinds of fault.
 const (
 	Syntax  FaultKind = iota
 	Relaxed           // a comment or a trailing comma, as some tools allow in their configuration
@@ -21,6 +21,9 @@ const (
 	Limit         // past MaxSize or MaxDepth
 	Absent        // Options.At leads nowhere
 )
+
+// Readable reports whether a record can be read in spite of such a fault.
+func (k FaultKind) Readable() bool { return k == NonFinite || k == DuplicateKey }
 
 // Fault is a place where a file breaks its format. Its message never quotes the file's values.
 type Fault struct {

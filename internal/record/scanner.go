@@ -1,10 +1,5 @@
 package record
 
-import (
-	"bytes"
-	"encoding/binary"
-)
-
 // Scanner walks one JSON value and checks its syntax as it goes. Kept and Reset for each record, it
 // does not allocate.
 //
@@ -28,10 +23,12 @@ type Scanner struct {
 	frames []frame
 	keys   [][]byte // of all open objects
 	marks  []mark
+	layouts
 }
 
 // frame is an open object or array.
 type frame struct {
+	outer    *layout             // where the enclosing value stood
 	firstKey int                 // index into keys
 	filter   [4]uint64           // a bit for each key's hash, so that most keys need no comparison
 	index    map[string]struct{} // replaces keys in a large object
@@ -44,15 +41,13 @@ type mark struct {
 	message string
 }
 
-const (
-	maxMarks      = 100
-	maxListedKeys = 128
-)
+const maxMarks = 100
 
 // Reset starts on a new value.
 func (s *Scanner) Reset(raw []byte) {
 	s.data, s.pos, s.first, s.failed = raw, 0, false, false
 	s.frames, s.keys, s.marks = s.frames[:0], s.keys[:0], s.marks[:0]
+	s.restart()
 }
 
 // Offset is the position in the value: after Peek, the start of the next value.
@@ -121,15 +116,23 @@ func (s *Scanner) Enter(kind Kind) {
 	default:
 		s.pos++
 		s.first = true
-		if s.keys == nil {
-			s.keys = make([][]byte, 0, 24) // spares a new scanner five rounds of growing
-		}
-		s.frames = append(s.frames, frame{firstKey: len(s.keys)})
+		s.frames = append(s.frames, frame{outer: s.at, firstKey: len(s.keys)})
+		s.descend()
 	}
 }
 
 // NextKey moves to the next member of the entered object, or leaves the object and returns false.
 func (s *Scanner) NextKey() bool {
+	if l := s.at.follower(s.data[s.pos:]); l != nil {
+		s.key = s.data[s.pos+l.keyStart : s.pos+l.keyEnd : s.pos+l.keyEnd]
+		s.pos, s.at, s.first = s.pos+len(l.text), l, false
+		return true
+	}
+	return s.readKey()
+}
+
+func (s *Scanner) readKey() bool {
+	from := s.pos
 	if rest := s.data[s.pos:]; !s.first && len(rest) > 1 && rest[0] == ',' && rest[1] == '"' {
 		s.pos++ // the usual case, without the calls below
 	} else if !s.more('}') {
@@ -145,7 +148,7 @@ func (s *Scanner) NextKey() bool {
 		return false
 	}
 	s.pos++
-	if s.repeated(s.key) {
+	if !s.learn(s.data[from:s.pos], start+1-from) && s.repeated(s.key) {
 		s.note(DuplicateKey, start, duplicateMessage(s.key))
 	}
 	return true
@@ -169,7 +172,7 @@ func (s *Scanner) more(closer byte) bool {
 	case c == closer && len(s.frames) > 0:
 		s.pos++
 		last := len(s.frames) - 1
-		s.keys, s.frames = s.keys[:s.frames[last].firstKey], s.frames[:last]
+		s.keys, s.at, s.frames = s.keys[:s.frames[last].firstKey], s.frames[last].outer, s.frames[:last]
 		return false
 	case !first:
 		s.expected(`"," or "` + string(closer) + `"`)
@@ -178,50 +181,6 @@ func (s *Scanner) more(closer byte) bool {
 }
 
 const trailingComma = "a comma stands before the closing bracket, which JSON does not allow"
-
-// repeated records a key of the innermost object and reports whether it was there already.
-func (s *Scanner) repeated(key []byte) bool {
-	f := &s.frames[len(s.frames)-1]
-	if len(s.keys)-f.firstKey >= maxListedKeys {
-		return f.indexed(s.keys[f.firstKey:], key)
-	}
-	hash := hashKey(key) >> 56
-	word, bit := &f.filter[hash>>6], uint64(1)<<(hash&63)
-	if *word&bit != 0 {
-		for _, earlier := range s.keys[f.firstKey:] {
-			if bytes.Equal(earlier, key) {
-				return true
-			}
-		}
-	}
-	*word |= bit
-	s.keys = append(s.keys, key)
-	return false
-}
-
-func (f *frame) indexed(listed [][]byte, key []byte) bool {
-	if f.index == nil {
-		f.index = make(map[string]struct{}, 2*len(listed))
-		for _, earlier := range listed {
-			f.index[string(earlier)] = struct{}{}
-		}
-	}
-	before := len(f.index)
-	f.index[string(key)] = struct{}{}
-	return len(f.index) == before
-}
-
-// hashKey mixes a key's length and ends into the top bits of the result.
-func hashKey(key []byte) uint64 {
-	const mixer = 0x9e3779b97f4a7c15
-	switch n := len(key); {
-	case n >= 4:
-		return (uint64(binary.LittleEndian.Uint32(key))<<32 | uint64(binary.LittleEndian.Uint32(key[n-4:])) + uint64(n)) * mixer
-	case n > 0:
-		return (uint64(key[0])<<24 | uint64(key[n/2])<<16 | uint64(key[n-1])<<8 | uint64(n)) * mixer
-	}
-	return 0
-}
 
 // next skips white space and returns the byte after it, or 0 at the end.
 func (s *Scanner) next() byte {
@@ -240,7 +199,8 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for s.Enter(Object); s.NextKey(); {
+		s.Enter(Object)
+		for s.skipKnown(); s.NextKey(); s.skipKnown() {
 			s.skip()
 		}
 	case '[':

@@ -71,8 +71,12 @@ func AppendQuote[T ~string | ~[]byte](dst []byte, text T) []byte {
 // Float reads a well-formed JSON number. NaN and Infinity give those floats; so does a number too
 // large for a float64. Anything else gives NaN.
 func Float(value []byte) float64 {
-	if f, ok := shortDecimal(value); ok {
-		return f
+	if digits, negative := bytes.CutPrefix(value, []byte("-")); len(digits) <= 15 {
+		if f, ok := shortDecimal(digits); ok && negative {
+			return -f
+		} else if ok {
+			return f
+		}
 	}
 	f, err := strconv.ParseFloat(string(value), 64)
 	if err != nil && !math.IsInf(f, 0) {
@@ -86,7 +90,7 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // shortDecimal reads up to 15 digits and a point. Both operands of its division are exact, so the
 // result is rounded correctly.
 func shortDecimal(value []byte) (float64, bool) {
-	if len(value) == 0 || len(value) > 15 {
+	if len(value) == 0 {
 		return 0, false
 	}
 	digits, decimals := int64(0), 0

@@ -122,54 +122,6 @@ func (w *walker) measureWord() (length int, whole bool) {
 	return length, false
 }
 
-// framing is the state of a search for the end of a string, array or object.
-type framing struct {
-	depth    int
-	inString bool
-	broken   bool // a string holds a line break, so quotes and brackets no longer pair up
-}
-
-var structural = [256]bool{'"': true, '{': true, '}': true, '[': true, ']': true}
-
-// scan goes on from offset i, and returns how far it came and whether the value ends there.
-func (f *framing) scan(data []byte, i int) (int, bool) {
-	for i < len(data) {
-		if f.inString {
-			i, _ = plainRun(data, i)
-			switch {
-			case i == len(data), data[i] == '\\' && i+1 == len(data):
-				return i, false
-			case data[i] == '\n':
-				f.broken = true
-				return i + 1, false
-			case data[i] == '\\':
-				i++
-			case data[i] == '"':
-				if f.inString = false; f.depth == 0 {
-					return i + 1, true
-				}
-			}
-			i++
-			continue
-		}
-		c := data[i]
-		if i++; !structural[c] {
-			continue
-		}
-		switch c {
-		case '"':
-			f.inString = true
-		case '{', '[':
-			f.depth++
-		default:
-			if f.depth--; f.depth == 0 {
-				return i, true
-			}
-		}
-	}
-	return i, false
-}
-
 func (w *walker) unexpected(pointer, expected string) error {
 	if len(w.buffer)-w.pos < 16 {
 		w.refill()
