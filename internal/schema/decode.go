@@ -42,13 +42,15 @@ func decode(s *record.Scanner) any {
 const (
 	maxMagnitude = 2000
 	huge, tiny   = "1e2000", "1e-2000"
+	// nonFinite is a zero that nobody writes, so that what v5 says of it can be left out.
+	nonFinite = json.Number("0e-2001")
 )
 
 // tame returns a number, or a stand-in that is on the same side of every usual bound. NaN and
-// Infinity, which are reported already, become 0.
+// Infinity, which are reported already, become nonFinite.
 func tame(number []byte) json.Number {
 	if len(number) == 0 || number[len(number)-1] > '9' {
-		return "0"
+		return nonFinite
 	}
 	exponent := 0.0
 	mantissa := number

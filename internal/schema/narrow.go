@@ -1,9 +1,11 @@
 package schema
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -13,7 +15,7 @@ import (
 // Each level of narrowing reads its value again, so a deep value goes to v5 from this level on.
 const maxNarrowing = 8
 
-// narrow adds the problems of a strict value that the pass did not accept. Where a subschema judges
+// narrow adds the problems of a readable value that the pass did not accept. Where a subschema judges
 // each child on its own, v5 is asked only about the children that the pass does not accept, so one
 // bad value costs no decoding of the document round it.
 func (s *Schema) narrow(problems []Problem, n *node, raw []byte, pointer string) []Problem {
@@ -23,19 +25,22 @@ func (s *Schema) narrow(problems []Problem, n *node, raw []byte, pointer string)
 	}
 	if n.kinds.Has(kind) && !n.opaque && !n.revisits && n.choices == nil && strings.Count(pointer, "/") < maxNarrowing {
 		switch o, a := &n.object, &n.array; {
-		case kind == record.Object && o.buckets != nil && o.patterns == nil && o.names == nil && !o.doubtful:
+		case kind == record.Object && o.named != nil && o.patterns == nil && o.names == nil && !o.doubtful:
 			return s.narrowObject(problems, n, raw, pointer)
 		case kind == record.Array && a.rest != nil && a.rest.source != nil && a.prefix == nil && a.contains == nil && !n.source.UniqueItems &&
 			n.source.MinItems <= 1 && n.source.MaxItems == -1 && hasElements(raw):
 			for i, element := range record.Elements(raw) {
-				if problems = s.narrowChild(problems, a.rest, element, func() string { return pointer + "/" + strconv.Itoa(i) }); gaveUp(problems) {
+				if accepts(a.rest, element) {
+					continue
+				}
+				if problems = s.narrow(problems, a.rest, element, pointer+"/"+strconv.Itoa(i)); gaveUp(problems) {
 					break
 				}
 			}
 			return problems
 		}
 	}
-	return appendBelow(problems, pointer, s.ask(n.source, raw))
+	return appendBelow(problems, pointer, n.ofValues.recall(raw, func() []Problem { return s.ask(n.source, raw) }))
 }
 
 func hasElements(array []byte) bool {
@@ -49,30 +54,51 @@ func gaveUp(problems []Problem) bool {
 	return len(problems) > 0 && problems[len(problems)-1].Keyword == Undecided
 }
 
-func (s *Schema) narrowChild(problems []Problem, n *node, raw []byte, pointer func() string) []Problem {
-	if accepts(n, raw) {
-		return problems
-	}
-	return s.narrow(problems, n, raw, pointer())
-}
-
 func (s *Schema) narrowObject(problems []Problem, n *node, raw []byte, pointer string) []Problem {
-	keys := append(make([]byte, 0, 512), '{')
-	for key, value := range record.Members(raw) {
-		keys = append(record.AppendQuote(keys, key), ":0,"...)
-		child := n.object.find(key).node
-		if child == nil {
-			child = n.object.additional
+	p := passes.Get().(*pass)
+	defer passes.Put(p)
+	p.depth = 0
+	members := p.scan(raw)
+	count, required, keysFit := 0, 0, true
+	for members.Enter(record.Object); members.NextKey(); count++ {
+		key, known := members.Key(), n.object.recall(members)
+		if known.required {
+			required++
 		}
+		child, value := cmp.Or(known.node, n.object.additional), members.Value()
 		if child == nil || child.source == nil {
+			keysFit = keysFit && child == nil
 			continue
 		}
-		if problems = s.narrowChild(problems, child, value, func() string { return pointer + "/" + record.Escape(string(key)) }); gaveUp(problems) {
+		if p.depth, p.steps = 1, allowedSteps(len(value)); p.recheck(child, value) == yes {
+			continue
+		}
+		if problems = s.narrow(problems, child, value, pointer+"/"+record.Escape(string(key))); gaveUp(problems) {
 			return problems
 		}
 	}
+	if keysFit && members.Strict() && required == n.object.required && within(count, n.source.MinProperties, n.source.MaxProperties) {
+		return problems
+	}
+	keys := []byte{'{'}
+	for key := range record.Members(raw) {
+		keys = append(record.AppendQuote(keys, key), ":0,"...)
+	}
 	keys = append(keys[:max(1, len(keys)-1)], '}')
-	return appendBelow(problems, pointer, n.shell.problems(s, n.source, keys))
+	return appendBelow(problems, pointer, n.ofKeys.recall(keys, func() []Problem { return s.ask(hollow(n.source), keys) }))
+}
+
+// hollow returns a schema that judges an object by its keys alone.
+func hollow(source *jsonschema.Schema) *jsonschema.Schema {
+	schema, anything := *source, &jsonschema.Schema{Always: new(true)}
+	schema.Properties = make(map[string]*jsonschema.Schema, len(source.Properties))
+	for name := range source.Properties {
+		schema.Properties[name] = anything
+	}
+	if _, ok := source.AdditionalProperties.(*jsonschema.Schema); ok {
+		schema.AdditionalProperties = true
+	}
+	return &schema
 }
 
 func appendBelow(problems []Problem, pointer string, found []Problem) []Problem {
@@ -83,37 +109,24 @@ func appendBelow(problems []Problem, pointer string, found []Problem) []Problem 
 	return problems
 }
 
-// shell judges an object by its keys alone. Most rows of a file have the same keys, so it remembers.
-type shell struct {
-	mu     sync.Mutex
-	schema *jsonschema.Schema // the node's, with no rule for any value
-	known  map[string][]Problem
-	bytes  int // of the keys of known
+// verdicts remembers what v5 said, since most bad rows of a file are bad in the same way.
+type verdicts struct {
+	known sync.Map     // a value's text to its []Problem
+	bytes atomic.Int64 // of those texts, and some for each entry
 }
 
-const maxRememberedBytes = 64 << 10
+const maxRememberedBytes = 256 << 10
 
-// problems asks v5 about an object whose values are left out.
-func (h *shell) problems(s *Schema, source *jsonschema.Schema, keys []byte) []Problem {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if problems, ok := h.known[string(keys)]; ok {
-		return problems
+func (v *verdicts) recall(raw []byte, ask func() []Problem) []Problem {
+	if len(raw) > maxRememberedBytes {
+		return ask()
 	}
-	if h.schema == nil {
-		hollow, anything := *source, &jsonschema.Schema{Always: new(true)}
-		hollow.Properties = map[string]*jsonschema.Schema{}
-		for name := range source.Properties {
-			hollow.Properties[name] = anything
-		}
-		if _, ok := source.AdditionalProperties.(*jsonschema.Schema); ok {
-			hollow.AdditionalProperties = true
-		}
-		h.schema, h.known = &hollow, map[string][]Problem{}
+	if problems, ok := v.known.Load(string(raw)); ok {
+		return problems.([]Problem)
 	}
-	problems := s.ask(h.schema, keys)
-	if h.bytes += len(keys); h.bytes < maxRememberedBytes {
-		h.known[string(keys)] = problems
+	problems := ask()
+	if v.bytes.Add(int64(len(raw))+256) < maxRememberedBytes {
+		v.known.Store(string(raw), problems)
 	}
 	return problems
 }

@@ -54,7 +54,8 @@ type node struct {
 	format  func(any) bool
 	object  objectRules
 	array   arrayRules
-	shell   shell
+
+	ofValues, ofKeys verdicts
 
 	all, any, one              []*node
 	not, when, then, otherwise *node
@@ -68,18 +69,19 @@ type choiceSet struct {
 }
 
 type objectRules struct {
-	buckets    [][]property // by bucketOf
+	named      map[string]*property // nil if there is no rule for objects
+	unnamed    property             // stands for every other key
 	required   int
 	patterns   []patternRule
 	additional *node // nil allows any value
-	// doubtful means that a key outside buckets and patterns falls to unevaluatedProperties.
+	// doubtful means that a key outside named and patterns falls to unevaluatedProperties.
 	doubtful bool
 	names    *node
 	needs    map[string][]string
 }
 
 type property struct {
-	name     string
+	owner    *objectRules
 	node     *node // nil if "properties" does not name it
 	required bool
 	// evaluated is true if a schema that must hold beside this one names it.
@@ -94,15 +96,6 @@ type patternRule struct {
 type arrayRules struct {
 	prefix         []*node
 	rest, contains *node
-}
-
-const bucketCount = 64
-
-func bucketOf[T string | []byte](key T) int {
-	if len(key) == 0 {
-		return 0
-	}
-	return (len(key)*5 + int(key[0])*3 + int(key[len(key)-1])) % bucketCount
 }
 
 // builder makes the nodes of a schema.
@@ -247,10 +240,10 @@ func (b *builder) buildObject(n *node, s *jsonschema.Schema) {
 		return
 	}
 	n.inspect(record.Object, true)
-	o.buckets = make([][]property, bucketCount)
+	o.named, o.unnamed.owner = make(map[string]*property, len(properties)), o
 	for name, p := range properties {
-		p.name = name
-		o.buckets[bucketOf(name)] = append(o.buckets[bucketOf(name)], p)
+		p.owner = o
+		o.named[name] = &p
 	}
 }
 

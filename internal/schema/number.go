@@ -47,7 +47,7 @@ func newNumberRules(s *jsonschema.Schema) numberRules {
 }
 
 func (r *numberRules) check(number []byte) verdict {
-	if !r.integer && r.bounds == nil && r.multipleOf == nil {
+	if (!r.integer && r.bounds == nil && r.multipleOf == nil) || r.clearlyWithin(number) {
 		return yes
 	}
 	f := record.Float(number)
@@ -77,12 +77,21 @@ func (r *numberRules) check(number []byte) verdict {
 	return holds(exact.Quo(exact, r.multipleOf).IsInt())
 }
 
-// isShort reports whether a number has at most 15 digits and no exponent.
-func isShort(number []byte) bool {
-	for _, c := range number {
-		if c > '9' {
-			return false
-		}
+// clearlyWithin settles the usual long fraction, such as a probability, by its first digits.
+func (r *numberRules) clearlyWithin(number []byte) bool {
+	const head, margin = 8, 1e-3 // head holds at least four decimals
+	if r.integer || r.multipleOf != nil || len(number) <= shortDigits || !slices.Contains(number[:4], '.') || hasLetter(number) {
+		return false
 	}
-	return len(number) <= shortDigits
+	f := record.Float(number[:head])
+	return !slices.ContainsFunc(r.bounds, func(b bound) bool {
+		return (b.upper && f > b.limit-margin) || (!b.upper && f < b.limit+margin)
+	})
+}
+
+// isShort reports whether a number has at most 15 digits and no exponent.
+func isShort(number []byte) bool { return len(number) <= shortDigits && !hasLetter(number) }
+
+func hasLetter(number []byte) bool {
+	return slices.ContainsFunc(number, func(c byte) bool { return c > '9' })
 }

@@ -92,7 +92,7 @@ func (p *pass) checkOwn(n *node, s *record.Scanner, kind record.Kind) verdict {
 		return n.checkString(s.Text())
 	case kind == record.Number:
 		v = n.number.check(s.Value())
-	case kind == record.Object && n.object.buckets != nil:
+	case kind == record.Object && n.object.named != nil:
 		v = p.checkObject(n, s)
 	case kind == record.Array && n.inspected.Has(kind):
 		v = p.checkArray(n, s)
@@ -148,8 +148,7 @@ func (p *pass) checkObject(n *node, s *record.Scanner) verdict {
 	// A repeated key would count twice, but it also keeps the pass from saying "valid".
 	members, required := 0, 0
 	for s.Enter(record.Object); s.NextKey(); members++ {
-		key := s.Key()
-		known := o.find(key)
+		known := o.recall(s)
 		if known.required {
 			required++
 		}
@@ -157,7 +156,7 @@ func (p *pass) checkObject(n *node, s *record.Scanner) verdict {
 		if known.node != nil && o.patterns == nil && o.names == nil {
 			v = p.check(known.node, s)
 		} else {
-			v = p.checkMember(o, known, key, s)
+			v = p.checkMember(o, known, s.Key(), s)
 		}
 		if v != yes {
 			return v
@@ -166,16 +165,25 @@ func (p *pass) checkObject(n *node, s *record.Scanner) verdict {
 	return holds(required == o.required && within(members, n.source.MinProperties, n.source.MaxProperties))
 }
 
-var unnamed property
+// recall finds the rules for the scanner's key, which an earlier row has mostly looked up.
+func (o *objectRules) recall(s *record.Scanner) *property {
+	memo := s.Memo()
+	if memo == nil {
+		return o.find(s.Key())
+	}
+	known, _ := (*memo).(*property)
+	if known == nil || known.owner != o {
+		known = o.find(s.Key())
+		*memo = known
+	}
+	return known
+}
 
 func (o *objectRules) find(key []byte) *property {
-	bucket := o.buckets[bucketOf(key)]
-	for i := range bucket {
-		if bucket[i].name == string(key) {
-			return &bucket[i]
-		}
+	if known := o.named[string(key)]; known != nil {
+		return known
 	}
-	return &unnamed
+	return &o.unnamed
 }
 
 // checkMember applies every subschema that a key calls for.

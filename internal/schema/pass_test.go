@@ -20,7 +20,7 @@ func compileText(text string) (*Schema, error) {
 // generator makes schemas and values from so few parts that they often meet.
 type generator struct {
 	*rand.Rand
-	draft7 bool
+	draft string
 }
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -29,7 +29,8 @@ func (g generator) key() string { return g.pick(`"a"`, `"b"`, `"ab"`, `"é"`, `"
 
 func (g generator) number() string {
 	return g.pick("0", "-0", "1", "1.0", "1e0", "2", "-1", "0.1", "0.3", "0.30000000000000001", "0.10000000000000001", "1.0000000000000000001",
-		"0.99999999999999999999", "9007199254740992", "9007199254740993", "1e400", "1e-400", "-1e-400", "25e-1")
+		"0.99999999999999999999", "9007199254740992", "9007199254740993", "1e400", "1e-400", "-1e-400", "25e-1",
+		"0.50000000000000001", "-1.00000000000000001", "1.9999999999999999999", "0.12345678901234567e5")
 }
 
 func (g generator) several(open string, part func() string, least int) string {
@@ -54,7 +55,10 @@ func (g generator) value(depth int) string {
 
 func (g generator) schema(depth int) string {
 	if depth == 0 || g.IntN(12) == 0 {
-		return g.pick("true", "false", `{"type":"integer"}`, `{"type":"string"}`, `{"minimum":1}`, `{"required":["a"]}`)
+		if g.draft != "04" && g.IntN(3) == 0 {
+			return g.pick("true", "false")
+		}
+		return g.pick(`{"type":"integer"}`, `{"type":"string"}`, `{"minimum":1}`, `{"required":["a"]}`)
 	}
 	return g.several("{}", func() string { return g.keyword(depth - 1) }, 1)
 }
@@ -68,6 +72,9 @@ func (g generator) keyword(depth int) string {
 	case 0:
 		return `"type":` + g.pick(kind(), `["null",`+kind()+"]")
 	case 1:
+		if g.draft == "04" {
+			return g.pick(`"exclusiveMinimum":true,"minimum":`, `"exclusiveMaximum":true,"maximum":`, `"exclusiveMinimum":false,"minimum":`, `"maximum":`) + g.number()
+		}
 		return g.pick(`"minimum":`, `"maximum":`, `"exclusiveMinimum":`, `"exclusiveMaximum":`) + g.number()
 	case 2:
 		return `"` + g.pick("min", "max") + g.pick("Length", "Items", "Properties", "Contains") + `":` + g.pick("0", "1", "2")
@@ -82,7 +89,7 @@ func (g generator) keyword(depth int) string {
 	case 8:
 		return g.pick(`"allOf":`, `"anyOf":`, `"oneOf":`) + g.several("[]", sub, 1)
 	case 9:
-		if g.draft7 {
+		if g.draft != "2020-12" {
 			return `"additionalItems":` + sub() + `,"items":` + g.several("[]", sub, 1)
 		}
 		return `"prefixItems":` + g.several("[]", sub, 1)
@@ -97,17 +104,20 @@ func (g generator) keyword(depth int) string {
 // The pass's no must be as right as its yes, since "not" turns one into the other.
 func TestPassNeverContradictsV5(t *testing.T) {
 	g := generator{Rand: rand.New(rand.NewPCG(1, 1))}
-	verdicts := map[verdict]int{}
+	verdicts, compiled := map[verdict]int{}, map[string]int{}
 	for range 1200 {
-		g.draft7 = g.IntN(3) == 0
+		g.draft = g.pick("04", "06", "07", "2019-09", "2020-12", "2020-12")
 		text := `{"definitions":{"d":{"properties":{"a":{"$ref":"#"}},"allOf":[` + g.schema(1) + `]}},` + g.keyword(2) + "," + g.keyword(2) + "}"
-		if g.draft7 {
-			text = `{"$schema":"http://json-schema.org/draft-07/schema#",` + text[1:]
+		if len(g.draft) == 2 {
+			text = `{"$schema":"http://json-schema.org/draft-` + g.draft + `/schema#",` + text[1:]
+		} else {
+			text = `{"$schema":"https://json-schema.org/draft/` + g.draft + `/schema",` + text[1:]
 		}
 		schema, err := compileText(text)
 		if err != nil {
 			continue // a keyword came twice, or the reference loops
 		}
+		compiled[g.draft]++
 		for range 40 {
 			raw := []byte(g.value(2))
 			decoder := json.NewDecoder(bytes.NewReader(raw))
@@ -133,8 +143,8 @@ func TestPassNeverContradictsV5(t *testing.T) {
 			}
 		}
 	}
-	if verdicts[yes] < 5000 || verdicts[no] < 5000 {
-		t.Errorf("too few cases were decided: %v", verdicts)
+	if verdicts[yes] < 5000 || verdicts[no] < 5000 || compiled["04"] < 80 || compiled["06"] < 80 {
+		t.Errorf("too few cases were decided: %v, of the drafts %v", verdicts, compiled)
 	}
 }
 

@@ -76,10 +76,23 @@ func (s *Schema) Validate(raw []byte) []Problem {
 	if s.Accepts(raw) {
 		return nil
 	}
-	if s.fast != nil && new(record.Scanner).Valid(raw) {
-		return ordered(s.narrow(nil, s.fast, bytes.TrimSpace(raw), ""))
+	var problems []Problem
+	for _, fault := range (&record.Record{Raw: raw, Line: 1, Column: 1}).Faults() {
+		problems = append(problems, Problem{Pointer: fault.Pointer, Keyword: Malformed, Message: fault.Message})
+		if !fault.Kind.Readable() {
+			return ordered(problems)
+		}
 	}
-	return ordered(s.ask(s.compiled, raw))
+	return ordered(append(problems, s.Diagnose(raw)...))
+}
+
+// Diagnose is Validate for a caller that has tried Accepts and dealt with the syntax: the value is
+// well formed but for NaN and duplicate keys, which it passes over.
+func (s *Schema) Diagnose(raw []byte) []Problem {
+	if s.fast == nil {
+		return ordered(s.ask(s.compiled, raw))
+	}
+	return ordered(s.narrow(nil, s.fast, bytes.TrimSpace(raw), ""))
 }
 
 // Accepts runs only the streaming pass. True means strict, valid JSON; false means nothing.
@@ -93,29 +106,16 @@ func accepts(n *node, raw []byte) bool {
 	return p.accepts(n, raw)
 }
 
-// ask gets the verdict of v5.
-func (s *Schema) ask(schema *jsonschema.Schema, raw []byte) []Problem {
+// ask gets the verdict of v5 on a readable value.
+func (s *Schema) ask(schema *jsonschema.Schema, raw []byte) (problems []Problem) {
 	var scanner record.Scanner
 	scanner.Reset(raw)
 	value := decode(&scanner)
-	readable := scanner.End()
-
-	var problems []Problem
-	standIns := map[string]bool{}
-	if !scanner.Strict() {
-		for _, fault := range (&record.Record{Raw: raw, Line: 1, Column: 1}).Faults() {
-			problems = append(problems, Problem{Pointer: fault.Pointer, Keyword: Malformed, Message: fault.Message})
-			standIns[fault.Pointer] = fault.Kind == record.NonFinite
-		}
-	}
-	if !readable {
-		return problems
-	}
 	var invalid *jsonschema.ValidationError
 	switch err := s.run(schema, value, len(raw)); {
 	case errors.As(err, &invalid):
 		for _, problem := range s.explain(invalid, value) {
-			if !standIns[problem.Pointer] || problem.Unknown {
+			if problem.Unknown || valueAt(value, problem.Pointer) != nonFinite {
 				problems = append(problems, problem)
 			}
 		}

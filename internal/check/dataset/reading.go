@@ -102,20 +102,18 @@ func (r *reading) diagnose(rec *record.Record, scanner *record.Scanner, result *
 	}
 	for _, fault := range faults {
 		note(r.addFault(&result.found, fault))
-		if fault.Kind != record.NonFinite && fault.Kind != record.DuplicateKey {
+		if !fault.Kind.Readable() {
 			return false
 		}
 	}
 	if !r.validating() {
 		return true
 	}
-	for _, problem := range r.schema.Validate(rec.Raw) {
-		switch problem.Keyword {
-		case schema.Malformed:
-		case schema.Undecided:
+	for _, problem := range r.schema.Diagnose(rec.Raw) {
+		if problem.Keyword == schema.Undecided {
 			r.gaveUp.Store(true)
 			note(errors.New(problem.Message))
-		default:
+		} else {
 			r.addProblem(&result.found, rec, problem)
 		}
 	}
