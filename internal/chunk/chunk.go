@@ -56,6 +56,9 @@ func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) er
 		result chan T
 	}
 	var pending []job
+	// More windows are taken on only while deliver has to wait. Where it is the slower side, as with
+	// dense findings, results would only pile up.
+	ahead := 2
 	finish := func(w *Window, result T) {
 		w.tracker.enter(w)
 		deliver(w, result)
@@ -67,11 +70,17 @@ func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) er
 	finishOldest := func() {
 		oldest := pending[0]
 		pending = pending[1:]
+		if len(oldest.result) == 0 {
+			ahead++
+		}
 		finish(oldest.window, <-oldest.result)
 		<-spare()
 	}
 	// reserve never waits for another stream, which may itself be waiting for this one's reader.
 	reserve := func() bool {
+		for len(pending) >= ahead {
+			finishOldest()
+		}
 		for {
 			select {
 			case spare() <- struct{}{}:

@@ -78,9 +78,13 @@ func nextRun(text []byte, i int, table *[256]byte) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	floor := i
 	for ; i+16 <= len(text); i += 8 {
-		// Spaces, quotes and non-ASCII bytes rule out nearly all text, sixteen bytes at a time.
+		// Spaces, quotes, dots and non-ASCII bytes rule out nearly all text, sixteen bytes at a time.
 		a, b := binary.LittleEndian.Uint64(text[i:]), binary.LittleEndian.Uint64(text[i+8:])
-		if ((a-'+'*ones)|a|(b-'+'*ones)|b)&highs != 0 {
+		if ((b-'+'*ones)|b)&highs != 0 {
+			i += 8 // nor can the next pair start with b
+			continue
+		}
+		if dotsA, dotsB := a^'.'*ones, b^'.'*ones; ((a-'+'*ones)|a|(dotsA-ones)|(dotsB-ones))&highs != 0 {
 			continue
 		}
 		from, to := i+8, i+8

@@ -29,7 +29,7 @@ type gap struct {
 
 // fillers may stand between a name and its value.
 var (
-	fillers     = vocabulary{words: `is was str string secretstr optional byte b r u f bearer token key apikey or new`}
+	fillers     = vocabulary{words: `is was str string secretstr optional byte b r u f bearer token key apikey or new final type hidden`}
 	valueLabels = vocabulary{words: `value val default parametervalue secretstring content`}
 )
 
@@ -164,7 +164,7 @@ func (s *scan) detectNamed(from, to int) {
 
 func (s *scan) detectValue(start, end int, g gap) bool {
 	option := s.text[start] == '-'
-	if g.breaks && !g.labelled && !g.binary && (!g.indents || (!g.assigns && !option && !(g.lists && isQuote(s.at(end))))) {
+	if g.breaks && !g.labelled && !g.binary && (!g.indents || (!g.assigns && !option && (!g.lists || !isQuote(s.at(end))))) {
 		return false
 	}
 	// A zero byte parts the arguments of a command, but also the names in any program.

@@ -9,6 +9,7 @@ func headerTriggers() []trigger {
 	return []trigger{
 		{"bearer", (*scan).detectBearer}, {"basic ", (*scan).detectBasic},
 		{"cookie", (*scan).detectCookies}, {"curl ", (*scan).detectCurlUser},
+		{" login -", (*scan).detectLoginOption}, {"sshpass -", (*scan).detectLoginOption},
 	}
 }
 
@@ -89,5 +90,17 @@ func (s *scan) detectCurlUser(_, to int) {
 		if user, password, found := bytes.Cut(s.text[from:end], []byte(":")); found && realLogin(user, password) {
 			s.report(AuthHeader, "password given to curl", from, end)
 		}
+	}
+}
+
+// detectLoginOption finds the "-p" of docker login, az login and the like.
+func (s *scan) detectLoginOption(_, to int) {
+	at := bytes.Index(s.lineAfter(to-2, 160), []byte(" -p "))
+	if at < 0 {
+		return
+	}
+	from := s.forward(to+2+at, 1, isQuote)
+	if end := s.valueEnd(from, passwordCredential); chosenPassword(s.text[from:end]) {
+		s.report(NamedSecret, "password given to a login command", from, end)
 	}
 }

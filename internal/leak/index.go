@@ -24,40 +24,55 @@ const (
 	foldCase = 0x20202020
 )
 
-// index finds all keywords in one pass. Each is filed under its rarest four bytes: three pick a
-// slot, and the fourth a bit in it. Unlike the steps of an automaton the look-ups do not depend on
+// index finds all keywords in one pass over every second byte. Each keyword is filed under two
+// neighbouring grams of four bytes, so one of them lies at an even place. Three bytes of a gram pick
+// a slot, and the fourth a bit in it. Unlike the steps of an automaton the look-ups do not depend on
 // each other, so the processor overlaps them, and the table takes no time to build.
 type index struct {
-	slots   [1 << slotBits]uint32
-	first   [1 << slotBits]int32 // the slot's first entry; 0 is none
-	entries []entry
+	slots    [1 << slotBits]uint32
+	first    [1 << slotBits]int32 // the slot's first entry; 0 is none
+	entries  []entry
+	triggers []trigger
 }
 
 type entry struct {
-	trigger
-	gram, mask uint32
-	offset     int // of the gram in the keyword
-	next       int32
+	gram, mask    uint32
+	offset        int32 // of the gram in the keyword
+	trigger, next int32
 }
 
 // slotOf hashes the first three bytes: the multiplier's low byte is zero, so the fourth drops out.
 func slotOf(gram uint32) uint32 { return gram * 0x9e377900 >> (32 - slotBits) }
 
 func newIndex(list []trigger) *index {
-	x := &index{entries: make([]entry, 1, len(list)+1)}
+	x := &index{entries: make([]entry, 1, 16*len(list)+1), triggers: list}
 	for i := len(list) - 1; i >= 0; i-- { // backwards, so that each chain is in the list's order
-		e := entry{trigger: list[i], offset: rarestGram(list[i].keyword), mask: 0xffffffff}
-		e.gram = gramAt([]byte(e.keyword), e.offset)
-		bits := uint32(1) << (e.gram >> 24 & 31)
-		if len(e.keyword) == 3 {
-			e.mask, bits = 0xffffff, 0xffffffff
+		keyword := []byte(list[i].keyword)
+		offset := rarestGrams(list[i].keyword)
+		x.file(i, gramAt(keyword, offset), offset, len(keyword))
+		if len(keyword) > 3 {
+			x.file(i, gramAt(keyword, offset+1), offset+1, len(keyword))
+			continue
 		}
-		slot := slotOf(e.gram)
-		x.slots[slot] |= bits
-		e.next, x.first[slot] = x.first[slot], int32(len(x.entries))
-		x.entries = append(x.entries, e)
+		// The shortest keywords have no second gram, and are filed with any byte before them.
+		for before := range uint32(256) {
+			if before&0x20 != 0 {
+				x.file(i, gramAt(keyword, 0)<<8|before, -1, len(keyword))
+			}
+		}
 	}
 	return x
+}
+
+func (x *index) file(trigger int, gram uint32, offset, length int) {
+	mask, bits := uint32(0xffffffff), uint32(1)<<(gram>>24&31)
+	if offset+4 > length { // the fourth byte is past the keyword
+		mask, bits = 0xffffff, 0xffffffff
+	}
+	slot := slotOf(gram)
+	x.slots[slot] |= bits
+	x.entries = append(x.entries, entry{gram, mask, int32(offset), int32(trigger), x.first[slot]})
+	x.first[slot] = int32(len(x.entries) - 1)
 }
 
 func gramAt(text []byte, i int) uint32 {
@@ -69,12 +84,13 @@ func gramAt(text []byte, i int) uint32 {
 	return binary.LittleEndian.Uint32(padded[:]) | foldCase
 }
 
-func rarestGram(keyword string) int {
+// rarestGrams gives the offset of the five bytes of a keyword that text is least likely to hold.
+func rarestGrams(keyword string) int {
 	const byFrequency = " etaoinsrlcdhumpfgybwvk"
 	best, bestScore := 0, -1
-	for i := 0; i+4 <= len(keyword); i++ {
+	for i := 0; i+5 <= len(keyword); i++ {
 		score := 0
-		for k := i; k < i+4; k++ {
+		for k := i; k < i+5; k++ {
 			rank := strings.IndexByte(byFrequency, keyword[k]|0x20)
 			if rank < 0 {
 				rank = len(byFrequency)
@@ -89,26 +105,22 @@ func rarestGram(keyword string) int {
 }
 
 func (x *index) search(s *scan) {
-	for i := x.skip(s.text, 0); i+3 <= len(s.text); i = x.skip(s.text, i+1) {
+	for i := x.skip(s.text, 0); i+3 <= len(s.text); i = x.skip(s.text, i+2) {
 		x.dispatch(s, i)
 	}
 }
 
 // skip gives the next place from i on that may hold a keyword's gram. Most of a run's time is spent
-// here, so it takes five places from each word that it loads.
+// here, so it takes three places from each word that it loads.
 func (x *index) skip(text []byte, i int) int {
 	slots := &x.slots
-	for ; i >= 0 && i < len(text)-8; i += 5 {
+	for ; i >= 0 && i < len(text)-8; i += 6 {
 		word := binary.LittleEndian.Uint64(text[i:i+8]) | (foldCase<<32 | foldCase)
 		switch {
 		case slots[slotOf(uint32(word))]&(1<<(word>>24&31)) != 0:
 			return i
-		case slots[slotOf(uint32(word>>8))]&(1<<(word>>32&31)) != 0:
-			return i + 1
 		case slots[slotOf(uint32(word>>16))]&(1<<(word>>40&31)) != 0:
 			return i + 2
-		case slots[slotOf(uint32(word>>24))]&(1<<(word>>48&31)) != 0:
-			return i + 3
 		case slots[slotOf(uint32(word>>32))]&(1<<(word>>56&31)) != 0:
 			return i + 4
 		}
@@ -120,8 +132,11 @@ func (x *index) dispatch(s *scan, at int) {
 	gram := gramAt(s.text, at)
 	for i := x.first[slotOf(gram)]; i != 0; i = x.entries[i].next {
 		e := &x.entries[i]
-		if from := at - e.offset; (gram^e.gram)&e.mask == 0 && from >= 0 && hasPrefixFold(s.text[from:], e.keyword) {
-			e.detect(s, from, from+len(e.keyword))
+		if (gram^e.gram)&e.mask != 0 {
+			continue
+		}
+		if t, from := &x.triggers[e.trigger], at-int(e.offset); from >= 0 && hasPrefixFold(s.text[from:], t.keyword) {
+			t.detect(s, from, from+len(t.keyword))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package leak
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -183,4 +184,41 @@ func TestCutSamplesAreSafe(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSplicedSamplesAreSafe(t *testing.T) {
+	var texts []string
+	for rule := range Unopened {
+		for _, sample := range leaks[rule] {
+			texts = append(texts, fill(0, sample), toJSON(fill(0, sample)))
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		var text []byte
+		for range 1 + random.IntN(3) {
+			piece := texts[random.IntN(len(texts))]
+			piece = piece[random.IntN(len(piece))*random.IntN(2):]
+			text = append(text, piece[:1+random.IntN(len(piece))]...)
+		}
+		if redacted, _ := Redact(slices.Clip(text), Options{File: "a.csv"}); Contains(redacted, Options{File: "a.csv"}) {
+			t.Errorf("%q became %q", text, redacted)
+		}
+	}
+}
+
+// The filters for words and placeholders must almost never take a real key for one.
+func TestRandomKeysAreSeldomMissed(t *testing.T) {
+	const draws = 2000
+	for _, sample := range []string{"«key»", "sk-«hex:32»", "AKIA«b32:16»", "A_API_KEY=«alnum:32»", "A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»"} {
+		missed := 0
+		for seed := range uint64(draws) {
+			if len(find(fill(seed, sample))) == 0 {
+				missed++
+			}
+		}
+		if missed > draws/500 {
+			t.Errorf("%s: missed %d of %d", sample, missed, draws)
+		}
+	}
 }

@@ -3,14 +3,15 @@ package leak
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 func moneyTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectMoney, "balance", "spend", "spent", "credit", "billed", "charged", "total_usage",
-			"total_granted", "total_available", "total_used", "limit_remaining", "quota", "funds"),
+			"total_granted", "total_available", "total_used", "limit_remaining", "quota", "funds",
+			"cumulative_cost", "cumulativecost", "cost_so_far", "remaining_budget", "budget_remaining"),
+		triggers((*scan).detectKeyUsage, "is_free_tier"),
 		triggers((*scan).detectMoneyInChinese, "余额", "餘額", "花费", "消费", "已用", "剩余额度", "扣费", "共消耗"),
 	)
 }
@@ -43,8 +44,13 @@ var (
 
 func moneyIn(name []byte) money {
 	words := wordsOf(name)
-	switch strings.Join(words, " ") {
-	case "total usage", "total granted", "total available", "total used", "limit remaining":
+	switch strings.Join(slices.DeleteFunc(slices.Clone(words), currencies.has), " ") {
+	case "cumulative cost", "cost so far":
+		return surelyMoney
+	case "total usage", "total granted", "total available", "total used", "limit remaining", "remaining budget", "budget remaining":
+		if currencies.hasAny(words) {
+			return surelyMoney
+		}
 		return moneyIfMarked
 	}
 	if notAmounts.hasAny(words) {
@@ -76,53 +82,6 @@ func moneyIn(name []byte) money {
 	return kind
 }
 
-// amount is a number in the text, with what its currency sign says.
-type amount struct {
-	span
-	value  float64
-	marked bool
-}
-
-var currencySigns = [...]string{"$", "us$", "¥", "￥", "€", "£", "usd", "cny", "rmb", "eur", "元", "美元", "yuan", "dollars"}
-
-func (s *scan) passCurrency(i int) int {
-	for _, sign := range currencySigns {
-		if end := i + len(sign); s.follows(i, sign) && (!isLetter(sign[0]) || !isLetter(s.at(end))) {
-			return end
-		}
-	}
-	return i
-}
-
-// amountAt reads an amount other than zero.
-func (s *scan) amountAt(i int) (amount, bool) {
-	from := s.passCurrency(i)
-	marked := from > i
-	if from = s.forward(from, 1, isBlank); s.at(from) == '-' {
-		from++
-	}
-	to := from
-	for isDigit(s.at(to)) && to-from < 32 {
-		to = s.forward(to, 32, isDigit)
-		if (s.at(to) == '.' && isDigit(s.at(to+1))) || (marked && s.at(to) == ',' && isDigit(s.at(to+1))) {
-			to++
-		}
-	}
-	if s.at(to)|0x20 == 'e' && oneOf(s.at(to+1), "+-") {
-		to = s.forward(to+2, 3, isDigit)
-	}
-	unit := s.forward(to, 1, func(c byte) bool { return c == ' ' })
-	suffixed := s.passCurrency(unit) > unit
-	if to == from || (!suffixed && (isAlnum(s.at(to)) || s.at(to) == '%')) {
-		return amount{}, false
-	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(string(s.text[from:to]), ",", ""), 64)
-	if s.at(from-1) == '-' {
-		from--
-	}
-	return amount{span{from, to}, value, marked || suffixed}, err == nil && value != 0
-}
-
 // plausible reports whether a name and its amount mean money.
 func (m money) plausible(a amount) bool {
 	return m == surelyMoney || (m != notMoney && a.marked) || (m == maybeMoney && a.value > 1)
@@ -137,7 +96,8 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 			return false
 		}
 		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && slices.Contains(words, "model")) ||
-			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "请求", "调用", "接口", "模型")
+			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "credit_summary", "voucher_balance", "chargebalance", "total_credits", "is_free_tier",
+				"请求", "调用", "接口", "模型")
 	}
 	return found
 }
@@ -187,9 +147,24 @@ func (s *scan) detectMoneyField(start, end int, a amount) {
 	}
 	words := wordsOf(name)
 	credits := slices.Contains(words, "credits") && containsAny(lowered(name), "remaining", "left", "used", "total", "available")
-	if credits && !containsAny(lowered(record), "course", "student", "gpa") || aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
-		s.report(Money, "balance or spend with a provider", a.from, a.to)
+	if credits && !otherMoney.hasAny(wordsOf(record)) || aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
+		s.reportMoney(a)
 	}
+}
+
+// detectKeyUsage knows OpenRouter's description of a key, where "usage" is the spend.
+func (s *scan) detectKeyUsage(from, to int) {
+	const name = `"usage"`
+	start := max(0, from-300)
+	if at := bytes.Index(s.slice(start, to+300), []byte(name)); at >= 0 {
+		if a, ok := s.amountAt(s.gapAfter(start + at + len(name)).end); ok {
+			s.reportMoney(a)
+		}
+	}
+}
+
+func (s *scan) reportMoney(a amount) {
+	s.report(Money, "balance or spend with a provider", a.from, a.to)
 }
 
 func (s *scan) fileName(inString bool) []byte {
@@ -236,7 +211,7 @@ func (s *scan) detectMoneyInProse(from, to int) {
 		return
 	}
 	start, end := min(from, a.from), max(to, a.to)
-	if close := s.slice(start-16, end+16); offers.hasAny(wordsOf(close)) || containsAny(string(close), "每", "免费", "赠送", "最低", "/1", "/M") {
+	if beside := s.slice(start-16, end+16); offers.hasAny(wordsOf(beside)) || containsAny(string(beside), "每", "免费", "赠送", "最低", "/1", "/M") {
 		return
 	}
 	sentence := s.text[start-len(s.lineBefore(start, reach)) : end+len(s.lineAfter(end, reach))]
@@ -244,7 +219,7 @@ func (s *scan) detectMoneyInProse(from, to int) {
 		sentence = inner
 	}
 	if aboutBilling(false, sentence) {
-		s.report(Money, "balance or spend with a provider", a.from, a.to)
+		s.reportMoney(a)
 	}
 }
 
@@ -274,7 +249,7 @@ func (s *scan) detectMoneyInChinese(from, to int) {
 	g := s.gapAfter(to)
 	if a, ok := s.amountAt(g.end); ok && !a.marked && g.assigns && !g.breaks && s.follows(from, "余额") {
 		if aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120)) {
-			s.report(Money, "balance or spend with a provider", a.from, a.to)
+			s.reportMoney(a)
 		}
 		return
 	}
@@ -287,6 +262,6 @@ func (s *scan) detectMoneyCell(t *table, c column, cell span, row []byte) {
 		return
 	}
 	if kind := moneyIn(c.name); kind.plausible(a) && aboutBilling(kind == surelyMoney, t.header, s.fileName(false), row) {
-		s.report(Money, "balance or spend with a provider", a.from, a.to)
+		s.reportMoney(a)
 	}
 }

@@ -23,7 +23,8 @@ var (
 	keyQualifiers = vocabulary{words: `api access secret private priv account subscription license licence master signing
 		encryption app application auth client service admin storage consumer developer deploy gateway functions llm judge`}
 	tokenQualifiers = vocabulary{words: `api access auth oauth refresh bearer secret private personal session security bot app
-		admin deploy service client github gh gitlab slack npm pypi hub discord telegram vault registry upload gateway ci`}
+		admin deploy service client github gh gitlab slack npm pypi hub discord telegram vault registry upload gateway ci
+		subscription license judge llm`}
 	// notCredentials make a key or token something else, wherever they stand in its name.
 	notCredentials = vocabulary{words: `public pub publishable cache cached object idempotency partition sort primary foreign
 		page paging next continuation cursor sync csrf xsrf pad eos bos unk sep cls mask special stop hash hashed

@@ -94,6 +94,9 @@ func (s *scan) placeOf(i int) (int, place) {
 			return i, onDisk
 		}
 	}
+	if bytes.HasPrefix(prefix, []byte("../..")) && len(bytes.Trim(prefix, "./")) == 0 && s.endsInFile(i) {
+		return i, underUnknown
+	}
 	slash := slices.IndexFunc(s.text[start:i+1], isSlash)
 	// Only a compiler's option, an ellipsis or a field of binary data may touch an absolute path.
 	if lead := prefix[:slash]; slash > 0 && (lead[0] != '-' || slash > 8) && !bytes.HasSuffix(lead, []byte("...")) &&
@@ -135,7 +138,7 @@ func (s *scan) personAfter(i int, area string, windows bool) span {
 		name := s.text[from:to]
 		// Large sites sort their people by initial or by number.
 		sorted := area != "users" && !windows && len(name) > 0 && (len(name) == 1 || all(name, isDigit))
-		if isSlash(s.at(to)) && (sorted || (levels.has(lowered(name)) && (area == "scratch" || string(name) != "user") && area != "users")) {
+		if isSlash(s.at(to)) && (sorted || (area == "scratch" && hasPrefixFold(name, "proj") && has(name, isDigit)) || (levels.has(lowered(name)) && (area == "scratch" || string(name) != "user") && area != "users")) {
 			i = to
 			continue
 		}

@@ -111,7 +111,8 @@ func opaque(value []byte) bool {
 	if len(value) < shortest || !has(value, isLetter) || longestPiece(value) < 8 {
 		return false
 	}
-	if !has(value, isDigit) && (len(value) < 20 || !has(value, isUpper) || !has(value, isLower)) {
+	mixed := len(value) >= 20 && has(value, isUpper) && has(value, isLower)
+	if !has(value, isDigit) && !mixed && (longestPiece(value) < 32 || entropy(value) < 3.7) {
 		return false
 	}
 	limit := 0.6

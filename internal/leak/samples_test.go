@@ -12,6 +12,8 @@ import (
 	"pubcheck/internal/testkit"
 )
 
+var slots = regexp.MustCompile(`«[\w:]*»`)
+
 // fill draws the values of a sample: «hex:32» is random, «user» and «email» are a person's, and
 // «» is nothing. It parts what would otherwise make this file a leak.
 func fill(seed uint64, sample string) string {
@@ -19,7 +21,7 @@ func fill(seed uint64, sample string) string {
 		"hex": testkit.Hex, "alnum": testkit.Alnum, "letters": testkit.Letters, "digits": "0123456789",
 		"b32": "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "b64": testkit.Alnum + "+/", "url": testkit.Alnum + "-_",
 	}
-	return regexp.MustCompile(`«[\w:]*»`).ReplaceAllStringFunc(sample, func(slot string) string {
+	return slots.ReplaceAllStringFunc(sample, func(slot string) string {
 		name, count, _ := strings.Cut(strings.Trim(slot, "«»"), ":")
 		seed += 1000
 		if n, err := strconv.Atoi(count); err == nil {
@@ -80,6 +82,7 @@ var leaks = map[Rule][]string{
 		"<key>apiKey</key>\n<string>«opaque»</string>", "<password>«alnum:14»7</password>", `os.getenv("A_API_KEY", "«opaque»")`,
 		"machine a.example\nlogin ana\npassword «letters:6»4«letters:5»", "id,api_key,note\n1,«opaque»,x\n", "| API key | «opaque» |",
 		"| service | API key |\n|---|---|\n| a | «opaque» |\n", "The API key is «opaque».", "\x8c\x07api_key\x94\x8c$«opaque»\x94",
+		"docker login -u a -p «opaque»", `<input name="api_key" type="hidden" value="«opaque»">`,
 		"Authorization: Token «hex:40»", "DB_PASS«»WORD=Vr7!kq_Zm2#p", "API 密钥：«opaque»", "https://x.example/?access_token=«opaque»&a=1",
 		`SECRET_KEY = "«alnum:20»!(#«alnum:20»7"`, "Ocp-Apim-Subscription-Key: «hex:32»", "apikey=«hex:8»-«hex:4»-«hex:4»-«hex:4»-«hex:12»",
 	},
@@ -91,11 +94,13 @@ var leaks = map[Rule][]string{
 		"/home/«user»", "PATH=/bin:/Users/«user»/bin", `c:\users\«»tnorvik\new`, `D:\Users\«»Ruta Nyblom\a`, `\\wsl$\Ubuntu\home\«»nvarga\a`,
 		"/n/home03/«user»/a", "/pscratch/sd/q/«user»/a", "/lustre/scratch/users/«user»", "/work/08123/«user»/ls6", "-I/home/«user»/include",
 		"/data/«user»/miniconda3/bin", "projects/C--Users-«user»-eval/", "projects/-home-«user»-eval/", "/tmp/pytest-of-«user»/a",
+		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py",
 		"sqlite:////home/«user»/a.db", "/users/«user»/a/run.py", "/home/«»ab1234/a", "/cygdrive/c/Users/«user»", "见/home/«user»目录",
 	},
 	Money: {
 		`{"provider": "a", "remaining«»Balance": 41.5}`, "OpenRouter cred«»its left: $17.20", "We sp«»ent $412 on the OpenAI API.",
 		"model\tinput_tokens\tsp«»ent_usd\na\t7\t3.25\n", `{"data": {"total_cre«»dits": 50}}`, "调用结束，本次花«»费 12.5 元",
+		`{"usage": 2.5, "is_free«»_tier": false}`, `{"tokens": 3, "cumulative«»_cost_usd": 1.5}`,
 		"tokens=812 bal«»ance=93.10",
 	},
 }
