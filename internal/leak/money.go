@@ -105,7 +105,7 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 // sellsModels leaves out the providers whose names are also ordinary words, or turn up in any id.
 func sellsModels(word string) bool { return providers.has(word) && !ordinaryNames.has(word) }
 
-var ordinaryNames = vocabulary{words: `hf exa google together brave voyage vertex bing fireworks replicate perplexity`}
+var ordinaryNames = vocabulary{words: `hf exa grok claude kimi google together brave voyage vertex bing fireworks replicate perplexity`}
 
 func (s *scan) detectMoney(from, to int) {
 	start, end := s.backward(from, longestName, isWord), s.forward(to, longestName, isWord)
