@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"errors"
 	"strings"
 	"testing"
 
@@ -92,7 +91,7 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	wide := strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + strings.Repeat("\nx", 2000)
-	if _, err := Parse(Markdown, wide); !errors.Is(err, errTooManyCells) {
+	if _, err := Parse(Markdown, wide); err == nil || !strings.Contains(err.Error(), "1,000,000 cells") {
 		t.Errorf("short rows under a wide header: got %v", err)
 	}
 }

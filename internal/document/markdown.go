@@ -12,36 +12,21 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"pubcheck/internal/markdown"
 )
 
 func (b *builder) markdown() {
 	source := []byte(b.source)
-	for at := range source {
-		if isLoneReturn(b.source, at) {
-			source[at] = '\n'
-		}
-	}
 	if end := frontMatter(b.source); end > 0 {
 		b.start(Element{Name: "pre", Language: "yaml"})
 		b.verbatim(Span{0, end})
 		b.end("pre")
 		copy(source, bytes.Repeat([]byte{'\n'}, end))
 	}
-	tables := &boundedTables{ParagraphTransformer: extension.NewTableParagraphTransformer()}
-	markdown := parser.NewParser(
-		parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999))...),
-		parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
-			util.Prioritized(footnoteParser{}, 101), util.Prioritized(strikeParser{extension.NewStrikethroughParser()}, 500))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tables, 200))...),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
-	)
-	root, err := parseInTime(markdown, source)
-	switch {
-	case err != nil:
-		b.err = err
-	case tables.cells > maxCells:
-		b.err = errTooManyCells
-	default:
+	root, err := markdown.Parse(source,
+		util.Prioritized(footnoteParser{}, 101), util.Prioritized(strikeParser{extension.NewStrikethroughParser()}, 500))
+	if b.err = err; err == nil {
 		b.children(root, source)
 	}
 }

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"pubcheck/internal/markdown"
 	"pubcheck/internal/unwrap"
 )
 
@@ -85,7 +85,7 @@ func (r *resolver) readAnchors(page string) ([]string, error) {
 		return nil, err
 	}
 	defer func() { _ = content.Close() }()
-	source, err := io.ReadAll(io.LimitReader(content, maxMarkdown+1))
+	source, err := io.ReadAll(io.LimitReader(content, markdown.MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -95,18 +95,14 @@ func (r *resolver) readAnchors(page string) ([]string, error) {
 // anchorsOf returns the anchors of a Markdown page in order: those that GitHub gives to headings, and
 // the ids and names in its HTML. Reading them from the rendered page treats both kinds of heading alike.
 func anchorsOf(source []byte) ([]string, error) {
-	markdown, root, err := parse(source)
+	page, err := render(source)
 	if err != nil {
-		return nil, err
-	}
-	var page bytes.Buffer
-	if err := markdown.Renderer().Render(&page, source, root); err != nil {
 		return nil, err
 	}
 	var anchors []string
 	var heading *strings.Builder
 	repeats := map[string]int{}
-	for tokens := html.NewTokenizer(&page); tokens.Next() != html.ErrorToken; {
+	for tokens := html.NewTokenizer(page); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		for _, attribute := range token.Attr {
 			if attribute.Key == "id" || attribute.Key == "name" {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"pubcheck/internal/markdown"
 )
 
 func TestLineEndsDoNotMatter(t *testing.T) {
@@ -37,22 +39,11 @@ func TestRepeatedHeadingsGetDistinctAnchors(t *testing.T) {
 	})
 }
 
-func TestMarkdownPastALimitIsRefused(t *testing.T) {
-	large := strings.Repeat("x", maxMarkdown+100)
-	for _, c := range []struct {
-		start, end string
-		want       error
-	}{
-		{strings.Repeat("> - ", maxNesting), "[a](b)", errTooDeep},
-		{strings.Repeat("[a](", maxMarks), "", errTooDense},
-		{strings.Repeat("[a]: b\n", maxMarks+1), "", errTooDense},
-		{strings.Repeat("|-", 2000) + "\n", strings.Repeat("[a](b)\n", 2000), errTooRagged},
-		{large, "[a](b)", errTooLarge},
-		{large, "[a](https://example.org)", nil},
-		{strings.Repeat("-", 2*maxNesting) + "\n" + strings.Repeat("- [a](b) [a](b)\n", maxMarks/2), "", nil},
-	} {
-		if _, err := readLinks(io.MultiReader(strings.NewReader(c.start), strings.NewReader(c.end))); !errors.Is(err, c.want) {
-			t.Errorf("%.20q: got %v, want %v", c.start, err, c.want)
+func TestOnlyALargeFileWithLinksIsRefused(t *testing.T) {
+	large := strings.Repeat("x", markdown.MaxSize+100)
+	for end, want := range map[string]error{"[a](b)": markdown.ErrTooLarge, "[a](https://example.org)": nil} {
+		if _, err := readLinks(io.MultiReader(strings.NewReader(large), strings.NewReader(end))); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", end, err, want)
 		}
 	}
 }

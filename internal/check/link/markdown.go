@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
+
+	"pubcheck/internal/markdown"
 )
 
 // link is one relative destination, as the page's HTML would have it.
@@ -31,11 +33,11 @@ func isRelative(target string) bool {
 
 // readLinks returns the relative links of a Markdown file, in order.
 func readLinks(r io.Reader) ([]link, error) {
-	source, err := io.ReadAll(io.LimitReader(r, maxMarkdown+1))
+	source, err := io.ReadAll(io.LimitReader(r, markdown.MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(source) > maxMarkdown {
+	if len(source) > markdown.MaxSize {
 		return nil, refuseIfLinked(source, r)
 	}
 	if !mayLink(source) {
@@ -45,7 +47,7 @@ func readLinks(r io.Reader) ([]link, error) {
 }
 
 func parseLinks(source []byte) ([]link, error) {
-	_, root, err := parse(source)
+	root, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +126,7 @@ func refuseIfLinked(buffer []byte, rest io.Reader) error {
 		}
 		buffer = buffer[:overlap+n]
 	}
-	return errTooLarge
+	return markdown.ErrTooLarge
 }
 
 func htmlLinks(markup []byte, offset int, add func(target string, offset int)) {

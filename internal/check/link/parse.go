@@ -3,7 +3,6 @@ package link
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
@@ -11,29 +10,26 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"pubcheck/internal/markdown"
 )
 
-// parse reads Markdown with the extensions that bear on links and headings.
-func parse(source []byte) (goldmark.Markdown, ast.Node, error) {
-	for i, c := range source {
-		if c == '\r' && (i+1 == len(source) || source[i+1] != '\n') {
-			source[i] = '\n' // goldmark does not end a line at a lone CR
-		}
+func parse(source []byte) (ast.Node, error) {
+	return markdown.Parse(source, util.Prioritized(mathParser{}, 50))
+}
+
+// render keeps the page's own HTML, which is safe because the result is only searched for anchors.
+func render(source []byte) (*bytes.Buffer, error) {
+	root, err := parse(source)
+	if err != nil {
+		return nil, err
 	}
-	if err := checkLimits(source); err != nil {
-		return nil, nil, err
-	}
-	marks := new(markCounter)
-	markdown := goldmark.New(
-		goldmark.WithExtensions(extension.Table),
-		// Of footnotes only the notes matter; matching the marks to them takes quadratic time.
-		goldmark.WithParserOptions(parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(extension.NewFootnoteHTMLRenderer(), 500))),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(marks, 0), util.Prioritized(mathParser{}, 50))),
-		goldmark.WithRendererOptions(html.WithUnsafe()), // the page is only searched for anchors
-	)
-	root := markdown.Parser().Parse(text.NewReader(source))
-	return markdown, root, marks.err
+	page := new(bytes.Buffer)
+	return page, renderer.NewRenderer(renderer.WithNodeRenderers(
+		util.Prioritized(html.NewRenderer(html.WithUnsafe()), 1000),
+		util.Prioritized(extension.NewTableHTMLRenderer(), 500),
+		util.Prioritized(extension.NewFootnoteHTMLRenderer(), 500),
+	)).Render(page, source, root)
 }
 
 // mathParser keeps $x[i](t)$ from being read as a link, as GitHub does.
