@@ -59,8 +59,8 @@ func readDocument(content io.Reader, buffer []byte, into any) (*record.Record, e
 }
 
 func (c *contents) readTasks(file study.Place, content io.Reader) error {
-	r := newReporter(file.Path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: file.Path}
+	defer c.release.ReportAll(&r.fold)
 	var tasks []task
 	err := record.Each(content, record.Options{Format: record.JSONL}, func(rec *record.Record) error {
 		t := task{rec: &record.Record{Raw: bytes.Clone(rec.Raw), Line: rec.Line, Column: rec.Column}}
@@ -96,8 +96,8 @@ func (c *contents) readRubric(file study.Place, content io.Reader) (err error) {
 	if read.rec, err = readDocument(content, nil, &read); err != nil {
 		return err
 	}
-	r := newReporter(file.Path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: file.Path}
+	defer c.release.ReportAll(&r.fold)
 	if !strings.HasSuffix(read.ID, "."+read.Version) {
 		r.errorf(wrongRubric, at(read.rec, "/id"), "the id %s does not end with the version %s", read.ID, read.Version)
 	}
@@ -121,8 +121,8 @@ func (c *contents) readSnapshot(file study.Place, content io.Reader) error {
 		return err
 	}
 	*buffer = rec.Raw
-	r := newReporter(file.Path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: file.Path}
+	defer c.release.ReportAll(&r.fold)
 	r.checkName(file, rec, read.TaskID)
 	s := &snapshot{harvestedAt: read.HarvestedAt}
 	s.taskIDLine, _ = rec.Locate("/taskId")
@@ -168,8 +168,8 @@ func (c *contents) readLabel(file study.Place, content io.Reader) (err error) {
 	if read.rec, err = readDocument(content, nil, &read.Label); err != nil {
 		return err
 	}
-	r := newReporter(file.Path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: file.Path}
+	defer c.release.ReportAll(&r.fold)
 	r.checkName(file, read.rec, read.TaskID)
 	keep(c, c.labels, file.Path, read)
 	return nil

@@ -13,11 +13,7 @@ const listedPerRule = 10
 // reporter gathers the findings of one file.
 type reporter struct {
 	path string
-	fold check.Fold
-}
-
-func newReporter(path string) *reporter {
-	return &reporter{path: path, fold: check.Fold{Listed: listedPerRule}}
+	fold check.Findings
 }
 
 // place is a value in a record, standing for a number of like ones.
@@ -33,7 +29,7 @@ func at(rec *record.Record, pointer string, indexes ...any) place {
 }
 
 func (r *reporter) report(rule output.Rule, severity output.Severity, where place, format string, ids ...any) {
-	r.fold.Add(rule.Name, where.count, func() output.Finding {
+	r.fold.Add(rule.Name, where.count, listedPerRule, func() output.Finding {
 		identity := fmt.Sprintln(ids...)
 		for i, id := range ids {
 			if text, ok := id.(string); ok {

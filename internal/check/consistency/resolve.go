@@ -31,9 +31,9 @@ func (c *contents) resolve() {
 		switch file.Kind {
 		case study.SnapshotFile:
 			if s := c.snapshots[file.Path]; s != nil {
-				r := newReporter(file.Path)
+				r := reporter{path: file.Path}
 				r.findTask(known, file, place{line: s.taskIDLine, pointer: "/taskId", count: 1})
-				r.fold.Report(c.release)
+				c.release.ReportAll(&r.fold)
 			}
 		case study.LabelFile:
 			if l, ok := c.labels[file.Path]; ok {
@@ -55,7 +55,7 @@ func (c *contents) indexTasks() *index {
 			plain[i] = t.Task
 		}
 		splits := study.Splits(set.Name, plain)
-		r := newReporter(set.Tasks)
+		r := reporter{path: set.Tasks}
 		for i, t := range tasks {
 			if first := known.tasks[t.ID]; first != nil {
 				r.errorf(duplicateID, at(t.rec, "/id"), "set %s has a task %s already", verbatim(first.set), t.ID)
@@ -64,7 +64,7 @@ func (c *contents) indexTasks() *index {
 			path := set.Snapshots[t.ID]
 			known.tasks[t.ID] = &subject{&tasks[i], set.Name, splits[t.ID], c.snapshots[path], path == "" && c.release.Whole}
 		}
-		r.fold.Report(c.release)
+		c.release.ReportAll(&r.fold)
 	}
 	// A harvest by itself refers to tasks that are published elsewhere, and backs no figure.
 	if known.complete && len(c.taskFiles)+len(c.labels)+len(c.rows) == 0 && len(c.snapshots) > 0 {
@@ -79,9 +79,9 @@ func (c *contents) checkRubricIDs() {
 	for _, file := range c.Files {
 		read, ok := c.rubrics[file.Path]
 		if first := paths[read.ID]; ok && first != "" {
-			r := newReporter(file.Path)
+			r := reporter{path: file.Path}
 			r.errorf(duplicateID, at(read.rec, "/id"), "%s has the id %s too", verbatim(first), read.ID)
-			r.fold.Report(c.release)
+			c.release.ReportAll(&r.fold)
 		} else if ok {
 			paths[read.ID] = file.Path
 		}
@@ -101,8 +101,8 @@ func (r *reporter) findTask(known *index, file study.Place, where place) *subjec
 }
 
 func (c *contents) resolveLabel(file study.Place, l label, known *index) {
-	r := newReporter(file.Path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: file.Path}
+	defer c.release.ReportAll(&r.fold)
 	t := r.findTask(known, file, at(l.rec, "/taskId"))
 	if t == nil {
 		return

@@ -139,8 +139,8 @@ func (r *rowReader) lookUp(key int, values *[keyCount][]byte, line int) *uses {
 }
 
 func (c *contents) resolveRows(path string, known *index) {
-	r := newReporter(path)
-	defer r.fold.Report(c.release)
+	r := reporter{path: path}
+	defer c.release.ReportAll(&r.fold)
 	for _, use := range slices.SortedFunc(maps.Values(c.rows[path]), func(a, b *uses) int { return cmp.Or(a.line-b.line, a.key-b.key) }) {
 		where := place{line: use.line, pointer: "/" + rowKeys[use.key], count: use.count}
 		if t, ok := known.tasks[use.task]; ok {

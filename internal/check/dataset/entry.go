@@ -115,7 +115,7 @@ func (e *entry) want(part unwrap.Part, first bool) func(io.Reader) error {
 			read.schema, read.keys = e.schema, e.keysOf(part.Path, false)
 			err = read.run(content)
 		}
-		if err == nil && read.records == 0 && format != record.JSON && !read.stopped && len(read.found.groups) == 0 && first {
+		if err == nil && read.records == 0 && format != record.JSON && !read.stopped && read.found.fold.Kinds() == 0 && first {
 			read.addOwn(&noRecords, output.Warning, 0, "", "the file holds no records")
 		}
 		return err

@@ -26,58 +26,31 @@ type sighting struct {
 	pointer, message string
 }
 
-type group struct {
-	likeness
-	shown []sighting
-	more  int
-}
-
 // tally folds the findings of a batch or a file, which are added in the file's order.
 type tally struct {
-	groups []*group
-	byKind map[likeness]*group
-}
-
-func (t *tally) group(kind likeness) *group {
-	if t.byKind[kind] == nil && len(t.groups) >= maxKinds {
-		kind.key = ""
-	}
-	if t.byKind[kind] == nil {
-		if t.byKind == nil {
-			t.byKind = map[likeness]*group{}
-		}
-		t.byKind[kind] = &group{likeness: kind}
-		t.groups = append(t.groups, t.byKind[kind])
-	}
-	return t.byKind[kind]
+	fold check.Fold[likeness, sighting]
 }
 
 // add counts a finding. It calls locate, which may be slow, only for one that is listed.
-func (t *tally) add(kind likeness, locate func() sighting) {
-	if g := t.group(kind); len(g.shown) < shownOfKind {
-		g.shown = append(g.shown, locate())
-	} else {
-		g.more++
+func (t *tally) add(kind likeness, locate func() sighting) { t.addTimes(kind, 1, locate) }
+
+func (t *tally) addTimes(kind likeness, times int, locate func() sighting) {
+	if t.fold.Kinds() >= maxKinds && !t.fold.Has(kind) {
+		kind.key = ""
 	}
+	t.fold.Add(kind, times, shownOfKind, locate)
 }
 
 func (t *tally) merge(later *tally) {
-	for _, g := range later.groups {
-		for _, place := range g.shown {
-			t.add(g.likeness, func() sighting { return place })
-		}
-		t.group(g.likeness).more += g.more
-	}
+	later.fold.Each(func(kind likeness, place sighting, more int) {
+		t.addTimes(kind, 1+more, func() sighting { return place })
+	})
 }
 
 func (t *tally) report(release *check.Release, path string) {
-	for _, g := range t.groups {
-		for i, place := range g.shown {
-			finding := g.rule.Finding(g.severity, path, g.cause+"\x00"+g.key, place.message).At(place.line, place.column, place.pointer)
-			if i == len(g.shown)-1 {
-				finding.More = g.more
-			}
-			release.Report(finding)
-		}
-	}
+	t.fold.Each(func(kind likeness, place sighting, more int) {
+		finding := kind.rule.Finding(kind.severity, path, kind.cause+"\x00"+kind.key, place.message).At(place.line, place.column, place.pointer)
+		finding.More = more
+		release.Report(finding)
+	})
 }

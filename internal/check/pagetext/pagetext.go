@@ -22,6 +22,9 @@ import (
 	"pubcheck/internal/unwrap"
 )
 
+// The remedy is the same for all, and a raw snapshot has hundreds.
+const listedPerKind = 1
+
 const publishStripped = "Publish what strip makes of the file, and keep the raw one out of the release and its history."
 
 var (
@@ -57,7 +60,7 @@ func New() check.Check {
 					e.rules = rules.For(part.Path, part.Path[strings.LastIndexByte(part.Path, '!')+1:])
 				}
 				return func(content io.Reader) error {
-					defer e.fold.Report(release)
+					defer release.ReportAll(&e.fold)
 					return e.read(content)
 				}
 			}}, err
@@ -71,7 +74,7 @@ type examination struct {
 	format       record.Format
 	snapshot     bool // by its path
 	rules        *field.Cursor
-	fold         check.Fold
+	fold         check.Findings
 	broken       error // the first record that could hold text, and could not be read
 }
 
@@ -162,7 +165,7 @@ func (e *examination) reportText(rec *record.Record, text study.Text) {
 	if what == "" {
 		what = fmt.Sprintf("a string of %s UTF-16 units, where the limit is %d", output.Grouped(study.Units(record.Unquote(text.Value))), study.MaxString)
 	}
-	e.fold.Add(fmt.Sprint(text.Kind), 1, func() output.Finding {
+	e.fold.Add(fmt.Sprint(text.Kind), 1, listedPerKind, func() output.Finding {
 		line, column := rec.Position(text.Offset)
 		return e.finding(rule, severity, what, rec.Pointer()+text.Pointer).At(line, column, rec.Pointer()+text.Pointer)
 	})
@@ -179,7 +182,7 @@ func (e *examination) checkFields(rec *record.Record) {
 			return
 		}
 		named := slices.MaxFunc(at.Ending(), func(a, b *field.Pointer) int { return cmp.Compare(a.Action, b.Action) })
-		e.fold.Add(named.Text, 1, func() output.Finding {
+		e.fold.Add(named.Text, 1, listedPerKind, func() output.Finding {
 			line, column := rec.Locate(pointer)
 			message := fmt.Sprintf("the field holds text, although a strip rule says to %s %s", named.Action, named.Text)
 			return e.finding(fieldRule, output.Error, message, named.Text).At(line, column, rec.Pointer()+pointer)
