@@ -4,6 +4,7 @@
 package main
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -13,8 +14,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/cli"
 	"pubcheck/internal/pack"
@@ -118,14 +117,6 @@ func packFolder(dir, archive string) error {
 		return err
 	}
 	defer func() { _ = folder.Close() }()
-	sums := map[string]pack.Sum{}
-	for _, file := range folder.Files {
-		data, err := folder.Root.ReadFile(file.Path)
-		if err != nil {
-			return err
-		}
-		sums[file.Path] = blake3.Sum256(data)
-	}
-	_, err = pack.Write(archive, folder.Files, sums)
+	_, err = pack.Write(context.Background(), archive, folder.Files, pack.Sums(folder.Files))
 	return err
 }
