@@ -14,6 +14,7 @@ type splitter struct {
 	line      int  // of pos
 	separator byte // a space stands for any run of white space
 	newline   byte
+	width     int // of the last row
 	cells     [][]byte
 	unquoted  []byte // holds the cells that had doubled quotes
 }
@@ -28,7 +29,7 @@ func (s *splitter) next() (row Row, err error) {
 		length, problem := s.split(data, s.readErr == io.EOF)
 		if length > 0 {
 			row = Row{Cells: s.cells, Line: s.line, text: data[:length]}
-			s.pos += length
+			s.pos, s.width = s.pos+length, len(s.cells)
 			s.line += bytes.Count(row.text, []byte{s.newline})
 			if problem != "" {
 				return row, &Fault{Line: row.Line, Message: problem}
@@ -69,8 +70,10 @@ func (s *splitter) split(data []byte, atEOF bool) (length int, problem string) {
 			i++
 		}
 		if i < end && data[i] == '"' {
-			closing, after := s.closingQuote(s.reach(data, end), i)
-			if after == len(data) && !atEOF {
+			closing, after := s.closingQuote(data, i)
+			if s.joinsRows(data, end, after) {
+				closing = 0
+			} else if after == len(data) && !atEOF {
 				return 0, ""
 			}
 			if closing > 0 {
@@ -130,15 +133,24 @@ func (s *splitter) closingQuote(data []byte, opening int) (closing, after int) {
 	}
 }
 
-// reach is as much of data as a quoted cell may span. In TSV that ends at the next line's first tab,
-// so that stray quotes in two rows never join them.
-func (s *splitter) reach(data []byte, lineEnd int) []byte {
-	if s.separator == '\t' {
-		if tab := bytes.IndexByte(data[lineEnd:], '\t'); tab >= 0 {
-			return data[:lineEnd+tab]
+// joinsRows reports whether a quoted cell from the line that ends at end, up to after, would join lines
+// of TSV that are whole rows by themselves. Its quotes are then stray ones.
+func (s *splitter) joinsRows(data []byte, end, after int) bool {
+	if s.separator != '\t' || after <= end {
+		return false
+	}
+	tab := []byte{'\t'}
+	tabs := bytes.Count(data[:end], tab)
+	if tabs == 0 || tabs < s.width-1 {
+		return false
+	}
+	for start := end + 1; start < after; start = end + 1 {
+		// A line that starts with a tab is indented text.
+		if end, _ = s.lineEnd(data, start, true); data[start] != '\t' && bytes.Count(data[start:end], tab) == tabs {
+			return true
 		}
 	}
-	return data
+	return false
 }
 
 // unquote undoubles quotes, and gives line breaks in a cell one spelling.

@@ -119,10 +119,12 @@ func (t *Table) Next() (Row, error) {
 }
 
 func (t *Table) isHeader(row Row) bool {
-	// A lone column may hold its own name, as a list of words does.
-	return (len(t.Columns) > 1 || t.HeaderLine == 0) && slices.EqualFunc(row.Cells, t.Columns, func(cell []byte, name string) bool {
+	same := slices.EqualFunc(row.Cells, t.Columns, func(cell []byte, name string) bool {
 		return string(bytes.TrimPrefix(cell, []byte("\ufeff"))) == name
 	})
+	// A lone column may hold its own name, as a list of words does, and numbered columns their numbers.
+	isWord := func(name string) bool { return name != "" && !looksNumeric(name) }
+	return same && (len(t.Columns) > 1 || t.HeaderLine == 0) && slices.ContainsFunc(t.Columns, isWord)
 }
 
 // isBlank is true for a row of empty cells, but not for "", a lone column's way to write an empty value.

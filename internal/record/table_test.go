@@ -90,6 +90,10 @@ func TestNoRowIsDropped(t *testing.T) {
 		{CSV, "id,list\n1,\"1,2\"\n2,\"3,4,5\"\n", "id|list / #1|#1.2 / #2|3,4,5", nil},
 		{CSV, "id,host\n1,192.168.100.200\n2,10.100.100.100\n", "id|host / #1|192.168.100.200 / #2|10.100.100.100", nil},
 		{TSV, "1\t\"Star Wars\" films\n2\t\"open\n3\tshut\"\n", "id|text / #1|\"Star Wars\" films / #2|\"open / #3|shut\"", []string{"id", "text"}},
+		{TSV, "id\tcode\tn\n1\t\"if a:\n\tb\n\tc\"\"\"\t\n2\tx\t3\n", "id|code|n / #1|if a:\n\tb\n\tc\"| / #2|x|#3", nil},
+		{TSV, "id\tcode\n1\t\"if a:\n\tb\"\n", "id|code / #1|if a:\n\tb", nil},
+		{TSV, "a\tb\tc\n1\t\"open\t5\n2\tshut\"\t6\n", "a|b|c / #1|\"open|#5 / #2|shut\"|#6", nil},
+		{CSV, "0,1\n0,1\n2,3\n", "0|1 / #0|#1 / #2|#3", nil},
 		{Text, "title\n1  Q0\t7\n", "q|it|doc / fault on 1 / #1|Q0|#7", []string{"q", "it", "doc"}},
 		{Text, "q doc\n1 7\n", "q|doc / #1|#7", []string{"q", "doc"}},
 	} {
