@@ -111,8 +111,8 @@ func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, er
 	result.Figures = append(result.Figures, checker.Figures(in.Bool("coverage"))...)
 
 	// The manifest comes last, so that it is held against the updated files.
-	findings, unread := pack.Compare(s.Files)
-	result.Findings, result.Unread = findings, slices.Concat(result.Unread, checker.Unread, unread, s.Unread)
+	result.Add(pack.Verify(s.Tree))
+	result.Unread = slices.Concat(result.Unread, checker.Unread, s.Unread)
 	if len(checker.Unread) == 0 {
 		result.Findings = append(result.Findings, accepts.Unused()...)
 	}

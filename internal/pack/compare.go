@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/blake3"
 
@@ -62,10 +63,33 @@ func Compare(files []tree.File) (findings []output.Finding, unread []output.Gap)
 			continue
 		}
 		if target, err := tree.Resolve(files, file.Path); err != nil || !target.Mode.IsDir() {
-			findings = append(findings, extraRule.Finding(output.Error, file.Path, "", "the file is not listed in "+tree.Manifest))
+			findings = append(findings, extra(file.Path))
 		}
 	}
 	return findings, unread
+}
+
+func extra(name string) output.Finding {
+	return extraRule.Finding(output.Error, name, "", "the file is not listed in "+tree.Manifest)
+}
+
+// Verify is Compare for one who received a release, and says so if all is well. Outside git, what
+// exclude covers is extra too, since it was never packed.
+func Verify(release *tree.Tree) *output.Result {
+	result := &output.Result{}
+	if !slices.ContainsFunc(release.Files, func(f tree.File) bool { return f.Path == tree.Manifest && !f.Excluded }) {
+		return result
+	}
+	result.Findings, result.Unread = Compare(release.Files)
+	if !release.InGit {
+		for _, name := range release.LeftOut() {
+			result.Findings = append(result.Findings, extra(strings.TrimSuffix(name, "/")))
+		}
+	}
+	if len(result.Findings)+len(result.Unread) == 0 {
+		result.Notes = []string{"Every file matches " + tree.Manifest + "."}
+	}
+	return result
 }
 
 type verdict struct {

@@ -140,6 +140,9 @@ func build(dir string, exclude config.Globs, fill func(*Tree) error) (*Tree, err
 	return t, nil
 }
 
+// LeftOut lists what exclude keeps out of Files; a folder ends in a slash.
+func (t *Tree) LeftOut() []string { return t.excluded }
+
 // Close releases the folder and ends the git processes that serve it.
 func (t *Tree) Close() error {
 	for _, repo := range t.repos {
