@@ -100,6 +100,8 @@ func (l *loader) compile(name string) (schema *Schema, err error) {
 	}
 	if b.dynamic {
 		schema.fast = nil
+	} else if schema.fast.acceptsAll() {
+		l.idle = append(l.idle, name+` accepts every value; the rules for keys stand under "properties"`)
 	}
 	return schema, nil
 }
@@ -149,6 +151,9 @@ func (l *loader) resolve(address string) (string, error) {
 				return name, nil
 			}
 		}
+	}
+	if strings.Contains(address, "://json-schema.org/draft") {
+		return "", fmt.Errorf("the draft %s is not read; write the schema for draft 4, 6, 7, 2019-09 or 2020-12", address)
 	}
 	if strings.HasPrefix(address, "file:") {
 		return "", errors.New("a $ref leads out of the folder; copy the schema that it names into the folder")

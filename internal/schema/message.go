@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"pubcheck/internal/output"
 	"pubcheck/internal/record"
 )
 
@@ -68,9 +69,9 @@ func (s *Schema) message(f failure) string {
 	case "maxProperties":
 		return wrongSize("at most", schema.MaxProperties, "key", size(f.value))
 	case "minContains":
-		return fmt.Sprintf(`must have at least %s of the kind under "contains"`, count(schema.MinContains, "item"))
+		return fmt.Sprintf(`must have at least %s of the kind under "contains"`, output.Count(schema.MinContains, "item"))
 	case "maxContains":
-		return fmt.Sprintf(`must have at most %s of the kind under "contains"`, count(schema.MaxContains, "item"))
+		return fmt.Sprintf(`must have at most %s of the kind under "contains"`, output.Count(schema.MaxContains, "item"))
 	}
 	return f.detail
 }
@@ -152,14 +153,7 @@ func outOfRange(relation string, bound *big.Rat, value any) string {
 }
 
 func wrongSize(relation string, bound int, unit string, actual int) string {
-	return fmt.Sprintf("must have %s %s, found %d", relation, count(bound, unit), actual)
-}
-
-func count(n int, unit string) string {
-	if n == 1 {
-		return "1 " + unit
-	}
-	return strconv.Itoa(n) + " " + unit + "s"
+	return fmt.Sprintf("must have %s %s, found %d", relation, output.Count(bound, unit), actual)
 }
 
 func size(value any) int {

@@ -29,6 +29,7 @@ type sources struct {
 	patterns map[string]string // a pattern as Go runs it to the pattern as it was written
 	nodes    map[string]*node  // by location
 	effort   effort
+	idle     []string
 }
 
 // Keywords of a Problem that are none of JSON Schema's.

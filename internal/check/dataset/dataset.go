@@ -36,6 +36,11 @@ func start(release *check.Release) (check.Examiner, error) {
 			return check.Examiner{}, release.Config.Errorf(dataset.Line, "datasets: %w", err)
 		}
 		e.entries = append(e.entries, entry)
+		if entry.schema != nil {
+			for _, idle := range entry.schema.Idle() {
+				release.Note(idle)
+			}
+		}
 	}
 	return check.Examiner{Want: e.want, Finish: e.finish}, nil
 }
@@ -54,12 +59,12 @@ func (e examiner) want(_ tree.File, part unwrap.Part) func(io.Reader) error {
 		return func(content io.Reader) error { return check.Share(content, readers) }
 	}
 	format := record.FormatOf(part.Path)
-	if (format != record.JSON && format != record.JSONL) || part.Rows || !IsData(part.Path) {
+	if (format != record.JSON && format != record.JSONL) || part.Rows || slices.Contains(segments(part.Path), "node_modules") {
 		return nil
 	}
 	return func(content io.Reader) error {
 		read := reading{options: record.Options{Format: format, Pieces: true}, judgeFault: func(kind record.FaultKind) (output.Severity, bool) {
-			return severityWithoutSchema(part.Path, kind), true
+			return judgeWithoutSchema(part.Path, kind)
 		}}
 		defer read.found.report(e.release, part.Path)
 		return read.run(content)
@@ -83,13 +88,13 @@ func IsData(name string) bool {
 		return false
 	}
 	base := strings.ToLower(path.Base(name))
-	tool, _, _ := strings.Cut(base[strings.LastIndexByte(base, '!')+1:], ".")
-	switch tool {
-	case "api-extractor", "appsettings", "biome", "cspell", "deno", "devcontainer", "dprint", "jsconfig", "language-configuration",
+	base = base[strings.LastIndexByte(base, '!')+1:]
+	switch strings.TrimSuffix(base, ".json") {
+	case "api-extractor", "biome", "cspell", "deno", "devcontainer", "dprint", "jsconfig", "language-configuration",
 		"launchsettings", "nx", "package", "package-lock", "pyrightconfig", "renovate", "rush", "tslint", "turbo", "typedoc", "wrangler":
 		return false
 	}
-	return !strings.HasPrefix(tool, "tsconfig")
+	return !strings.HasPrefix(base, "tsconfig") && !strings.HasPrefix(base, "appsettings.")
 }
 
 // IsFixture reports whether a path lies where tests keep their inputs, some of them broken on purpose.
@@ -99,11 +104,14 @@ func IsFixture(name string) bool {
 	})
 }
 
-// severityWithoutSchema is a warning where the fault may be meant.
-func severityWithoutSchema(name string, kind record.FaultKind) output.Severity {
+// judgeWithoutSchema gives a warning, or nothing, where the fault may be meant.
+func judgeWithoutSchema(name string, kind record.FaultKind) (severity output.Severity, reported bool) {
 	lower := strings.ToLower(name)
-	if IsFixture(name) || (kind == record.Relaxed && (strings.Contains(lower, "config") || strings.Contains(lower, "settings"))) {
-		return output.Warning
+	switch {
+	case !IsData(name) && kind != record.NonFinite: // no tool's configuration has a NaN
+		return output.Warning, kind != record.Relaxed
+	case IsFixture(name), kind == record.Relaxed && (strings.Contains(lower, "config") || strings.Contains(lower, "settings")):
+		return output.Warning, true
 	}
-	return output.Error
+	return output.Error, true
 }

@@ -3,8 +3,6 @@ package dataset
 import (
 	"errors"
 	"io"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"pubcheck/internal/check"
@@ -149,12 +147,8 @@ func (r *reading) addProblem(found *tally, rec *record.Record, problem schema.Pr
 		place := sighting{line: rec.Line, pointer: rec.Pointer() + problem.Pointer, message: problem.Message}
 		if !r.table {
 			place.line, place.column = rec.Locate(problem.Pointer)
-		} else if r.columns != nil && problem.Keyword == "required" && problem.Pointer == "" {
-			if slices.Contains(r.columns, problem.Key) {
-				place.pointer, place.message = "/"+record.Escape(problem.Key), "the cell is empty, and the schema requires a value"
-			} else {
-				place.message = strings.Replace(place.message, "key", "column", 1)
-			}
+		} else if r.columns != nil {
+			r.wordForTable(&place, rec, problem)
 		}
 		return place
 	})
