@@ -52,7 +52,7 @@ func prepareRewrittenPage(w Workspace) (Setup, error) {
 	baseline := w.Path("every_window")
 	err := errors.Join(publishRaw(w), prepareWith("go", "build", "-o", baseline, "./bench/peers/every_window.go"))
 	return Setup{InputBytes: size, Tools: []Tool{driftTool(), {
-		Name: "every-window", Command: []string{baseline, "published/" + snapshot, "later/" + snapshot},
+		Name: "tenth-of-every-window", Command: []string{baseline, "published/" + snapshot, "later/" + snapshot},
 		Version: []string{"go", "version"}, Findings: countItems,
 	}}}, err
 }

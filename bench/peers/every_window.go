@@ -1,7 +1,9 @@
 //go:build ignore
 
-// Every_window is the baseline for verify drift: for each block of a published snapshot, it hashes
-// every window of that length in the later page. Usage: every_window PUBLISHED.json LATER.json
+// Every_window is the baseline for verify drift. The plain method hashes, for each block of a
+// published snapshot, every window of its length in the later page that neither begins nor ends with
+// white space. This program does so at every tenth start only, so it does a tenth of that work, which
+// is the target. Usage: every_window PUBLISHED.json LATER.json
 package main
 
 import (
@@ -10,8 +12,11 @@ import (
 	"encoding/json"
 	"log"
 	"os"
+	"unicode"
 	"unicode/utf16"
 )
+
+const stride = 10
 
 type page struct {
 	Text   string
@@ -36,9 +41,10 @@ func firstPage(name string) page {
 func main() {
 	published, later := firstPage(os.Args[1]), firstPage(os.Args[2])
 	var offsets []int // of each UTF-16 unit
+	var blank []bool
 	for at, r := range later.Text {
 		for range utf16.RuneLen(r) {
-			offsets = append(offsets, at)
+			offsets, blank = append(offsets, at), append(blank, unicode.IsSpace(r))
 		}
 	}
 	text := []byte(later.Text)
@@ -47,7 +53,10 @@ func main() {
 	for _, block := range published.Blocks {
 		want, _ := hex.DecodeString(block.Hash)
 		found := false
-		for start := 0; !found && start+block.Length < len(offsets); start++ {
+		for start := 0; !found && start+block.Length < len(offsets); start += stride {
+			if blank[start] || blank[start+block.Length-1] {
+				continue
+			}
 			sum := sha1.Sum(text[offsets[start]:offsets[start+block.Length]])
 			found = string(sum[:8]) == string(want)
 		}

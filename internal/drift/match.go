@@ -111,17 +111,17 @@ func (m *match) settleStatus() {
 
 // compareHashes is all that can be done without text: it finds the blocks that were cut the same way again.
 func compareHashes(marks []fingerprint, laterBlocks []study.Block) []int {
-	byHash := map[uint64][]fingerprint{}
+	byShape := map[shape][]fingerprint{}
 	for _, block := range laterBlocks {
 		if mark, usable := fingerprintOf(block); usable {
-			byHash[mark.hash] = append(byHash[mark.hash], mark)
+			byShape[mark.shape] = append(byShape[mark.shape], mark)
 		}
 	}
 	starts := make([]int, len(marks))
 	for i, mark := range marks {
 		starts[i] = notFound
-		for _, other := range byHash[mark.hash] {
-			same := other.length == mark.length && (other.blake3 == mark.blake3 || other.blake3 == "" || mark.blake3 == "")
+		for _, other := range byShape[mark.shape] {
+			same := other.blake3 == mark.blake3 || other.blake3 == "" || mark.blake3 == ""
 			if same && (starts[i] == notFound || other.start == mark.start) {
 				starts[i] = other.start
 			}

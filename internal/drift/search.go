@@ -1,11 +1,11 @@
 package drift
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha1"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -26,13 +26,13 @@ var errTooCostly = errors.New("searching the page would mean hashing over 64 GB,
 
 // fingerprint is all that a published study says about a block's text.
 type fingerprint struct {
-	start, length int
-	hash          uint64
-	blake3        string // may be empty
+	shape
+	start  int
+	blake3 string // may be empty
 }
 
 func fingerprintOf(block study.Block) (_ fingerprint, usable bool) {
-	mark := fingerprint{start: block.Start, length: block.End - block.Start, blake3: strings.ToLower(block.Blake3)}
+	mark := fingerprint{start: block.Start, shape: shape{length: block.End - block.Start}, blake3: strings.ToLower(block.Blake3)}
 	if block.Length != nil && block.End == 0 {
 		mark.length = *block.Length
 	}
@@ -91,21 +91,45 @@ func (s *search) settle(i, start int) {
 	}
 }
 
-// candidate is a block to look for, or with its start a window whose SHA-1 fits it.
-type candidate struct {
-	block, length, start int
-	hash                 uint64
+// shape is all that a window must share with a block before it is worth proving.
+type shape struct {
+	length int
+	hash   uint64
 }
 
-// missing lists the blocks that are still to be found, shortest first.
-func (s *search) missing() (list []candidate) {
+// missing lists the blocks that are still to be found, by their shape.
+func (s *search) missing() map[shape][]int {
+	blocks := map[shape][]int{}
 	for i, block := range s.blocks {
 		if s.found[i] == notFound && block.length <= len(s.page.marks) {
-			list = append(list, candidate{block: i, length: block.length, hash: block.hash})
+			blocks[block.shape] = append(blocks[block.shape], i)
 		}
 	}
-	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(a.length, b.length) })
-	return list
+	return blocks
+}
+
+// span is a length that blocks have. Its sieve has the bit of each one's hash, modulo 64, which
+// spares most windows a lookup.
+type span struct {
+	length int
+	sieve  uint64
+}
+
+// spansOf gives the shortest first.
+func spansOf(missing map[shape][]int) (spans []span) {
+	sieves := map[int]uint64{}
+	for wanted := range missing {
+		sieves[wanted.length] |= 1 << (wanted.hash % 64)
+	}
+	for _, length := range slices.Sorted(maps.Keys(sieves)) {
+		spans = append(spans, span{length, sieves[length]})
+	}
+	return spans
+}
+
+type hit struct {
+	shape
+	start int
 }
 
 // sweep hashes the windows whose first and last units have the given marks and are not blank.
@@ -121,56 +145,56 @@ func (s *search) sweep(ctx context.Context, opening, closing uint8) error {
 			starts = append(starts, int32(start))
 		}
 	}
-	if s.cost(starts, missing) > maxSweepCost {
+	if s.cost(starts, spansOf(missing)) > maxSweepCost {
 		return errTooCostly
 	}
 	// Turns begin short, since the first hit often settles the whole page.
 	for size := 4; len(starts) > 0 && len(missing) > 0 && ctx.Err() == nil; size = min(2*size, startsPerTurn) {
-		hits := make([][]candidate, runtime.GOMAXPROCS(0))
+		hits, spans := make([][]hit, runtime.GOMAXPROCS(0)), spansOf(missing)
 		var workers sync.WaitGroup
 		for worker := range hits {
 			share := starts[:min(size, len(starts))]
 			starts = starts[len(share):]
-			workers.Go(func() { hits[worker] = s.page.scan(share, closing, missing) })
+			workers.Go(func() { hits[worker] = s.page.scan(share, closing, spans, missing) })
 		}
 		workers.Wait()
 		for _, hit := range slices.Concat(hits...) {
-			s.settle(hit.block, hit.start)
+			for _, block := range missing[hit.shape] {
+				s.settle(block, hit.start)
+			}
+			delete(missing, hit.shape) // if BLAKE3 disagrees here, it does wherever this text stands
 		}
-		missing = slices.DeleteFunc(missing, func(c candidate) bool { return s.found[c.block] != notFound })
+		maps.DeleteFunc(missing, func(_ shape, blocks []int) bool {
+			return !slices.ContainsFunc(blocks, func(i int) bool { return s.found[i] == notFound })
+		})
 	}
 	return ctx.Err()
 }
 
-func (s *search) cost(starts []int32, missing []candidate) (compressions float64) {
+func (s *search) cost(starts []int32, spans []span) (compressions float64) {
 	bytesPerUnit, shorter := float64(len(s.page.text))/float64(len(s.page.marks)), 0
-	for _, block := range missing {
-		fitting, _ := slices.BinarySearch(starts, int32(len(s.page.marks)-block.length+1))
-		compressions += float64(fitting) * (1 + float64(block.length-shorter)*bytesPerUnit/sha1.BlockSize)
-		shorter = block.length
+	for _, span := range spans {
+		fitting, _ := slices.BinarySearch(starts, int32(len(s.page.marks)-span.length+1))
+		compressions += float64(fitting) * (1 + float64(span.length-shorter)*bytesPerUnit/sha1.BlockSize)
+		shorter = span.length
 	}
 	return compressions
 }
 
-func (p *indexed) scan(starts []int32, closing uint8, missing []candidate) (hits []candidate) {
+func (p *indexed) scan(starts []int32, closing uint8, spans []span, missing map[shape][]int) (hits []hit) {
 	hasher := newGrowingHash(p)
 	for _, start := range starts {
-		hasher.startAt(int(start))
-		hashedLength, sum := 0, uint64(0)
-		for _, block := range missing {
-			end := int(start) + block.length
+		hasher.startAt(int(start), spans[len(spans)-1].length)
+		for _, span := range spans {
+			end := int(start) + span.length
 			if end > len(p.marks) {
 				break
 			}
 			if p.marks[end-1]&(closing|blank) != closing {
 				continue
 			}
-			if block.length != hashedLength {
-				hashedLength, sum = block.length, hasher.upTo(end)
-			}
-			if sum == block.hash {
-				block.start = int(start)
-				hits = append(hits, block)
+			if window := (shape{span.length, hasher.upTo(end)}); span.sieve>>(window.hash%64)&1 != 0 && missing[window] != nil {
+				hits = append(hits, hit{window, int(start)})
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"crypto/sha1"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"strings"
@@ -73,7 +75,30 @@ func TestBlake3MustAgree(t *testing.T) {
 }
 
 func TestAnEndlessSearchIsRefused(t *testing.T) {
-	if _, err := locate(t.Context(), strings.Repeat("a", 1e6), []fingerprint{{length: 5e5}}); !errors.Is(err, errTooCostly) {
+	if _, err := locate(t.Context(), strings.Repeat("a", 1e6), []fingerprint{{shape: shape{length: 5e5}}}); !errors.Is(err, errTooCostly) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestBlocksOfOneLengthShareTheirWindows(t *testing.T) {
+	marks := make([]fingerprint, 8000)
+	for i := range marks {
+		marks[i] = fingerprint{start: 25 * i, shape: shape{length: 23, hash: uint64(i)}}
+	}
+	if _, err := locate(t.Context(), strings.Repeat("a", 200_000), marks); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestGrowingHashIsSHA1OfEveryWindow(t *testing.T) {
+	page := index(strings.Repeat("a😀b中", 25))
+	hasher := newGrowingHash(page)
+	for start := range page.marks {
+		hasher.startAt(start, len(page.marks))
+		for end := start + 1; end <= len(page.marks); end++ {
+			if want := sha1.Sum(page.window(start, end)); hasher.upTo(end) != binary.BigEndian.Uint64(want[:]) {
+				t.Fatalf("units %d to %d", start, end)
+			}
+		}
 	}
 }

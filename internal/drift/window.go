@@ -1,10 +1,6 @@
 package drift
 
 import (
-	"crypto/sha1"
-	"encoding"
-	"encoding/binary"
-	"hash"
 	"unicode/utf8"
 
 	"pubcheck/internal/study"
@@ -76,44 +72,6 @@ func (p *indexed) window(start, end int) []byte {
 		return whole
 	}
 	return []byte(before + string(whole) + after)
-}
-
-// growingHash hashes ever longer windows from one start, and reads each byte once for all of them.
-type growingHash struct {
-	page  *indexed
-	sha1  hash.Hash
-	read  int32
-	sum   []byte
-	saved []byte
-}
-
-func newGrowingHash(page *indexed) *growingHash { return &growingHash{page: page, sha1: sha1.New()} }
-
-func (h *growingHash) startAt(start int) {
-	h.sha1.Reset()
-	if h.read = h.page.offsets[start]; h.page.marks[start]&lowHalf != 0 {
-		h.sha1.Write([]byte(halfPair))
-	}
-}
-
-// upTo returns the first 16 hex digits of the SHA-1, as a number.
-func (h *growingHash) upTo(end int) uint64 {
-	cutsPair := h.page.marks[end-1]&highHalf != 0
-	if cutsPair {
-		end--
-	}
-	h.sha1.Write(h.page.text[h.read:h.page.offsets[end]])
-	h.read = h.page.offsets[end]
-	if cutsPair {
-		// crypto/sha1 promises both interfaces, and neither fails on its own state.
-		h.saved, _ = h.sha1.(encoding.BinaryAppender).AppendBinary(h.saved[:0])
-		h.sha1.Write([]byte(halfPair))
-		h.sum = h.sha1.Sum(h.sum[:0])
-		_ = h.sha1.(encoding.BinaryUnmarshaler).UnmarshalBinary(h.saved)
-	} else {
-		h.sum = h.sha1.Sum(h.sum[:0])
-	}
-	return binary.BigEndian.Uint64(h.sum)
 }
 
 // excerpt cuts a window from the text that was indexed, lone surrogates and all.
