@@ -31,8 +31,6 @@ const (
 	maxWait       = 2 * time.Minute // the longest Retry-After that is sat out
 )
 
-var errTimeout = errors.New("no complete answer within the time limit")
-
 // Client gets pages. It is safe for concurrent use.
 type Client struct {
 	Transport http.RoundTripper
@@ -108,12 +106,17 @@ func (c *Client) askRobots(ctx context.Context, target *url.URL) error {
 }
 
 // loadRobots follows RFC 9309: a missing file allows everything, and one that cannot be had nothing.
+// If the host itself is down, that is the fate of its pages too: leaving dead sites unchecked would
+// flatter the shares.
 func (c *Client) loadRobots(ctx context.Context, origin string) (robotRules, error) {
-	response, _, err := Follow(origin+"/robots.txt", func(target *url.URL) (Response, error) { return c.getWithRetries(ctx, target) })
+	response, at, err := Follow(origin+"/robots.txt", func(target *url.URL) (Response, error) { return c.getWithRetries(ctx, target) })
 	if refusal, ok := errors.AsType[*NoVerdict](err); ok {
 		return nil, refusal
 	}
+	_, silent := errors.AsType[silence](err)
 	switch {
+	case silent && response.Status == 0 && at.String() == origin+"/robots.txt":
+		return nil, err
 	case response.OK() && (err == nil || errors.Is(err, ErrTooLarge)):
 		return parseRobots(response.Body, Product), nil
 	case errors.Is(err, ErrRedirects), err == nil && response.Status < 500:

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -171,5 +174,53 @@ func TestProxyOnLoopbackCarriesRequests(t *testing.T) {
 	response, _, err := (&Client{Transport: transport, Timeout: Timeout}).Get(t.Context(), "http://a.example/page")
 	if string(response.Body) != "http://a.example/page" {
 		t.Errorf("got %q (%v)", response.Body, err)
+	}
+}
+
+func TestGzipMayHaveSeveralMembersAndALineEnd(t *testing.T) {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = io.WriteString(writer, "text")
+	_ = writer.Close()
+	member := packed.String()
+	for body, want := range map[string]string{member + "\n": "text", member + member + "<!-- 3 ms -->": "texttext", member + member[:12]: ""} {
+		got, err := Body(&http.Response{Header: http.Header{"Content-Encoding": {"gzip"}}, Body: io.NopCloser(strings.NewReader(body))})
+		if (err != nil) != (want == "") || err == nil && string(got) != want {
+			t.Errorf("got %q (%v), want %q", got, err, want)
+		}
+	}
+}
+
+type failingTransport struct{ error }
+
+func (f failingTransport) RoundTrip(*http.Request) (*http.Response, error) { return nil, f.error }
+
+func TestADeadHostIsAVerdictAndADeadNetworkIsNot(t *testing.T) {
+	for cause, want := range map[error]string{
+		&net.DNSError{IsNotFound: true}:                     "the host's name does not resolve",
+		&net.OpError{Op: "dial", Err: syscall.ECONNREFUSED}: "the host takes no connection",
+		&net.DNSError{IsTemporary: true}:                    "no verdict",
+		&net.OpError{Op: "dial", Err: syscall.ENETUNREACH}:  "no verdict",
+		io.ErrUnexpectedEOF:                                 "no verdict",
+	} {
+		response, _, err := (&Client{Transport: failingTransport{cause}, Timeout: Timeout}).Get(t.Context(), "http://a.example/")
+		if got := outcome(response, err); got != want {
+			t.Errorf("%#v gave %s", cause, got)
+		}
+	}
+}
+
+func TestABrokenConnectionIsRetriedOnlyInTurn(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/page" {
+			requests.Add(1)
+			panic(http.ErrAbortHandler)
+		}
+	}))
+	defer server.Close()
+	_, _, err := (&Client{Transport: NewTransport(true), Timeout: Timeout}).Get(t.Context(), server.URL+"/page")
+	if err == nil || requests.Load() != attempts {
+		t.Errorf("%d requests (%v)", requests.Load(), err)
 	}
 }

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
 // The harvester's limits.
@@ -92,7 +92,8 @@ func Body(reply *http.Response) ([]byte, error) {
 func newDecoder(coding string, r io.Reader) (io.ReadCloser, error) {
 	switch coding {
 	case "gzip", "x-gzip":
-		return gzip.NewReader(r)
+		members := &gzipMembers{source: bufio.NewReader(r)}
+		return members, members.next()
 	case "deflate":
 		// Servers send it with and without the zlib header, whose first byte ends in 8.
 		buffered := bufio.NewReader(r)
@@ -112,24 +113,28 @@ func newDecoder(coding string, r io.Reader) (io.ReadCloser, error) {
 	return io.NopCloser(r), nil // like browsers: servers put "identity", "none" and "utf-8" here
 }
 
-// Resolve reads an address as a browser would, relative to base unless that is nil. It drops the
-// fragment and any credentials, and refuses all schemes but http and https.
-func Resolve(base *url.URL, address string) (*url.URL, error) {
-	parsed, err := whatwg.Parse(address)
-	if base != nil {
-		parsed, err = whatwg.ParseRef(base.String(), address)
+// gzipMembers ignores what follows the last member, as browsers do: scripts print a line end there.
+type gzipMembers struct {
+	gzip.Reader
+	source *bufio.Reader
+}
+
+func (g *gzipMembers) next() error {
+	err := g.Reset(g.source)
+	g.Multistream(false)
+	return err
+}
+
+func (g *gzipMembers) Read(p []byte) (int, error) {
+	n, err := g.Reader.Read(p)
+	if err != io.EOF {
+		return n, err
 	}
-	if err != nil {
-		return nil, &NoVerdict{Reason: "the URL or a redirect is not valid"}
+	magic, err := g.source.Peek(2)
+	if string(magic) == "\x1f\x8b" {
+		return n, g.next()
 	}
-	if parsed.Scheme() != "http" && parsed.Scheme() != "https" {
-		return nil, &NoVerdict{Reason: "refused: only http and https URLs are followed"}
-	}
-	target := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), RawPath: parsed.Pathname(), RawQuery: parsed.Query()}
-	if target.Path, err = url.PathUnescape(target.RawPath); err != nil {
-		target.Path = unescapeLeniently(target.RawPath)
-	}
-	return target, nil
+	return n, cmp.Or(err, io.EOF)
 }
 
 // Follow gets an address and its redirects. It returns the last response and where that came from.
@@ -147,9 +152,4 @@ func Follow(address string, get func(*url.URL) (Response, error)) (Response, *ur
 		address = response.Location
 	}
 	return Response{}, at, ErrRedirects
-}
-
-// unescapeLeniently leaves a stray percent sign as it is, where net/url would refuse the whole path.
-func unescapeLeniently(path string) string {
-	return replaceEscapes(path, func(b byte) string { return string([]byte{b}) })
 }

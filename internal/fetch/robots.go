@@ -1,10 +1,6 @@
 package fetch
 
-import (
-	"encoding/hex"
-	"fmt"
-	"strings"
-)
+import "strings"
 
 const maxRobotsBytes = 512 << 10
 
@@ -92,38 +88,4 @@ func (r robotRule) matches(path string) bool {
 		_, rest, ok = strings.Cut(rest, r.parts[i])
 	}
 	return ok && (!r.anchored || rest == "")
-}
-
-// NormalizeEscapes gives one spelling to a path and query: delimiters stay as they are, escaped or
-// not, letters and digits are never escaped, and everything else always is.
-func NormalizeEscapes(path string) string {
-	var escaped strings.Builder
-	for i := range len(path) {
-		if strings.IndexByte("%:/?@!&+,;=", path[i]) >= 0 {
-			escaped.WriteByte(path[i])
-		} else {
-			escaped.WriteString(escapeReserved(path[i]))
-		}
-	}
-	return replaceEscapes(escaped.String(), escapeReserved)
-}
-
-func escapeReserved(b byte) string {
-	if b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || strings.IndexByte("-._~", b) >= 0 {
-		return string(rune(b))
-	}
-	return fmt.Sprintf("%%%02X", b)
-}
-
-// replaceEscapes respells each %XX. A stray percent sign stands for itself.
-func replaceEscapes(s string, spell func(byte) string) string {
-	pieces := strings.Split(s, "%")
-	for i, piece := range pieces[1:] {
-		if b, err := hex.DecodeString(piece[:min(2, len(piece))]); err == nil && len(b) == 1 {
-			pieces[i+1] = spell(b[0]) + piece[2:]
-		} else {
-			pieces[i+1] = spell('%') + piece
-		}
-	}
-	return strings.Join(pieces, "")
 }

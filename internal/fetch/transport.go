@@ -11,7 +11,7 @@ import (
 	"net/url"
 	"os"
 	"sync"
-	"time"
+	"syscall"
 
 	"golang.org/x/net/http/httpproxy"
 )
@@ -48,9 +48,10 @@ func NewTransport(allowPrivate bool) http.RoundTripper {
 
 func newTransport(dialer *net.Dialer) *http.Transport {
 	dialer.Timeout = Timeout
+	// On a connection that it reuses, net/http repeats a failed request at once, ahead of its turn.
 	return &http.Transport{
 		DialContext: dialer.DialContext, ForceAttemptHTTP2: true, DisableCompression: true, TLSHandshakeTimeout: Timeout,
-		MaxResponseHeaderBytes: maxHeaderBytes, MaxIdleConns: 2 * parallelHosts, IdleConnTimeout: 30 * time.Second,
+		MaxResponseHeaderBytes: maxHeaderBytes, DisableKeepAlives: true,
 	}
 }
 
@@ -84,6 +85,13 @@ func proxyRefusal(status int) error {
 	return &NoVerdict{Reason: "the proxy answered " + StatusText(status), HostSilent: status/100 == 5}
 }
 
+// silence is a failure to get any answer from a host, where nothing suggests that our own network is at fault.
+type silence string
+
+func (s silence) Error() string { return string(s) }
+
+const errTimeout = silence("no complete answer within the time limit")
+
 // Explain words a network error. Go's own texts can repeat the URL and what the server sent.
 func Explain(err error) error {
 	if refusal, ok := errors.AsType[*NoVerdict](err); ok {
@@ -93,11 +101,13 @@ func Explain(err error) error {
 	if isOperation && (operation.Op == "proxyconnect" || operation.Op == "socks connect") {
 		return &NoVerdict{Reason: "no connection through the proxy"}
 	}
-	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return errors.New("the host's name does not resolve")
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
+		return silence("the host's name does not resolve")
+	} else if ok || errors.Is(err, syscall.ENETUNREACH) {
+		return &NoVerdict{Reason: "the host cannot be looked up or routed to; check the network", HostSilent: true}
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return errors.New("the host's certificate is not valid")
+		return silence("the host's certificate is not valid")
 	}
 	switch {
 	case errors.Is(err, ErrTooLarge):
@@ -105,7 +115,7 @@ func Explain(err error) error {
 	case errors.Is(err, context.DeadlineExceeded) || os.IsTimeout(err):
 		return errTimeout
 	case isOperation && operation.Op == "dial":
-		return errors.New("the host takes no connection")
+		return silence("the host takes no connection")
 	case isOperation || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the connection broke off")
 	}
