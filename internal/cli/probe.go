@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -35,6 +36,10 @@ func runProbe(in *invocation) (output.Exit, error) {
 	if err != nil {
 		return output.Unfinished, err
 	}
+	key := os.Getenv(in.String("key-env"))
+	if request.RepeatsKey(key) {
+		return output.Unfinished, errors.New("URL holds the key\ntake it out: the key goes only into the Authorization header")
+	}
 	request.Model, request.UserAgent = in.String("model"), userAgent("model probe")
 	variable := shownVariable(in.String("key-env"))
 	if in.Bool("dry-run") {
@@ -45,7 +50,7 @@ func runProbe(in *invocation) (output.Exit, error) {
 		return output.Passed, printProbeRequest(in, request, placeholder)
 	}
 	if in.IsSet("key-env") {
-		if err := request.SetKey(os.Getenv(in.String("key-env"))); err != nil {
+		if err := request.SetKey(key); err != nil {
 			return output.Unfinished, fmt.Errorf("the variable %s %w\n--key-env takes the name of a variable that holds the key", variable, err)
 		}
 	}

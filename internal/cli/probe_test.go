@@ -32,7 +32,8 @@ func TestProbe(t *testing.T) {
 		{200, edited("q1", "q7"), output.Failure, "score question has no answer"},
 		{200, edited("1.6", "2.5"), output.Failure, "above the highest level"},
 		{200, edited(`"a"`, `"z"`), output.Failure, "not one of the options"},
-		{200, "<html>" + key, output.Failure, "Failed."},
+		{200, "<html>" + key, output.Failure, "it is not JSON"},
+		{200, edited("_tokens", "_units"), output.Passed, "usage    not given"},
 		{307, key, output.Unfinished, "redirect is not followed"},
 		{401, key, output.Unfinished, "does not accept the key"},
 		{403, key, output.Unfinished, "no permission"},
@@ -62,6 +63,7 @@ func TestProbeGuardsTheKeyBeforeSending(t *testing.T) {
 	site := loopbackSite(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") })
 	out := expectVerify(t, output.Passed, "Authorization: Bearer $PROBE_KEY", "probe", site+"/v1/", "--key-env", "PROBE_KEY", "--dry-run") +
 		expectVerify(t, output.Unfinished, "only over https", "probe", "http://example.org", "--key-env", "PROBE_KEY", "--dry-run") +
+		expectVerify(t, output.Unfinished, "holds the key", "probe", site+"?k="+key, "--key-env", "PROBE_KEY", "--dry-run") +
 		expectVerify(t, output.Unfinished, "is not set", "probe", site, "--key-env", key)
 	if strings.Contains(out, key) || !strings.Contains(out, "POST "+site+"/v1/systemone\n") {
 		t.Errorf("output: %s", out)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"pubcheck/internal/fetch"
 	"pubcheck/internal/schema"
 	"pubcheck/internal/study"
@@ -40,7 +42,7 @@ type Problem struct {
 
 type reply struct {
 	Model string `json:"model"`
-	Usage *struct {
+	Usage struct {
 		Usage
 		Input  float64 `json:"input_tokens"`
 		Output float64 `json:"output_tokens"`
@@ -63,6 +65,10 @@ func (r *Request) judge(exchange fetch.Exchange) (*Result, error) {
 	fault := func(pointer, message string) {
 		result.Problems = append(result.Problems, Problem{r.shown(pointer), r.shown(message)})
 	}
+	if !jsontext.Value(exchange.Body).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		fault("", "it is not JSON; check the URL, which --dry-run shows in full")
+		return result, nil
+	}
 	for _, problem := range shape.Validate(exchange.Body) {
 		fault(problem.Pointer, problem.Message)
 	}
@@ -71,8 +77,8 @@ func (r *Request) judge(exchange fetch.Exchange) (*Result, error) {
 		fault("", err.Error())
 	}
 	result.Model = r.shown(got.Model)
-	if usage := got.Usage; usage != nil {
-		result.Usage = &Usage{cmp.Or(usage.Input, usage.InputTokens), cmp.Or(usage.Output, usage.OutputTokens)}
+	if usage := (Usage{cmp.Or(got.Usage.Input, got.Usage.InputTokens), cmp.Or(got.Usage.Output, got.Usage.OutputTokens)}); usage != (Usage{}) {
+		result.Usage = &usage
 	}
 	if len(result.Problems) > 0 {
 		return result, nil

@@ -64,6 +64,12 @@ func NewRequest(address string, withKey bool) (*Request, error) {
 	return &Request{URL: target}, nil
 }
 
+// RepeatsKey reports whether the URL holds the key, which would then be logged and printed with it.
+func (r *Request) RepeatsKey(key string) bool {
+	key = strings.TrimSpace(key)
+	return len(key) >= minKeyPart && strings.Contains(r.URL.String(), key)
+}
+
 // SetKey takes the key for the Authorization header, without the line end that a file leaves on it.
 func (r *Request) SetKey(key string) error {
 	if r.key = strings.TrimSpace(key); r.key == "" {
