@@ -3,7 +3,6 @@ package drift
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -12,8 +11,8 @@ import (
 	"strings"
 
 	"pubcheck/internal/output"
+	"pubcheck/internal/record"
 	"pubcheck/internal/study"
-	"pubcheck/internal/unwrap"
 )
 
 // Folder is a study or a later harvest on disk.
@@ -53,7 +52,7 @@ func (f *Folder) Snapshots() int { return len(f.snapshots) }
 
 func (f *Folder) list() (paths []string) {
 	_ = fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		holdsStudyFiles := path.Base(path.Dir(name)) == "data" && study.Locate("data/"+path.Base(name)+"/task.json").Set != ""
+		holdsStudyFiles := path.Base(name) == "data" || isSetFolder(name)
 		switch {
 		case err != nil && holdsStudyFiles:
 			f.unread = append(f.unread, output.Gap{Path: name, Reason: cause(err).Error()})
@@ -68,6 +67,20 @@ func (f *Folder) list() (paths []string) {
 		return nil // so the walk does not fail
 	})
 	return paths
+}
+
+// isSetFolder reports whether a folder is named like one of snapshots or labels.
+func isSetFolder(name string) bool {
+	return path.Base(path.Dir(name)) == "data" && study.Locate("data/"+path.Base(name)+"/task.json").Set != ""
+}
+
+// isMisfiled reports JSON among the snapshots or labels that its name or depth keeps from being read.
+// The name is from the study's root.
+func isMisfiled(name string) bool {
+	parts := strings.SplitN(name, "/", 3)
+	extension := path.Ext(record.Uncompressed(strings.ToLower(name)))
+	return len(parts) == 3 && isSetFolder(parts[0]+"/"+parts[1]) && !strings.Contains(name, "/.") &&
+		(extension == ".json" || extension == ".jsonl") && study.Locate(name).Kind == study.Unknown
 }
 
 func (f *Folder) choose(paths []string) error {
@@ -90,7 +103,12 @@ func (f *Folder) choose(paths []string) error {
 	case len(roots) > 1:
 		return fmt.Errorf("%s holds several studies; name one of %s", f.dir, strings.Join(roots, ", "))
 	}
-	f.unread = slices.DeleteFunc(f.unread, func(gap output.Gap) bool { return !strings.HasPrefix(gap.Path, f.study.Root+"data/") })
+	f.unread = slices.DeleteFunc(f.unread, func(gap output.Gap) bool { return !strings.HasPrefix(gap.Path+"/", f.study.Root+"data/") })
+	for _, name := range paths {
+		if inside, ok := strings.CutPrefix(name, f.study.Root); ok && isMisfiled(inside) {
+			f.unread = append(f.unread, output.Gap{Path: name, Reason: "only TASK.json, directly in the set's folder, is read"})
+		}
+	}
 	return nil
 }
 
@@ -103,29 +121,11 @@ func readJSON(root *os.Root, name string, into any) ([]byte, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	var raw []byte
-	err := withContent(root.Open, name, func(content io.Reader) (err error) {
-		if raw, err = study.ReadDocument(content, nil); err == nil {
-			err = study.Decode(raw, into)
-		}
-		return err
-	})
-	return raw, err
-}
-
-// withContent hands a file to use, decompressed. Its errors do not name the file.
-func withContent(open func(string) (*os.File, error), name string, use func(io.Reader) error) error {
-	file, err := open(name)
+	raw, err := study.ReadFile(root.FS(), name)
 	if err != nil {
-		return cause(err)
+		return nil, cause(err)
 	}
-	defer func() { _ = file.Close() }()
-	content, err := unwrap.Open(file)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = content.Close() }()
-	return use(content)
+	return raw, study.Decode(raw, into)
 }
 
 // cause takes the file's name off an error.

@@ -39,9 +39,9 @@ func fromResponse(response fetch.Response, at *url.URL, err error) later {
 	if err == nil && !response.OK() {
 		err = errors.New(fetch.StatusText(response.Status))
 	}
-	var page extract.Page
+	var text string
 	if err == nil {
-		page, err = extract.Response(response.Body, response.ContentType, at.Hostname())
+		text, err = extract.Response(response.Body, response.ContentType, at.Hostname())
 	}
 	switch {
 	case errors.Is(err, extract.ErrTangled):
@@ -49,7 +49,7 @@ func fromResponse(response fetch.Response, at *url.URL, err error) later {
 	case err != nil:
 		return later{failure: Unreachable, reason: err.Error()}
 	}
-	return later{text: page.Text}
+	return later{text: text}
 }
 
 // pageSet is a source that has an entry for each of a study's addresses, whatever the task.
@@ -126,7 +126,7 @@ func (p laterPage) later() later {
 		return later{failure: Unreachable, reason: fetch.StatusText(p.HTTPStatus)}
 	case p.Status != "ok" && p.Status != "":
 		return later{failure: Unreachable, reason: "the later harvest could not get the page"}
-	case p.Text != nil:
+	case p.Text != nil && (*p.Text != "" || len(p.Blocks) == 0): // some tools strip a text by emptying it
 		return later{text: string(*p.Text)}
 	case p.Blocks == nil:
 		return unchecked("the later page has neither text nor blocks")

@@ -12,6 +12,7 @@ import (
 	"pubcheck/internal/fetch"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/unwrap"
 	"pubcheck/internal/warc"
 )
 
@@ -64,13 +65,21 @@ func key(target *url.URL) string {
 
 func (a *archive) read(ctx context.Context, name string) error {
 	a.captures, a.spelling = map[string]capture{}, map[string]string{}
-	return withContent(os.Open, name, func(content io.Reader) error {
-		return warc.Each(content, func(record warc.Record) error {
-			if target, err := fetch.Resolve(nil, record.URI("WARC-Target-URI")); err == nil {
-				a.add(record, target)
-			}
-			return ctx.Err()
-		})
+	file, err := os.Open(name)
+	if err != nil {
+		return cause(err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := unwrap.Open(file)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }()
+	return warc.Each(content, func(record warc.Record) error {
+		if target, err := fetch.Resolve(nil, record.URI("WARC-Target-URI")); err == nil {
+			a.add(record, target)
+		}
+		return ctx.Err()
 	})
 }
 

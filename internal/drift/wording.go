@@ -21,7 +21,7 @@ func (s Summary) needsChecked() int { return s.NeedsWithEvidence + s.NeedsLost }
 func (s Summary) needsSentence() string {
 	switch {
 	case s.needsChecked()+s.NeedsUnchecked == 0:
-		return "No need has gold blocks."
+		return "No label names a gold block, so there is no share of needs."
 	case s.needsChecked() == 0:
 		return "The evidence of " + output.Count(s.NeedsUnchecked, "need") + " could not be checked."
 	}

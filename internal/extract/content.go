@@ -15,42 +15,22 @@ const (
 	minGeneralUnits = 60
 )
 
-func (r *reader) page(source, host string) Page {
+func (r *reader) content(source, host string) string {
 	root := r.parse(source)
-	page := Page{Title: title(root)}
 	if article := linkedArticle(root); article != "" {
-		page.Text = cleanUp(article)
-		return page
+		return cleanUp(article)
 	}
 	site := siteSelectors(host)
-	if content := chooseContent(root, site); content != nil {
-		if site == nil {
-			dropFurniture(content)
-		}
-		var text strings.Builder
-		r.render(&text, content, 0)
-		page.Text = cleanUp(text.String())
-	}
-	return page
-}
-
-func title(root *node) string {
-	textOf := func(name string) string {
-		if element := root.find(tag(name)); element != nil {
-			return study.Trim(element.flatText())
-		}
+	content := chooseContent(root, site)
+	if content == nil {
 		return ""
 	}
-	title := textOf("title")
-	if meta := root.find(selector{"meta", "property", "og:title"}); meta != nil {
-		if social := study.Trim(meta.attribute("content")); study.Units(social) > study.Units(title) {
-			title = social
-		}
+	if site == nil {
+		dropFurniture(content)
 	}
-	if title == "" {
-		return textOf("h1")
-	}
-	return title
+	var text strings.Builder
+	r.render(&text, content, 0)
+	return cleanUp(text.String())
 }
 
 // linkedArticle finds an articleBody in the page's JSON-LD.

@@ -20,11 +20,6 @@ const MaxUnits = 200_000
 // ErrNotText is the outcome for a response that the harvester skips, such as a PDF.
 var ErrNotText = errors.New("the response is neither HTML nor text")
 
-// Page is what the harvester keeps of a response. Text may hold lone surrogates (see package wtf8).
-type Page struct {
-	Title, Text string
-}
-
 // space is JavaScript's \s.
 const space = `\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}`
 
@@ -37,29 +32,28 @@ var (
 	anyTag      = pattern(`<[^>]*>`)
 )
 
-// Response extracts a body. The host is that of the URL after redirects.
-func Response(body []byte, contentType, host string) (Page, error) {
+// Response extracts a body. The host is that of the URL after redirects. The text may hold lone
+// surrogates (see package wtf8).
+func Response(body []byte, contentType, host string) (text string, err error) {
 	source := decode(body, contentType)
 	contentType = strings.ToLower(contentType)
-	var page Page
 	switch {
 	case isHTML(source, contentType):
 		reader := &reader{effort: maxEffort}
-		page = reader.page(source, host)
+		text = reader.content(source, host)
 		if reader.effort < 0 {
-			return Page{}, ErrTangled
+			return "", ErrTangled
 		}
-		if page.Text == "" {
+		if text == "" {
 			words := strings.FieldsFunc(anyTag().ReplaceAllLiteralString(source, " "), study.IsSpace)
-			page.Text = capped(strings.Join(words, " "))
+			text = capped(strings.Join(words, " "))
 		}
 	case isText(contentType):
-		page.Text = capped(source)
+		text = capped(source)
 	default:
-		return Page{}, ErrNotText
+		return "", ErrNotText
 	}
-	page.Text = strings.ReplaceAll(page.Text, "\r\n", "\n")
-	return page, nil
+	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }
 
 func isHTML(source, contentType string) bool {

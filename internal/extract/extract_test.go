@@ -43,8 +43,8 @@ func TestHTML(t *testing.T) {
 	}
 	expand := strings.NewReplacer("~", filler).Replace
 	for _, c := range cases {
-		page, err := Response([]byte(expand(c.source)), "text/html", c.host)
-		if got := strings.ReplaceAll(page.Text, filler, "~"); err != nil || got != c.want {
+		text, err := Response([]byte(expand(c.source)), "text/html", c.host)
+		if got := strings.ReplaceAll(text, filler, "~"); err != nil || got != c.want {
 			t.Errorf("%s: got %q (%v), want %q", c.name, got, err, c.want)
 		}
 	}
@@ -60,8 +60,8 @@ func TestDecodingAndKinds(t *testing.T) {
 		{"application/octet-stream", "< !DOCTYPE x><p>a", "a"},
 		{"application/json", strings.Repeat("a", MaxUnits+1), strings.Repeat("a", MaxUnits) + "\n\n(Content truncated at 200000 characters.)"},
 	} {
-		if page, err := Response([]byte(c.body), c.contentType, ""); err != nil || page.Text != c.want {
-			t.Errorf("%s: got %.40q (%v), want %.40q", c.contentType, page.Text, err, c.want)
+		if text, err := Response([]byte(c.body), c.contentType, ""); err != nil || text != c.want {
+			t.Errorf("%s: got %.40q (%v), want %.40q", c.contentType, text, err, c.want)
 		}
 	}
 	if _, err := Response([]byte("%PDF"), "application/pdf", ""); !errors.Is(err, ErrNotText) {
@@ -73,8 +73,8 @@ func TestTangledMarkupIsRefusedAndDeepMarkupIsNot(t *testing.T) {
 	if _, err := Response([]byte(filler+strings.Repeat("<pre>", 100_000)+"</pre>"), "text/html", ""); !errors.Is(err, ErrTangled) {
 		t.Errorf("got %v", err)
 	}
-	if page, err := Response([]byte(strings.Repeat("<u>a<s>", 100_000)), "text/html", ""); err != nil || len(page.Text) != 100_000 {
-		t.Errorf("got %d bytes (%v)", len(page.Text), err)
+	if text, err := Response([]byte(strings.Repeat("<u>a<s>", 100_000)), "text/html", ""); err != nil || len(text) != 100_000 {
+		t.Errorf("got %d bytes (%v)", len(text), err)
 	}
 }
 
@@ -87,7 +87,6 @@ func TestPagesOfTheHarvester(t *testing.T) {
 		var want struct {
 			URL         string      `json:"url"`
 			ContentType string      `json:"contentType"`
-			Title       string      `json:"title"`
 			Text        wtf8.String `json:"text"`
 		}
 		raw, err := os.ReadFile(name)
@@ -97,7 +96,7 @@ func TestPagesOfTheHarvester(t *testing.T) {
 		if err := errors.Join(err, bodyErr, decodeErr, urlErr); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Response(body, want.ContentType, at.Hostname()); got != (Page{want.Title, string(want.Text)}) {
+		if got, err := Response(body, want.ContentType, at.Hostname()); got != string(want.Text) {
 			t.Errorf("%s differs (%v)", filepath.Base(name), err)
 		}
 	}
@@ -107,9 +106,9 @@ func FuzzTree(f *testing.F) {
 	f.Add(filler + `<p><a href="x>y" '>b</div><pre><code>&amp;<!--</pre><![CDATA[ ]]><Br>x</p`)
 	f.Add(`<script type="application/ld+json">{"articleBody":"\ud83d` + filler + `"}</script><img alt="`)
 	f.Fuzz(func(t *testing.T, source string) {
-		page, err := Response([]byte(source), "text/html", "")
-		if err == nil && (!utf8.Valid(wtf8.UTF8(page.Text)) || page.Text != study.Trim(page.Text)) {
-			t.Errorf("got %q", page.Text)
+		text, err := Response([]byte(source), "text/html", "")
+		if err == nil && (!utf8.Valid(wtf8.UTF8(text)) || text != study.Trim(text)) {
+			t.Errorf("got %q", text)
 		}
 		for n := range (&reader{effort: maxEffort}).parse(source).walk() {
 			if n.next != nil && n.next.previous != n || n.last != nil && n.last.next != nil || !strings.Contains(source, n.text) {

@@ -72,7 +72,8 @@ func ReadDocument(r io.Reader, buffer []byte) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-func readFile(fsys fs.FS, name string) ([]byte, error) {
+// ReadFile reads one document, decompressed. Its errors name the file.
+func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
@@ -91,7 +92,7 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 }
 
 func read[T any](fsys fs.FS, name string) (*T, error) {
-	raw, err := readFile(fsys, name)
+	raw, err := ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ func ReadLabel(fsys fs.FS, name string) (*Label, error) { return read[Label](fsy
 
 // ReadTasks reads a task file. Its errors name the file.
 func ReadTasks(fsys fs.FS, name string) ([]Task, error) {
-	raw, err := readFile(fsys, name)
+	raw, err := ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
