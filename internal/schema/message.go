@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
 	"pubcheck/internal/output"
 	"pubcheck/internal/record"
 )
@@ -62,6 +64,9 @@ func (s *Schema) message(f failure) string {
 		return wrongSize("at most", schema.MaxLength, "character", size(f.value))
 	case "minItems":
 		return wrongSize("at least", schema.MinItems, "item", size(f.value))
+	case "additionalItems":
+		positions, _ := schema.Items.([]*jsonschema.Schema)
+		return wrongSize("at most", len(positions), "item", size(f.value))
 	case "maxItems":
 		return wrongSize("at most", schema.MaxItems, "item", size(f.value))
 	case "minProperties":

@@ -27,27 +27,25 @@ func (s *Schema) narrow(problems []Problem, n *node, raw []byte, pointer string)
 		switch o, a := &n.object, &n.array; {
 		case kind == record.Object && o.named != nil && o.patterns == nil && o.names == nil && !o.doubtful:
 			return s.narrowObject(problems, n, raw, pointer)
-		case kind == record.Array && a.rest != nil && a.rest.source != nil && a.prefix == nil && a.contains == nil && !n.source.UniqueItems &&
-			n.source.MinItems <= 1 && n.source.MaxItems == -1 && hasElements(raw):
-			for i, element := range record.Elements(raw) {
-				if accepts(a.rest, element) {
-					continue
-				}
-				if problems = s.narrow(problems, a.rest, element, pointer+"/"+strconv.Itoa(i)); gaveUp(problems) {
-					break
-				}
+		case kind == record.Array && a.rest != nil && a.rest.source != nil && a.prefix == nil && a.contains == nil && !n.source.UniqueItems:
+			if found, length := s.narrowArray(problems, a.rest, raw, pointer); gaveUp(found) || within(length, n.source.MinItems, n.source.MaxItems) {
+				return found
 			}
-			return problems
 		}
 	}
 	return appendBelow(problems, pointer, n.ofValues.recall(raw, func() []Problem { return s.ask(n.source, raw) }))
 }
 
-func hasElements(array []byte) bool {
-	for range record.Elements(array) {
-		return true
+func (s *Schema) narrowArray(problems []Problem, item *node, raw []byte, pointer string) (found []Problem, length int) {
+	for i, element := range record.Elements(raw) {
+		if length++; accepts(item, element) {
+			continue
+		}
+		if problems = s.narrow(problems, item, element, pointer+"/"+strconv.Itoa(i)); gaveUp(problems) {
+			break
+		}
 	}
-	return false
+	return problems, length
 }
 
 func gaveUp(problems []Problem) bool {
