@@ -91,7 +91,7 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 		workers.Go(func() {
 			for file := range queue {
 				if r.ctx.Err() == nil {
-					r.examine(file, unwrap.Walk)
+					r.examine(file, unwrap.WalkInTurn)
 				}
 			}
 		})

@@ -38,11 +38,22 @@ var xzReaders, zlibReaders, flateReaders sync.Pool
 type xzStream struct{ pooled }
 
 func decodeXZ(in *input) (io.ReadCloser, error) {
+	in.budget.turn.need(xzWindow(in.peek(64)))
 	reader, ok := xzReaders.Get().(*xz.Reader)
 	if !ok {
 		reader, _ = xz.NewReader(nil, maxWindow) // without a source it cannot fail
 	}
 	return xzStream{pooled{reader, &xzReaders}}, xzError(reader.Reset(in.Reader))
+}
+
+// xzWindow reads the first block's last filter: its id, the length of its one property, and that.
+func xzWindow(head []byte) int64 {
+	const streamHeader = 12
+	_, property, _ := bytes.Cut(head[min(len(head), streamHeader):], []byte("\x21\x01"))
+	if len(property) == 0 || property[0] > 40 {
+		return maxWindow
+	}
+	return int64(2+property[0]&1) << (property[0]/2 + 11)
 }
 
 func (s xzStream) Read(buffer []byte) (int, error) {
@@ -89,8 +100,12 @@ func isLZMA(head []byte) bool {
 }
 
 func decodeLZMA(in *input) (io.ReadCloser, error) {
-	if head := in.peek(5); len(head) == 5 && binary.LittleEndian.Uint32(head[1:]) > maxWindow {
-		return nil, errWindow
+	if head := in.peek(5); len(head) == 5 {
+		window := int64(binary.LittleEndian.Uint32(head[1:]))
+		if window > maxWindow {
+			return nil, errWindow
+		}
+		in.budget.turn.need(window)
 	}
 	reader, err := lzma.NewReader(in.Reader)
 	return io.NopCloser(reader), err

@@ -38,6 +38,7 @@ func formats() []format {
 		{name: "snappy", is: magic("\xff\x06\x00\x00sNaPpY", "\xff\x06\x00\x00S2sTwO"), decode: decodeSnappy},
 		{name: "zlib", is: isZlib, decode: decodeZlib},
 		{name: "Parquet", is: isParquet, decode: decodeParquet, rows: true},
+		{name: "SQLite", is: magic(sqliteMagic), walk: walkSQLite},
 		{name: "PNG", is: magic(pngMagic), walk: walkPNG},
 
 		{is: isLFSPointer, refusal: "a Git LFS pointer stands in place of the data; run git lfs pull"},

@@ -60,6 +60,7 @@ type budget struct {
 	size           int64 // below zero if unknown
 	read, expanded atomic.Int64
 	spent          atomic.Bool
+	turn           *turn
 }
 
 func (b *budget) spend(n int) error {

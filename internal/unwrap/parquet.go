@@ -95,6 +95,7 @@ func openParquet(in *input) (*parquet.File, error) {
 				return nil, errParquetPages
 			}
 		}
+		in.budget.turn.need(need)
 	}
 	return file, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -75,48 +76,60 @@ func (w *walker) plain(at Part, in *input, refused *format) {
 	if refused != nil {
 		seen.signs = refused.signs
 	}
-	w.emit(at, seen.runs.shown.decode(seen))
+	if in.random == nil {
+		seen.streams.copied = &in.copied
+	}
+	// The tables of a web font are compressed, and name its designers.
+	seen.opaque = seen.runs.shown.width > 1 || in.startsWith("wOFF")
+	var words splitWords
+	text := seen.runs.shown.decode(seen)
+	if at.Kind == Content && at.Member && isOfficeText(at.Path) {
+		text = io.TeeReader(text, &words)
+	}
+	w.emit(at, text)
 	seen.runs.end()
 	w.kept(at.beside(Extra, "text in another encoding"), &seen.runs.found)
-	switch {
-	case refused != nil && (refused.signs == nil || seen.signed):
+	w.kept(at.beside(Extra, "text of the document"), &words.found)
+	if refused != nil && (refused.signs == nil || seen.signed) {
 		w.fail(at, refused.refuse())
-	case !seen.ended || !endsAsZip(seen.tail) || at.Kind != Content:
-	case in.random == nil || in.depth >= maxDepth:
-		w.fail(at, faultf("a zip archive is attached to its end; unpack it"))
-	default:
-		w.fail(at, explain("zip", w.container(at, in, &format{walk: walkAttachedZip})))
 	}
+	w.embeddedStreams(at, in, &seen.streams)
 }
 
 // observer watches plain bytes go by. Text costs it one search for a zero byte.
 type observer struct {
-	source io.Reader
-	runs   runs
-	signs  []string
-	signed bool
-	tail   []byte // the last bytes, once a zero has been seen
-	ended  bool
+	source  io.Reader
+	runs    runs
+	streams embedded
+	binary  bool // a zero has been seen
+	opaque  bool // no streams are looked for
+	signs   []string
+	signed  bool
+	tail    []byte // the last bytes, where a sign may start
 }
 
 func (o *observer) Read(buffer []byte) (int, error) {
-	const tailSize = 512
 	n, err := o.source.Read(buffer)
 	data := buffer[:n]
-	o.ended = err == io.EOF
-	if o.tail == nil && o.signs == nil && o.runs.shown.width == 1 && bytes.IndexByte(data, 0) < 0 {
+	o.findSigns(data)
+	if o.binary = o.binary || o.runs.shown.width > 1 || bytes.IndexByte(data, 0) >= 0; !o.binary {
 		o.runs.scan(data[o.runs.pass(n-1):])
+		o.streams.watchText(data)
 		return n, err
 	}
 	o.runs.scan(data)
-	o.tail = append(o.tail, data[:min(n, tailSize)]...)
-	for _, sign := range o.signs {
-		o.signed = o.signed || bytes.Contains(o.tail, []byte(sign)) || bytes.Contains(data, []byte(sign))
-	}
-	if n > tailSize {
-		o.tail = append(o.tail[:0], data[n-tailSize:]...)
-	} else if len(o.tail) > tailSize {
-		o.tail = append(o.tail[:0], o.tail[len(o.tail)-tailSize:]...)
+	if !o.opaque {
+		o.streams.watch(data, err != nil)
 	}
 	return n, err
+}
+
+func (o *observer) findSigns(data []byte) {
+	const longestSign = 64
+	if o.signed || o.signs == nil {
+		return
+	}
+	o.tail = append(o.tail, data...)
+	o.signed = slices.ContainsFunc(o.signs, func(sign string) bool { return bytes.Contains(o.tail, []byte(sign)) })
+	o.tail = append(o.tail[:0], o.tail[max(0, len(o.tail)-longestSign):]...)
 }

@@ -51,6 +51,8 @@ type walker struct {
 	unread func(path, reason string)
 	divert func(Member, io.Reader) error
 
+	turn *turn
+
 	root   string
 	budget *budget
 	failed map[string]bool
@@ -59,6 +61,7 @@ type walker struct {
 func (w *walker) start(path string, r io.Reader, size int64) {
 	in := openStored(r, size)
 	w.root, w.budget = path, in.budget
+	w.budget.turn = w.turn
 	w.layer(Part{Path: path}, in)
 }
 

@@ -55,7 +55,8 @@ func examples() []example {
 		{"gzip comment", gzipped("x") + gzippedAs(gzip.Header{Comment: needle}, "x"), "f gzip metadata", ""},
 		{"after zstd", zstded("first") + zstded("second") + needle, "f trailing bytes", ""},
 		{"zstd skippable frame", "\x50\x2a\x4d\x18\x15\x00\x00\x00" + needle + zstded("x"), "f zstd metadata", ""},
-		{"zstd window", zstdMagic + "\x00\x98\x09\x00\x00x", "", "more than 128 MiB"},
+		{"zstd window", zstdMagic + "\xa0\x00\x00\x00\x20\x09\x00\x00x", "", "more than 128 MiB"},
+		{"zstd window that is not used", zstdMagic + "\x00\x98\xa9\x00\x00" + needle, "f", ""},
 		{"after lz4", lz4ed("first") + needle, "f trailing bytes", ""},
 
 		{"nested", zipped("a.tgz", gzipped(tarred("./b/c.zst", zstded(body)))), "f!a.tgz!b/c.zst", ""},
@@ -111,6 +112,16 @@ func examples() []example {
 		{"formula like zlib", "x^2 + " + line, "f", ""},
 		{"text like Parquet", "PAR1 " + line, "f", ""},
 
+		{"gzip in a pickle", "\x80\x04\x00" + noise + gzipped(body) + "\x94.", "f compressed data within the file", ""},
+		{"zlib in a member", zipped("a", "\x00"+zlibbed("first")+noise+zlibbed(body)+noise), "f!a compressed data within the file", ""},
+		{"gzip after a script", noise + gzipped(body), "f compressed data within the file", ""},
+		{"zip in a pickle", "\x80\x04\x00" + zipped("a", body) + "\x94.", "f!a", ""},
+		{"signatures by chance", "\x00" + gzipMagic + "\x00" + zstdMagic + "x\x9c" + xzMagic + zipMember + line, "f", ""},
+		{"gzip that breaks off", "\x00" + cut(gzipped(body+noise)), "f compressed data within the file", "gzip data that breaks off"},
+		{"key in two runs", zipped("word/document.xml", "<w:p><w:r><w:t>a "+needle[:9]+"</w:t></w:r><w:r><w:t xml:space=\"preserve\">"+needle[9:]+"</w:t></w:r></w:p>"),
+			"f!word/document.xml text of the document", ""},
+		{"two paragraphs", zipped("word/document.xml", "<w:p><w:t>"+needle[:9]+"</w:t></w:p><w:p><w:t>"+needle[9:]+"</w:t></w:p>"), "", ""},
+
 		{"Arrow", "ARROW1\x00\x00 schema" + lz4ed("first") + "\x00\x00\x40\x00" + zstded(body) + "ARROW1", "f Arrow data", ""},
 		{"MATLAB", fmt.Sprintf("%-126sIM\x0f\x00\x00\x00%c\x00\x00\x00%s", "MATLAB 5.0 MAT-file", len(zlibbed(body)), zlibbed(body)), "f MATLAB data", ""},
 		{"plain HDF5", "\x89HDF\r\n\x1a\n" + line, "f", ""},
@@ -148,7 +159,7 @@ func TestWalkFindsTextOrSaysWhyNot(t *testing.T) {
 func TestAZipAtTheEndOfAnotherFile(t *testing.T) {
 	data := "#!/usr/bin/env python3\n" + zipped("__main__.py", strings.Repeat(needle, 20))
 	walkString(data).expect(t, "f!__main__.py", "")
-	walkString(gzipped(data)).expect(t, "", "a zip archive is attached")
+	walkString(gzipped(data)).expect(t, "f!__main__.py", "")
 }
 
 func TestAnyStackOfWrappersGivesTheSameContent(t *testing.T) {

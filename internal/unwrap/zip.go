@@ -56,22 +56,6 @@ func walkZip(w *walker, at Part, in *input) error {
 	return nil
 }
 
-// walkAttachedZip visits the members of an archive at the end of a file whose bytes were visited.
-func walkAttachedZip(w *walker, at Part, in *input) error {
-	members, err := readZipDirectory(in.random)
-	for _, member := range members {
-		if w.zipMember(at, in, member.File); w.exhausted() {
-			return errExpansion
-		}
-	}
-	return err
-}
-
-func endsAsZip(tail []byte) bool {
-	i := bytes.LastIndex(tail, []byte(zipEnd+"\x00\x00\x00\x00"))
-	return i >= 0 && i+zipEndSize <= len(tail) && i+zipEndSize+int(binary.LittleEndian.Uint16(tail[i+20:])) == len(tail)
-}
-
 type placedMember struct {
 	*zip.File
 	start int64

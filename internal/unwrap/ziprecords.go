@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
@@ -59,6 +60,16 @@ func (w *walker) zipDirectoryEntry(at Part, in *input, listed map[string]bool) b
 	w.field(at.beside(Extra, "zip extra field"), readField(in, lengthAt(record, 30)))
 	w.text(at.beside(Extra, "zip comment"), string(readField(in, lengthAt(record, 32))))
 	return true
+}
+
+// isZipHeader tells a member's header from a signature that is there by chance.
+func isZipHeader(head []byte) bool {
+	const size, newestVersion, lastMethod = 30, 63, 99
+	if len(head) <= size || head[4] > newestVersion || lengthAt(head, 8) > lastMethod {
+		return false
+	}
+	name := head[size:min(len(head), size+lengthAt(head, 26))]
+	return len(name) > 0 && !slices.ContainsFunc(name, func(c byte) bool { return c < ' ' })
 }
 
 func (w *walker) zipLocalHeader(at Part, in *input, listed map[string]bool) bool {

@@ -16,20 +16,25 @@ func isZstd(head []byte) bool {
 
 var zstdDecoders sync.Pool
 
-type zstdStream struct{ decoder *zstd.Decoder }
+type zstdStream struct {
+	decoder *zstd.Decoder
+	frames  *zstdFrames
+}
 
 func decodeZstd(in *input) (io.ReadCloser, error) {
-	r := &framed{in: in, next: new(zstdFrames).next}
+	frames := new(zstdFrames)
+	r := &framed{in: in, next: frames.next}
 	if decoder, ok := zstdDecoders.Get().(*zstd.Decoder); ok {
-		return zstdStream{decoder}, decoder.Reset(r)
+		return zstdStream{decoder, frames}, decoder.Reset(r)
 	}
 	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxWindow))
-	return zstdStream{decoder}, err
+	return zstdStream{decoder, frames}, err
 }
 
 func (s zstdStream) Read(buffer []byte) (int, error) {
 	n, err := s.decoder.Read(buffer)
-	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+	if s.frames.given += int64(n); errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) ||
+		err != nil && err != io.EOF && s.frames.narrowed && s.frames.given >= maxWindow {
 		err = errWindow
 	}
 	return n, err
@@ -45,6 +50,8 @@ func (s zstdStream) Close() error {
 type zstdFrames struct {
 	inFrame  bool
 	checksum int
+	narrowed bool // a frame got a smaller window than it asked for
+	given    int64
 }
 
 func (z *zstdFrames) next(in *input) (int, error) {
@@ -64,6 +71,15 @@ func (z *zstdFrames) next(in *input) (int, error) {
 		_, err := io.CopyN(&in.notes, in.Reader, int64(header.SkippableSize))
 		return 0, explain("zstd", err)
 	}
+	// From a pipe, zstd --long=31 asks for 2 GiB however little it packs. Most such frames do with less.
+	if !header.SingleSegment && header.WindowSize > maxWindow {
+		const descriptor, ofMaxWindow = 5, (27 - 10) << 3
+		head[descriptor], z.narrowed = ofMaxWindow, true
+	}
+	if header.SingleSegment {
+		header.WindowSize = min(header.FrameContentSize, maxWindow)
+	}
+	in.budget.turn.need(int64(header.WindowSize))
 	z.inFrame, z.checksum = true, 0
 	if header.HasCheckSum {
 		z.checksum = 4
