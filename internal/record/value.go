@@ -64,7 +64,11 @@ func AppendUnquoted(dst, value []byte) []byte {
 
 // AppendQuote appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func AppendQuote[T ~string | ~[]byte](dst []byte, text T) []byte {
-	dst, _ = jsontext.AppendQuote(dst, []byte(text))
+	plain := []byte(text)
+	if end, wide := plainRun(plain, 0); end == len(plain) && !wide {
+		return append(append(append(dst, '"'), plain...), '"')
+	}
+	dst, _ = jsontext.AppendQuote(dst, plain)
 	return dst
 }
 
