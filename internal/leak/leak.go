@@ -70,6 +70,8 @@ type Options struct {
 	File string
 	// EveryAddress also finds the addresses that are harmless, such as those under example.org.
 	EveryAddress bool
+	// EveryAmount takes each balance or spend for one with a provider, without a word that says so.
+	EveryAmount bool
 	// Head is the start of the file, if the text is a later piece of it: a table has its header there.
 	Head []byte
 	// Commit marks a commit message, whose trailers name people on purpose.

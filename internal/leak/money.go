@@ -102,6 +102,11 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 	return found
 }
 
+// needsNoProvider applies EveryAmount to a field. A bare "credit" or "spent" may still be a score or a count.
+func (s *scan) needsNoProvider(name []byte, a amount) bool {
+	return s.EveryAmount && (a.marked || containsAny(lowered(name), "balance", "spend"))
+}
+
 // sellsModels leaves out the providers whose names are also ordinary words, or turn up in any id.
 func sellsModels(word string) bool { return providers.has(word) && !ordinaryNames.has(word) }
 
@@ -147,7 +152,8 @@ func (s *scan) detectMoneyField(start, end int, a amount) {
 	}
 	words := wordsOf(name)
 	credits := slices.Contains(words, "credits") && containsAny(lowered(name), "remaining", "left", "used", "total", "available")
-	if credits && !otherMoney.hasAny(wordsOf(record)) || aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
+	if credits && !otherMoney.hasAny(wordsOf(record)) || s.needsNoProvider(name, a) ||
+		aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
 		s.reportMoney(a)
 	}
 }
@@ -211,20 +217,24 @@ func (s *scan) detectMoneyInProse(from, to int) {
 		return
 	}
 	start, end := min(from, a.from), max(to, a.to)
-	if beside := s.slice(start-16, end+16); offers.hasAny(wordsOf(beside)) || containsAny(string(beside), "每", "免费", "赠送", "最低", "/1", "/M") {
+	if beside := s.slice(start-16, end+16); !s.EveryAmount && isOffer(beside) {
 		return
 	}
 	sentence := s.text[start-len(s.lineBefore(start, reach)) : end+len(s.lineAfter(end, reach))]
 	if inner, inString := s.enclosingString(start-1, end+1, reach); inString && len(inner) < len(sentence) {
 		sentence = inner
 	}
-	if aboutBilling(false, sentence) {
+	if s.EveryAmount || aboutBilling(false, sentence) {
 		s.reportMoney(a)
 	}
 }
 
 // offers are the words of price lists and of limits.
 var offers = vocabulary{words: `free per minimum min max maximum least bonus limit cap if every each costs buy`}
+
+func isOffer(text []byte) bool {
+	return offers.hasAny(wordsOf(text)) || containsAny(string(text), "每", "免费", "赠送", "最低", "/1", "/M")
+}
 
 // markedAmount finds the first amount with a currency that starts in text[from:to], within the sentence.
 func (s *scan) markedAmount(from, to int) (amount, bool) {
@@ -248,7 +258,7 @@ func (s *scan) markedAmount(from, to int) (amount, bool) {
 func (s *scan) detectMoneyInChinese(from, to int) {
 	g := s.gapAfter(to)
 	if a, ok := s.amountAt(g.end); ok && !a.marked && g.assigns && !g.breaks && s.follows(from, "余额") {
-		if aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120)) {
+		if s.EveryAmount || aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120)) {
 			s.reportMoney(a)
 		}
 		return
@@ -261,7 +271,7 @@ func (s *scan) detectMoneyCell(t *table, c column, cell span, row []byte) {
 	if !ok || a.to > cell.to {
 		return
 	}
-	if kind := moneyIn(c.name); kind.plausible(a) && aboutBilling(kind == surelyMoney, t.header, s.fileName(false), row) {
+	if kind := moneyIn(c.name); kind.plausible(a) && (s.needsNoProvider(c.name, a) || aboutBilling(kind == surelyMoney, t.header, s.fileName(false), row)) {
 		s.reportMoney(a)
 	}
 }

@@ -10,6 +10,9 @@ import (
 
 var builtIn = sync.OnceValue(func() *Scanner { return NewScanner(nil) })
 
+// AmountMark stands in the place of an amount.
+const AmountMark = "[amount]"
+
 // Counts says how many leaks of each check were redacted.
 type Counts struct{ Secret, Path, Email, Account int }
 
@@ -37,7 +40,7 @@ func Redact(text []byte, options Options) ([]byte, Counts) {
 			if before := bytes.TrimRight(text[:m.From], " \t"); bytes.HasSuffix(before, []byte(`":`)) {
 				return "null"
 			}
-			return "[amount]"
+			return AmountMark
 		}
 		counts.Secret++
 		return "[secret]"
