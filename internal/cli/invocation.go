@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,7 +29,18 @@ type invocation struct {
 var resultFormats = []string{"text", "json", "sarif", "github"}
 
 // mask hides keys, addresses and user names in our own output.
-func mask(text string) string { return leak.Mask(text) }
+func mask(text string) string {
+	// A JSON pointer spells the slashes of a key as ~1, where no detector knows a path or a URL.
+	if strings.Contains(text, "~1") {
+		steps := strings.Split(text, "/")
+		for i, step := range steps {
+			key := strings.ReplaceAll(step, "~1", "/")
+			steps[i] = strings.ReplaceAll(leak.Mask(key), "/", "~1")
+		}
+		text = strings.Join(steps, "/")
+	}
+	return leak.Mask(text)
+}
 
 // safe makes text from the user's files fit to print in a line.
 func safe(text string) string { return output.Plain(mask(text)) }
