@@ -149,6 +149,55 @@ func TestStripRedactsEverywhere(t *testing.T) {
 	out.finds()
 }
 
+func TestStripRedactsMoneyThatNamesNoProvider(t *testing.T) {
+	raw := newRawStudy(t)
+	const balance, spend = "bal" + "ance", "sp" + "end"
+	raw.edit(rawRowsFile, `"grade":3.5`, `"error":"HTTP 402: `+balance+` 57.25 below minimum 61"`)
+	raw.edit(rawRowsFile, `"decision"`, `"error":"no answer after 30 s","decision"`)
+	raw.edit(snapshotFile, `"ms"`, `"error": "余额不足: 57.25", "ms"`)
+	raw.edit("data/runs/r1/meta.json", `"here"}`, `"7","max-`+spend+`-cny":"57.25"},"`+balance+`":57.25,"credit":2.5`)
+	raw.write("data/runs/r1/report.md", spend+" 57.25 CNY reached max; class "+balance+" 0.43\n")
+	out := raw.stripped()
+	out.lacks("57.25", "minimum 61")
+	out.holds(rowsFile, "HTTP 402: "+balance+" [amount] below", "after 30 s")
+	out.holds("results/r1/meta.json", `"cache":"7"`, `"credit":2.5`)
+	out.holds("results/r1/report.md", "0.43")
+	out.stripped().holds(rowsFile, out.read(rowsFile))
+}
+
+func TestStripRedactsALabellerAlikeInLabelAndReport(t *testing.T) {
+	raw := newRawStudy(t)
+	raw.edit(labelFile, `"id":"model"`, `"id":"ann@example.org"`)
+	raw.write("results/pack-1/report.json", `{"labelers": ["ann@example.org/low"]}`)
+	out := raw.stripped()
+	out.holds(labelFile, `"id":"[email]"`)
+	out.holds("results/pack-1/report.json", `["[email]/low"]`)
+}
+
+func TestAPathAsAKeyIsMaskedInPointers(t *testing.T) {
+	raw := newRawStudy(t)
+	raw.edit(labelFile, `"gold"`, `"`+testkit.Home()+`/notes":1,"gold"`)
+	printed := raw.run(output.Passed, "strip", raw.dir, newFolder(t).dir) + raw.run(output.Failure, "--format", "json", raw.dir)
+	if raw.says(printed, "~1notes: left out", `~1notes"`); strings.Contains(printed, testkit.User()) {
+		t.Errorf("the output names the user:\n%s", printed)
+	}
+}
+
+func TestStripNamesTheStudyThatWasMeant(t *testing.T) {
+	raw, out := newRawStudy(t), newFolder(t)
+	raw.says(raw.run(output.Unfinished, "strip", raw.path("data"), out.dir), "name the folder above")
+	raw.says(raw.run(output.Unfinished, "strip", raw.path(".."), out.dir), "study/ in it is one")
+}
+
+func TestStripLeavesOutJudgeOutputsPackedOtherwise(t *testing.T) {
+	for _, line := range []string{`["aa", {"prob": 0.5}]`, `{"key": "aa", "value": {"prob": 0.5}}`} {
+		raw, out := newRawStudy(t), newFolder(t)
+		raw.write("results/judge-outputs/k.jsonl.gz", line)
+		out.says(out.run(output.Passed, "strip", raw.dir, out.dir), "k.jsonl.gz: left out: packed")
+		out.finds()
+	}
+}
+
 func TestRedactionKeepsJoins(t *testing.T) {
 	const url = "https://example.org/kettle"
 	email := testkit.Email()

@@ -279,6 +279,7 @@ func TestPageTextIsFoundOutsideTheLayout(t *testing.T) {
 		"all.jsonl":       {"{}\n" + oneLine, all},
 		"gn-01.json":      {restored, all[2:3]},
 		"blocks.json":     {`[{"blockId": "b_0123456789ab", "hash": "0", "text": "Boil"}]`, []string{"error page-text/text /0/text"}},
+		"pack.json":       {`[{"blockId": "b_0123456789ab", "title": "Kettles", "text": "Boil"}]`, []string{"error page-text/text /0/text"}},
 		"editor.json":     {`[{"blockId": "a1", "start": 0, "text": "Ours"}, {"url": "x", "fetchedAt": "y", "text": "Ours"}]`, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -33,12 +33,16 @@ func (r *run) convert(j *job) error {
 	case study.RowsFile:
 		how.shape = rowShape()
 	case study.ReportFile:
-		how.shape = reportShape()
+		how.shape, how.ofRun = reportShape(), true
+	case study.MetaFile:
+		how.shape, how.ofRun = metaShape(), true
+	case study.RunFile:
+		how.ofRun = true
 	case study.LedgerSummaryFile:
 		how.shape = summaryShape()
 	case study.JudgeOutputsFile:
-		if format != record.JSONL {
-			j.warning = "left out: packed judge outputs must be JSON Lines"
+		if format != record.JSONL || r.packedOtherwise(s) {
+			j.warning = "left out: packed judge outputs must be JSON Lines, with a cache entry on each line"
 			return nil
 		}
 		how.shape = packedShape()
@@ -146,6 +150,19 @@ func (w *rewriter) line(rec *record.Record) error {
 }
 
 const maxIndent = "        "
+
+// packedOtherwise reports whether judge outputs begin with something other than a cache entry.
+// Nothing says which parts of those may be published. A fault is left for the conversion to report.
+func (r *run) packedOtherwise(s source) (other bool) {
+	_ = s.read(r.raw, func(content io.Reader) error {
+		return record.Each(content, record.Options{Format: record.JSONL}, func(rec *record.Record) error {
+			judge, _ := record.Find(rec.Raw, "/judge")
+			other = judge == nil && rec.Err() == nil
+			return io.EOF
+		})
+	})
+	return other
+}
 
 // packCache writes a judge's cache as one line for each entry, sorted by key.
 func (r *run) packCache(j *job) error {

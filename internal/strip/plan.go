@@ -97,8 +97,10 @@ func (r *run) plan() error {
 	for _, name := range special {
 		r.warn(name, "left out: it is a link or a special file, or its name is not UTF-8")
 	}
-	// Where rules describe other data, results/ is not a study's, and nothing in it is known to be fit to publish.
-	isStudy := len(r.rules) == 0 || slices.ContainsFunc(sources, func(s source) bool { return study.Marks(s.Path) })
+	isStudy, err := r.isStudy(sources)
+	if err != nil {
+		return err
+	}
 	byPath := map[string]*job{}
 	for _, s := range sources {
 		if !isStudy {
@@ -130,6 +132,24 @@ func (r *run) plan() error {
 			"RAW is the folder that holds tasks/ and data/; for other data, write strip rules in pubcheck.yaml")
 	}
 	return nil
+}
+
+// isStudy reports whether to read the raw folder as a study. Where rules describe other data,
+// results/ is not a study's, and nothing in it is known to be fit to publish.
+func (r *run) isStudy(sources []source) (bool, error) {
+	marked := slices.ContainsFunc(sources, func(s source) bool { return study.Marks(s.Path) })
+	if marked || len(r.rules) > 0 {
+		return marked, nil
+	}
+	for _, s := range sources {
+		if study.Marks("data/" + s.Path) {
+			return false, errors.New("RAW is the data folder of a study; name the folder above it, which holds tasks/ and data/")
+		}
+		if root, ok := study.RootOf(s.Path); ok {
+			return false, fmt.Errorf("RAW is not a study, but %s in it is one; name that folder", root)
+		}
+	}
+	return true, nil
 }
 
 // gathers reports whether several files of a kind make one output.

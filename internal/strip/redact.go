@@ -15,6 +15,12 @@ import (
 // text writes a JSON string, and reports whether it stays. Most strings are copied here and redacted
 // with their record; these are the ones that need more than that.
 func (w *rewriter) text(role role, quoted []byte) (stays bool) {
+	switch role {
+	case failure:
+		quoted = w.withoutAmounts(quoted)
+	case flag:
+		quoted = w.flagValue(quoted)
+	}
 	// Redaction can lengthen a string, though never to twice its length.
 	switch {
 	case role == link || role == identifier:
@@ -83,7 +89,7 @@ func encodeString(text string) []byte {
 // redactRecord redacts what was written from an offset on. It takes a record whole, since some
 // leaks show only by their key or their neighbour.
 func (w *rewriter) redactRecord(start int) {
-	options := leak.Options{File: w.path}
+	options := leak.Options{File: w.path, EveryAmount: w.ofRun}
 	if w.renumber || !leak.Contains(w.out[start:], options) {
 		return
 	}

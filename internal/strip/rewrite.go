@@ -17,6 +17,7 @@ type treatment struct {
 	shape    *shape
 	rules    *field.Cursor
 	snapshot bool // no string may pass study.MaxString, and no key may be "text"
+	ofRun    bool // money in it can only be what the run cost
 	compact  bool // white space between tokens goes
 }
 

@@ -24,7 +24,7 @@ func (r *run) copyRunFile(j *job) error {
 	if err != nil || !recompressible || record.FormatOf(s.Path) == record.Parquet || bytes.IndexByte(text, 0) >= 0 || bytes.HasPrefix(text, []byte("%PDF-")) {
 		return r.copyIfClean(j)
 	}
-	redacted, found := leak.Redact(text, leak.Options{File: j.path})
+	redacted, found := leak.Redact(text, leak.Options{File: j.path, EveryAmount: true})
 	j.addRedacted(found)
 	return r.write(j, func(out io.Writer) error {
 		_, err := out.Write(redacted)

@@ -24,7 +24,9 @@ type role uint8
 
 const (
 	plain      role = iota
-	quotation       // a result's title or snippet
+	quotation       // every address goes: a result's title or snippet, a labeller's name
+	failure         // a provider's error message
+	flag            // a value from a run's command line
 	link            // a URL by which records are joined
 	identifier      // its values must stay distinct
 	note
@@ -73,22 +75,29 @@ func (s *shape) admits(kind record.Kind) bool {
 var (
 	snapshotShape = lazyShape("published-snapshot", map[string]role{
 		"engineRuns/*/results/*/url": link, "engineRuns/*/results/*/title": quotation, "engineRuns/*/results/*/snippet": quotation,
-		"pages/*": page, "pages/*/url": link, "pages/*/finalUrl": link, "pages/*/title": private,
+		"engineRuns/*/error": failure, "pages/*": page, "pages/*/url": link, "pages/*/finalUrl": link, "pages/*/title": private,
 		"pages/*/text": pageText, "pages/*/textLength": derived, "pages/*/blake3": derived,
 		"pages/*/blocks/*": block, "pages/*/blocks/*/heading": private, "pages/*/blocks/*/text": blockText,
 		"pages/*/blocks/*/start": blockStart, "pages/*/blocks/*/end": blockEnd, "pages/*/blocks/*/hash": blockHash,
 		"pages/*/blocks/*/length": derived, "pages/*/blocks/*/blake3": derived,
 	})
-	labelShape   = lazyShape("label", map[string]role{"candidates/*/url": link, "candidates/*/note": note, "gold/*/evidence/*/url": link})
-	rowShape     = lazyShape("result-row", map[string]role{"itemId": link, "requestId": identifier})
+	labelShape = lazyShape("label", map[string]role{
+		"labeler/id": quotation, "candidates/*/url": link, "candidates/*/note": note, "gold/*/evidence/*/url": link,
+	})
+	rowShape     = lazyShape("result-row", map[string]role{"itemId": link, "requestId": identifier, "error": failure})
 	cacheShape   = lazyShape("judge-cache", map[string]role{"key": private, "requestId": identifier})
 	packedShape  = lazyShape("judge-cache", map[string]role{"requestId": identifier})
 	summaryShape = lazyShape("ledger-summary", nil)
 )
 
 // reportShape copies a report. Labellers that differ only in what is redacted become one.
-func reportShape() *shape {
-	return &shape{open: true, keys: map[string]*shape{"labelers": {open: true, role: distinct}}}
+func reportShape() *shape { return openShape("labelers", distinct, quotation) }
+
+func metaShape() *shape { return openShape("flags", plain, flag) }
+
+// openShape admits anything, and gives roles to the value under one key and to those in it.
+func openShape(key string, own, inside role) *shape {
+	return &shape{open: true, keys: map[string]*shape{key: {open: true, role: own, others: &shape{open: true, role: inside}}}}
 }
 
 // lazyShape takes the keys from an embedded schema, and gives roles to some places. A role also

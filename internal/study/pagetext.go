@@ -91,7 +91,8 @@ func (f *textFinder) checkLength(offset int, value []byte) {
 const fewSpaces = 20
 
 func (f *textFinder) object() {
-	var blockID, placed, url, fetched, listed bool
+	var blockID []byte
+	var placed, url, fetched, listed bool
 	var held []Text // with the key for a pointer
 	for f.scan.Enter(record.Object); f.scan.NextKey(); {
 		key := f.scan.Key()
@@ -103,7 +104,7 @@ func (f *textFinder) object() {
 		isString := record.KindOf(value) == record.String
 		switch string(key) {
 		case "blockId":
-			blockID = bytes.HasPrefix(value, []byte(`"b_`))
+			blockID = value
 		case "hash", "start":
 			placed = true
 		case "url":
@@ -118,13 +119,13 @@ func (f *textFinder) object() {
 			}
 		}
 	}
-	isBlock := blockID && placed || f.snapshot && f.within("blocks")
+	isBlock := isBlockID(blockID) || placed && bytes.HasPrefix(blockID, []byte(`"b_`)) || f.snapshot && f.within("blocks")
 	isPage := url && fetched && listed || f.snapshot && f.within("pages")
 	for _, text := range held {
 		switch key := text.Pointer; {
 		case isBlock && key == "text":
 			text.Kind = BlockText
-		case isBlock:
+		case isBlock && (f.snapshot || key == "heading"): // elsewhere, a title beside a block is its search result's
 			text.Kind = BlockHeading
 		case isPage && key == "text":
 			text.Kind = PageText
@@ -138,6 +139,11 @@ func (f *textFinder) object() {
 		text.Pointer = f.steps.Pointer() + "/" + text.Pointer
 		f.visit(text)
 	}
+}
+
+func isBlockID(value []byte) bool {
+	digits, ok := bytes.CutPrefix(value, []byte(`"b_`))
+	return ok && len(digits) == 12+len(`"`) && string(bytes.TrimLeft(digits, "0123456789abcdef")) == `"`
 }
 
 // within reports whether the current value is an element of the list that has this key.

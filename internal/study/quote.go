@@ -5,7 +5,7 @@ import "strings"
 // IsSnapshot reports whether a path is that of a snapshot, in a study in any folder or archive.
 func IsSnapshot(name string) bool {
 	name = name[strings.LastIndexByte(name, '!')+1:]
-	root, ok := rootOf(name)
+	root, ok := RootOf(name)
 	return ok && Locate(name[len(root):]).Kind == SnapshotFile
 }
 

@@ -34,7 +34,7 @@ type Run struct {
 func Find(paths []string) []*Study {
 	roots := map[string]bool{}
 	for _, name := range paths {
-		if root, ok := rootOf(name); ok {
+		if root, ok := RootOf(name); ok {
 			roots[root] = true
 		}
 	}
@@ -52,12 +52,12 @@ func Find(paths []string) []*Study {
 
 // Marks reports whether a path shows the folder where it starts to be a study.
 func Marks(name string) bool {
-	root, ok := rootOf(name)
+	root, ok := RootOf(name)
 	return ok && root == ""
 }
 
-// rootOf returns the root of the study that a path alone gives away.
-func rootOf(name string) (string, bool) {
+// RootOf returns the root of the study that a path alone gives away.
+func RootOf(name string) (string, bool) {
 	for _, folder := range []string{"tasks/tasks.v", "data/candidates.v", "data/labels.v"} {
 		at := strings.LastIndex(name, folder)
 		if at < 0 || at > 0 && name[at-1] != '/' {
