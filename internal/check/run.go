@@ -105,16 +105,15 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 	if subject.Shell != nil {
 		r.examine(*subject.Shell, unwrap.Around)
 	}
-	var err error
 	if history && len(r.leaks) > 0 {
-		err = subject.History(func(file tree.File) {
+		subject.History(func(file tree.File) {
 			scan.History++
 			queue <- file
 		})
 	}
 	close(queue)
 	workers.Wait()
-	return scan, errors.Join(err, r.ctx.Err())
+	return scan, r.ctx.Err()
 }
 
 // walker is unwrap.Walk, or its like.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -139,8 +140,14 @@ func (s *statter) close() {
 
 // IgnoredEnv returns the .env files that git ignores. Their values are known secrets.
 func (t *Tree) IgnoredEnv() []File {
+	if t.partial {
+		// The files that the user named may hold the values of a .env that they did not name.
+		if repo := t.repositoryOf("."); repo != nil {
+			_ = t.addIgnored(repo, ".") // without git, no file is ignored
+		}
+	}
 	var files []File
-	for _, name := range t.ignored {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(t.ignored))) {
 		if !isEnvFile(path.Base(name)) {
 			continue
 		}

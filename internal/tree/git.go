@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -23,7 +24,10 @@ type repository struct {
 	index   string // the index file, if it is not the usual one
 	objects objects
 
-	commonDir string // found on first use
+	gitDir, commonDir string      // they differ in a linked work tree
+	refusal           error       // why git may not be run
+	borrowed          error       // why it may not be asked for objects
+	stuck             func() bool // hasPipe, asked once
 }
 
 func isRepositoryMarker(info fs.FileInfo) bool {
@@ -52,7 +56,12 @@ func (t *Tree) repositoryOf(dir string) *repository {
 	} else {
 		repo.scope, _ = relative(top, t.dir) // one of the two holds the other
 	}
-	repo.objects.repo = repo
+	repo.objects.repo, repo.stuck = repo, sync.OnceValue(repo.hasPipe)
+	if repo.scope == "." {
+		repo.locate(t.dir)
+	} else {
+		repo.locate(top)
+	}
 	t.repos = append(t.repos, repo)
 	return repo
 }
@@ -105,19 +114,25 @@ func (r *repository) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Git waits for ever on a named pipe in the place of .gitignore or of its configuration.
-const longestSilence = 2 * time.Minute
+// After a short silence of git's, a named pipe is looked for as the cause. After a long one, git is ended anyway.
+const shortSilence, longestSilence = time.Second, 2 * time.Minute
 
 // process is a running git command; reading it gives its output, then its failure.
 type process struct {
+	repo   *repository
 	cmd    *exec.Cmd
 	out    io.ReadCloser
 	stderr bytes.Buffer
 	err    error
 }
 
-func start(cmd *exec.Cmd) *process {
-	p := &process{cmd: cmd}
+func (r *repository) run(args ...string) *process { return r.start(r.command(args...)) }
+
+func (r *repository) start(cmd *exec.Cmd) *process {
+	p := &process{repo: r, cmd: cmd, err: r.refusal}
+	if p.err != nil {
+		return p
+	}
 	cmd.Stderr = &p.stderr
 	if p.out, p.err = cmd.StdoutPipe(); p.err == nil {
 		p.err = cmd.Start()
@@ -132,13 +147,20 @@ func (p *process) Read(buffer []byte) (int, error) {
 	if p.err != nil {
 		return 0, p.err
 	}
-	watchdog := time.AfterFunc(longestSilence, func() { _ = p.cmd.Process.Kill() })
+	early := time.AfterFunc(shortSilence, func() {
+		if p.repo.stuck() {
+			_ = p.cmd.Process.Kill()
+		}
+	})
+	late := time.AfterFunc(longestSilence, func() { _ = p.cmd.Process.Kill() })
 	n, err := p.out.Read(buffer)
-	silent := !watchdog.Stop()
+	slow, silent := !early.Stop(), !late.Stop()
 	if err != nil {
 		p.err = err
 		if failure := p.cmd.Wait(); silent {
 			p.err = errors.New("git gave no answer for two minutes")
+		} else if slow && failure != nil && p.repo.stuck() {
+			p.err = errors.New("git waits on a named pipe in the place of one of its files")
 		} else if failure != nil {
 			p.err = p.explain(failure)
 		}
@@ -180,17 +202,11 @@ func (p *process) each(terminator byte, visit func(string)) error {
 	}
 }
 
-// answer runs a command that prints one line.
-func (r *repository) answer(args ...string) (string, error) {
-	text, err := io.ReadAll(start(r.command(args...)))
-	return strings.TrimSuffix(string(text), "\n"), err
-}
-
 // feed starts a command with lines on its standard input.
 func (r *repository) feed(lines []string, args ...string) *process {
 	cmd := r.command(args...)
 	if len(lines) > 0 {
 		cmd.Stdin = strings.NewReader(strings.Join(lines, "\n") + "\n")
 	}
-	return start(cmd)
+	return r.start(cmd)
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,6 +9,7 @@ import (
 	"hash"
 	"io"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -23,14 +25,13 @@ const (
 // each blob once with the commit that brought it, each former name (as an empty file), and the
 // messages of commits and tags. The Files stay valid until Close. What git cannot give is added to
 // Unread, so read that and Notes afterwards.
-func (t *Tree) History(visit func(File)) error {
+func (t *Tree) History(visit func(File)) {
 	for _, repo := range t.repos {
 		h := history{Tree: t, repo: repo, visit: visit, blobs: map[string]bool{}, names: map[string]bool{}}
 		if err := h.read(); err != nil {
 			t.unread(path.Join(repo.mount, ".git"), fmt.Sprintf("the history could not be read in full: %v", err))
 		}
 	}
-	return nil
 }
 
 // history is one pass over one repository.
@@ -44,11 +45,10 @@ type history struct {
 }
 
 func (h *history) read() error {
-	shallow, err := h.repo.answer("rev-parse", "--is-shallow-repository")
-	if err != nil {
+	if err := cmp.Or(h.repo.refusal, h.repo.borrowed); err != nil {
 		return err
 	}
-	if shallow == "true" {
+	if readSetting(filepath.Join(h.repo.commonDir, "shallow")) != "" {
 		h.note("The clone in %s is shallow, so older commits were not examined; run git fetch --unshallow.", describe(h.repo.mount))
 	}
 	h.current = map[string]File{}
@@ -77,7 +77,7 @@ func (h *history) read() error {
 // messages visits the commit messages, and returns the commits with parents before children.
 func (h *history) messages() (commits []string, err error) {
 	args := []string{"rev-list", "--all", "--full-history", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
-	err = start(h.repo.command(append(args, within(h.repo.scope)...)...)).each(0, func(record string) {
+	err = h.repo.run(append(args, within(h.repo.scope)...)...).each(0, func(record string) {
 		header, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
 		commit := strings.TrimPrefix(header, "commit ")
 		commits = append(commits, commit)
@@ -155,7 +155,7 @@ func (h *history) refs() error {
 	var names strings.Builder
 	var last string
 	var targets []string
-	err := start(h.repo.command("for-each-ref", "--format=%(objectname) %(objecttype) %(refname)")).each('\n', func(line string) {
+	err := h.repo.run("for-each-ref", "--format=%(objectname) %(objecttype) %(refname)").each('\n', func(line string) {
 		fields := strings.SplitN(line, " ", 3)
 		last = fields[0]
 		names.WriteString(fields[2] + "\n")
@@ -180,7 +180,7 @@ func (h *history) object(id, kind, tag string) error {
 	case "blob":
 		h.found(entry{name: path.Join(h.repo.mount, "(tagged file)"), id: id, commit: tag})
 	case "tree":
-		return start(h.repo.command("ls-tree", "-r", "-z", id)).each(0, func(line string) {
+		return h.repo.run("ls-tree", "-r", "-z", id).each(0, func(line string) {
 			about, name, _ := strings.Cut(line, "\t")
 			fields := strings.Fields(about)
 			h.found(entry{name: h.repo.treePath(name), mode: fields[0], id: fields[2], commit: tag})

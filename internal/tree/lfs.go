@@ -20,13 +20,8 @@ func (r *repository) followPointer(file *File, pointer []byte) {
 		return
 	}
 	file.lfs = fmt.Sprintf("%x", sum)
-	if r.commonDir == "" {
-		if r.commonDir, err = r.answer("rev-parse", "--git-common-dir"); !filepath.IsAbs(r.commonDir) {
-			r.commonDir = filepath.Join(r.top, r.commonDir)
-		}
-	}
 	store, name := r.commonDir, filepath.Join("lfs", "objects", file.lfs[:2], file.lfs[2:4], file.lfs)
-	if info, statErr := os.Lstat(filepath.Join(store, name)); err != nil || statErr != nil || !info.Mode().IsRegular() || info.Size() != size {
+	if info, err := os.Lstat(filepath.Join(store, name)); err != nil || !info.Mode().IsRegular() || info.Size() != size {
 		return
 	}
 	file.Size = size

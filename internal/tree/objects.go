@@ -47,7 +47,7 @@ func (o *objects) request(id string) (data []byte, err error) {
 		if o.requests, err = cmd.StdinPipe(); err != nil {
 			return nil, err
 		}
-		o.server = start(cmd)
+		o.server = o.repo.start(cmd)
 		o.replies = bufio.NewReaderSize(o.server, 64<<10)
 	}
 	// If git has ended, the reply tells why.
@@ -125,6 +125,9 @@ func (t *Tree) eachBlob(repo *repository, entries []entry, visit func(File)) {
 
 // sizes gives the size of each entry's object, if git has it.
 func (r *repository) sizes(entries []entry) (map[string]int64, error) {
+	if r.borrowed != nil {
+		return nil, r.borrowed
+	}
 	ids := make([]string, len(entries))
 	for i, e := range entries {
 		ids[i] = e.id
@@ -141,7 +144,7 @@ func (r *repository) sizes(entries []entry) (map[string]int64, error) {
 		return sizes, nil
 	}
 	// In a partial clone, git gives up at the first object that it may not fetch.
-	return sizes, start(r.command("cat-file", check, "--batch-all-objects", "--unordered")).each('\n', record)
+	return sizes, r.run("cat-file", check, "--batch-all-objects", "--unordered").each('\n', record)
 }
 
 func (e entry) absence(err error) string {
@@ -155,7 +158,7 @@ func (r *repository) file(e entry, size int64, load func() ([]byte, error)) (Fil
 	file := File{Path: e.name, Size: size, Mode: 0o644, Commit: e.commit, blob: e.id, stored: true}
 	switch {
 	case size > largestLoadedBlob:
-		file.Open = func() (io.ReadCloser, error) { return start(r.command("cat-file", "blob", e.id)), nil }
+		file.Open = func() (io.ReadCloser, error) { return r.run("cat-file", "blob", e.id), nil }
 	case e.mode == modeLink:
 		target, err := load()
 		file.Size, file.Mode, file.Link, file.Open = 0, fs.ModeSymlink|0o777, string(target), openBytes(nil)

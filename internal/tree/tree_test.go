@@ -146,9 +146,10 @@ func TestAnUnreadableFolderIsNamed(t *testing.T) {
 }
 
 func TestOfPaths(t *testing.T) {
-	dir := sandbox(t, `init; put .gitignore '*.log'; put a.log; put d/b; put d/c.log; put e; put skip/f`)
+	dir := sandbox(t, `init; put .gitignore '*.log'; put a.log; put d/b; put d/c.log; put e; put skip/f; put x.env; put .git/info/exclude x.env`)
 	tree := opened(t)(OfPaths(dir, []string{"a.log", filepath.Join(dir, "d"), "./d/b", "skip/f"}, config.Globs{"skip"}))
 	expect(t, tree, tree.Files, "-skip/f a.log d/b", "them: d/c.log")
+	expect(t, tree, tree.IgnoredEnv(), "x.env", "them: d/c.log")
 	if _, err := OfPaths(dir, []string{"../x"}, nil); err == nil || !strings.Contains(err.Error(), "outside") {
 		t.Errorf("a path outside gives %v", err)
 	}
@@ -189,9 +190,7 @@ func TestFS(t *testing.T) {
 
 func historyOf(t *testing.T, tree *Tree) (files []File) {
 	t.Helper()
-	if err := tree.History(func(file File) { files = append(files, file) }); err != nil {
-		t.Fatal(err)
-	}
+	tree.History(func(file File) { files = append(files, file) })
 	return files
 }
 

@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -56,7 +57,7 @@ func (t *Tree) standsAlone(repo *repository, dir string, entries []entry) bool {
 	if _, err := t.Root.Lstat(path.Join(dir, Manifest)); err == nil || !slices.ContainsFunc(entries, isContent) {
 		return true
 	}
-	_, err := repo.answer("check-ignore", "--quiet", "--no-index", "--", "./"+name)
+	_, err := io.ReadAll(repo.run("check-ignore", "--quiet", "--no-index", "--", "./"+name))
 	return err == nil
 }
 
@@ -101,8 +102,7 @@ func (t *Tree) addIgnored(repo *repository, dir string) error {
 }
 
 func (r *repository) listFiles(dir string, flags ...string) *process {
-	return start(r.command(slices.Concat(
-		[]string{"ls-files", "-z", "--exclude-standard"}, flags, within(r.gitPath(dir)))...))
+	return r.run(slices.Concat([]string{"ls-files", "-z", "--exclude-standard"}, flags, within(r.gitPath(dir)))...)
 }
 
 // entries parses the output of ls-files --stage -t: "? NAME", or "H MODE ID STAGE\tNAME".
@@ -195,8 +195,7 @@ func (r *repository) hookIndex() string {
 	if !filepath.IsAbs(index) {
 		index = filepath.Join(r.top, index)
 	}
-	gitDir, _ := r.answer("rev-parse", "--absolute-git-dir")
-	ours, _ := os.Stat(gitDir)
+	ours, _ := os.Stat(r.gitDir)
 	theirs, _ := os.Stat(filepath.Dir(index))
 	if !os.SameFile(ours, theirs) {
 		return ""
