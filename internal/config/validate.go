@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"math"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -29,6 +32,15 @@ func (g *Globs) bind(node *Node, key string) error {
 			return errorAt(node.Line, "%s: %q has an unclosed [ or {", key, written)
 		}
 		(*g)[i] = pattern
+	}
+	return nil
+}
+
+func (c *Config) validate() error {
+	for _, unit := range slices.Sorted(maps.Keys(c.Units)) {
+		if scale := c.Units[unit]; !(scale > 0) || math.IsInf(scale, 0) {
+			return fmt.Errorf("units: %q must be a number above 0", unit)
+		}
 	}
 	return nil
 }
