@@ -52,7 +52,7 @@ func (t *tableClaim) readAxes(table document.Table, rowWords, columnWords []*voc
 	}
 	var headers []string
 	if len(t.rowKeys) > 0 {
-		readRowKeys(rows, rowWords)
+		readRowKeys(rows, rowWords, stub)
 	} else {
 		headers = labelsOf(rows)
 		rows = t.readFields(rows, false)
@@ -133,14 +133,14 @@ func (t *tableClaim) repeatsHeader(table document.Table, r, top int) bool {
 	})
 }
 
-func readRowKeys(rows []line, words []*vocabulary) {
+func readRowKeys(rows []line, words []*vocabulary, stub []int) {
 	for r := range rows {
 		row := &rows[r]
 		row.keyed = true
 		var key []string
 		for i, v := range words {
-			// Markdown has no rowspan: an empty cell beside other keys continues the one above.
-			if _, meant := v.resolve(""); row.labels[i] == "" && !meant && r > 0 && i < len(words)-1 {
+			// Markdown has no rowspan: an empty cell left of another key continues the one above.
+			if _, meant := v.resolve(""); row.labels[i] == "" && !meant && r > 0 && stub[i] < slices.Max(stub) {
 				row.labels[i] = rows[r-1].labels[i]
 			}
 			value, ok := v.resolve(row.labels[i])

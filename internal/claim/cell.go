@@ -118,7 +118,9 @@ func (c *check) compareTemplate(s slot) {
 		return !isText
 	})
 	if o, ok := c.matcher(t, []int{s.row}, keys).matchWhole(c.doc.Text, s.Span); ok {
-		c.compareCaptures(o.captures, s.row)
+		for _, captured := range o.captures {
+			c.compareCapture(t, captured, s.row)
+		}
 		return
 	}
 	for _, column := range t.columns() {

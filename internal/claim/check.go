@@ -32,6 +32,7 @@ type check struct {
 	found    map[cellRef]bool
 	figures  []Figure
 	labelled []document.Span // keys, whose digits are no figures
+	orphans  []orphan
 }
 
 // cellRef names one value of a query's result.
@@ -70,6 +71,7 @@ func (c *check) run(outline *outline) (err error) {
 	if err != nil {
 		return err
 	}
+	var repeated []group
 	for _, rows := range c.groupRows(under.columns()) {
 		g, err := c.locate(outline, under, rows)
 		if err == nil {
@@ -77,8 +79,11 @@ func (c *check) run(outline *outline) (err error) {
 		}
 		if err != nil {
 			c.failIn(g, err.Error())
+		} else if len(under.columns()) > 0 {
+			repeated = append(repeated, g)
 		}
 	}
+	c.findOrphans(outline, repeated, checkGroup)
 	return nil
 }
 

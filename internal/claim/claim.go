@@ -22,9 +22,10 @@ import (
 
 // Page is one document with the verdicts on its figures, in reading order.
 type Page struct {
-	Path    string
-	Doc     *document.Document
-	Figures []Figure
+	Path     string
+	Doc      *document.Document
+	Figures  []Figure
+	Findings []output.Finding
 
 	stored []byte
 	claims []*config.Claim
@@ -39,6 +40,7 @@ type Checker struct {
 	config  *config.Config
 	db      *query.DB
 	answers map[string]answer // by statement, so that a second check costs no query
+	held    int               // the size of the results that this check has used
 }
 
 type answer struct {
@@ -137,41 +139,83 @@ func (p *Page) parse(format document.Format) error {
 	return err
 }
 
+// Each value may become a figure, and all results are kept, so they share one limit.
+const (
+	maxHeld   = 256 << 20
+	valueSize = 256
+)
+
+var errTooManyValues = errors.New("the queries together return more than the limit of about a million values; return only what is printed")
+
 func (k *Checker) answer(ctx context.Context, sql string) (query.Result, error) {
 	known, ok := k.answers[sql]
 	if !ok {
 		known.result, known.err = k.db.Select(ctx, sql)
+	}
+	if size := sizeOf(known.result); k.held+size > maxHeld {
+		known = answer{err: errTooManyValues}
+	} else {
+		k.held += size
+	}
+	if !ok {
 		k.answers[sql] = known
 	}
 	return known.result, known.err
 }
 
+func sizeOf(result query.Result) (size int) {
+	for _, row := range result.Rows {
+		for _, value := range row {
+			text, _ := value.(string)
+			size += valueSize + len(text)
+		}
+	}
+	return size
+}
+
 // Check gives each page its figures. With coverage they include the numbers that no claim backs.
 func (k *Checker) Check(ctx context.Context, accepts *Accepts, coverage bool) {
+	k.held = 0
 	for _, page := range k.Pages {
-		page.Figures = nil
-		outline := newOutline(page.Doc)
-		var labelled []document.Span
-		for _, claim := range page.claims {
-			if k.db == nil || ctx.Err() != nil {
-				break
-			}
-			c := k.checkClaim(ctx, page, outline, claim)
-			page.Figures, labelled = append(page.Figures, c.figures...), append(labelled, c.labelled...)
-		}
-		// An accept entry may be about an uncovered number, and is in use whether or not those are listed.
 		if k.db != nil || len(page.claims) == 0 {
-			if coverage || accepts.concern(page.Path) {
-				page.Figures = append(page.Figures, uncovered(page, labelled, k.config.Units)...)
-			}
+			k.checkPage(ctx, page, accepts, coverage)
 		}
-		for i := range page.Figures {
-			page.Figures[i].Path = cmp.Or(page.Figures[i].Path, page.Path)
-		}
-		accepts.applyToPage(page)
-		page.Figures = slices.DeleteFunc(page.Figures, func(f Figure) bool { return f.Claim == nil && !coverage })
-		slices.SortStableFunc(page.Figures, func(a, b Figure) int { return a.Span.Start - b.Span.Start })
 	}
+}
+
+func (k *Checker) checkPage(ctx context.Context, page *Page, accepts *Accepts, coverage bool) {
+	page.Figures = nil
+	outline := newOutline(page.Doc)
+	var labelled []document.Span
+	var orphans []orphan
+	for _, claim := range page.claims {
+		if ctx.Err() != nil {
+			return
+		}
+		c := k.checkClaim(ctx, page, outline, claim)
+		page.Figures, labelled, orphans = append(page.Figures, c.figures...), append(labelled, c.labelled...), append(orphans, c.orphans...)
+	}
+	// An accept entry may be about an uncovered number, and is in use whether or not those are listed.
+	if coverage || accepts.concern(page.Path) {
+		page.Figures = append(page.Figures, uncovered(page.Doc, page.judged(labelled), k.config.Units)...)
+	}
+	for i := range page.Figures {
+		page.Figures[i].Path = cmp.Or(page.Figures[i].Path, page.Path)
+	}
+	accepts.applyToPage(page)
+	page.warnOfOrphans(orphans)
+	page.Figures = slices.DeleteFunc(page.Figures, func(f Figure) bool { return f.Claim == nil && !coverage })
+	slices.SortStableFunc(page.Figures, func(a, b Figure) int { return a.Span.Start - b.Span.Start })
+}
+
+// judged merges some spans with those that a claim or an accept entry is about.
+func (p *Page) judged(spans []document.Span) []document.Span {
+	for _, f := range p.Figures {
+		if f.Status != output.Uncovered && f.Span.End > f.Span.Start {
+			spans = append(spans, f.Span)
+		}
+	}
+	return merge(spans)
 }
 
 func (k *Checker) checkClaim(ctx context.Context, page *Page, outline *outline, claim *config.Claim) *check {
@@ -189,7 +233,7 @@ func (k *Checker) checkClaim(ctx context.Context, page *Page, outline *outline, 
 		}}}
 		return c
 	}
-	c.addHints(func(sql string) (query.Result, error) { return k.answer(ctx, sql) })
+	c.addHints(k.config.Data, func(sql string) (query.Result, error) { return k.answer(ctx, sql) })
 	return c
 }
 

@@ -97,6 +97,10 @@ func (f *Figure) publish(doc *document.Document, n number.Number) {
 
 // compareNumber checks a printed number against a value: the one at ref, or an element of it.
 func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
+	if isBase(c.doc, n) {
+		c.addValue(output.Failed, spanOf(n), ref, powerComplaint)
+		return
+	}
 	computed, ok := asFloat(value)
 	if !ok {
 		complaint := "is NULL"
@@ -126,17 +130,17 @@ func (c *check) compareNoValue(at document.Span, ref cellRef) {
 	}
 }
 
-// compareCaptures checks what a template's placeholders matched against one row.
-func (c *check) compareCaptures(captures []capture, row int) {
-	for _, captured := range captures {
-		switch ref := (cellRef{row, captured.column}); {
-		case captured.isLabel:
-			c.found[ref], c.labelled = true, append(c.labelled, captured.Span)
-		case captured.number == nil:
-			c.compareNoValue(captured.Span, ref)
-		default:
-			c.compareNumber(*captured.number, ref, c.valueAt(ref))
-		}
+// compareCapture checks what one placeholder of a template matched against a row.
+func (c *check) compareCapture(t *template, captured capture, row int) {
+	switch ref, n := (cellRef{row, captured.column}), captured.number; {
+	case captured.isLabel:
+		c.found[ref], c.labelled = true, append(c.labelled, captured.Span)
+	case n == nil:
+		c.compareNoValue(captured.Span, ref)
+	case t.kindAt(t.neighbour(captured.part, +1)) != literal && continuation(c.doc, *n) != "":
+		c.addValue(output.Failed, captured.Span, ref, continuation(c.doc, *n))
+	default:
+		c.compareNumber(*n, ref, c.valueAt(ref))
 	}
 }
 

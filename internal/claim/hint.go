@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/config"
 	"pubcheck/internal/number"
 	"pubcheck/internal/output"
 	"pubcheck/internal/query"
@@ -19,7 +20,7 @@ const maxVariants = 8
 type variant struct{ hint, sql string }
 
 // addHints says which near convention, if any, would make each mismatched number agree.
-func (c *check) addHints(run func(sql string) (query.Result, error)) {
+func (c *check) addHints(tables []config.Named[config.Table], run func(sql string) (query.Result, error)) {
 	var open []*Figure
 	for i := range c.figures {
 		if f := &c.figures[i]; f.Status == output.Mismatch && f.number != nil && f.number.Bound == 0 {
@@ -35,8 +36,11 @@ func (c *check) addHints(run func(sql string) (query.Result, error)) {
 			return text != ""
 		})
 	}
-	hint(scaleHint)
-	for _, v := range variantsOf(c.claim.SQL) {
+	hint(c.boundHint)
+	if hint(scaleHint); len(open) == 0 {
+		return
+	}
+	for _, v := range variantsOf(query.Inline(c.claim.SQL, tables)) {
 		if len(open) == 0 {
 			return
 		}
@@ -61,6 +65,14 @@ func (c *check) addHints(run func(sql string) (query.Result, error)) {
 	hint(roundingHint)
 }
 
+func (c *check) boundHint(f *Figure) string {
+	value, _ := asFloat(f.Computed)
+	if bounded, ok := withBound(c.doc.Text, *f.number); ok && bounded.Agrees(value, f.within) {
+		return "as a bound, if the template leaves the sign out"
+	}
+	return ""
+}
+
 // scaleHint tries the usual slips of unit and sign. Anything shrinks to a printed 0, so that gets none.
 func scaleHint(f *Figure) string {
 	value, _ := asFloat(f.Computed)
@@ -69,7 +81,8 @@ func scaleHint(f *Figure) string {
 		value float64
 	}{
 		{"times 100", value * 100}, {"divided by 100", value / 100},
-		{"times 1000", value * 1000}, {"divided by 1000", value / 1000}, {"with the opposite sign", -value},
+		{"times 1000", value * 1000}, {"divided by 1000", value / 1000},
+		{"divided by a million", value / 1e6}, {"divided by a billion", value / 1e9}, {"with the opposite sign", -value},
 	} {
 		if f.number.Value() != 0 && f.number.Agrees(slip.value, number.Tolerance{}) {
 			return slip.hint

@@ -24,19 +24,24 @@ type occurrence struct {
 	captures []capture
 }
 
-// matcher looks for one template. Its time is linear in the text for each part of the template.
+// A search may take this many steps for each byte. Labels that start alike make a row of
+// placeholders try every way to split the text.
+const stepsPerByte = 100
+
+// matcher looks for one template.
 type matcher struct {
 	*template
 	units    map[string]float64
 	keys     map[int]*vocabulary // the text-valued columns
 	nullable map[int]bool
 
-	// loose lets a match start inside a word, {*} pass a wrapped line, and a number carry a unit
-	// that is not a scale. It is for a template that is otherwise found nowhere.
+	// loose lets a match start inside a word, {*} pass a wrapped line, and any number carry a
+	// unit that is not a scale. It is for a template that is otherwise found nowhere.
 	loose bool
 	whole bool // the match must reach the end of the text
 
 	text     string // the document up to the end of the scope
+	steps    int    // that are left; below 0 the search was given up
 	captures []capture
 	hopeless []document.Span // for each {*}, the offsets from which the rest is known to fail
 	// deepest is the furthest part that any attempt reached, and nearest is where that one began.
@@ -48,7 +53,9 @@ func (m *matcher) findAll(text string, scopes []document.Span) []occurrence {
 	var found []occurrence
 	for _, m.loose = range []bool{false, true} {
 		for _, scope := range scopes {
-			found = append(found, m.search(text, scope)...)
+			if found = append(found, m.search(text, scope)...); m.gaveUp() {
+				return nil
+			}
 		}
 		if len(found) > 0 {
 			break
@@ -57,10 +64,17 @@ func (m *matcher) findAll(text string, scopes []document.Span) []occurrence {
 	return found
 }
 
-func (m *matcher) search(text string, scope document.Span) []occurrence {
+func (m *matcher) begin(text string, scope document.Span) {
 	m.text, m.hopeless = text[:scope.End], make([]document.Span, len(m.parts))
+	m.steps = stepsPerByte * (scope.End - scope.Start + 1)
+}
+
+func (m *matcher) gaveUp() bool { return m.steps < 0 }
+
+func (m *matcher) search(text string, scope document.Span) []occurrence {
+	m.begin(text, scope)
 	var found []occurrence
-	for at := scope.Start; at < scope.End; {
+	for at := scope.Start; at < scope.End && !m.gaveUp(); {
 		if m.kindAt(0) == literal {
 			ahead := strings.Index(m.text[at:], m.parts[0].text)
 			if ahead < 0 {
@@ -82,7 +96,7 @@ func (m *matcher) search(text string, scope document.Span) []occurrence {
 func (m *matcher) matchWhole(text string, cell document.Span) (occurrence, bool) {
 	m.whole = true
 	for _, m.loose = range []bool{false, true} {
-		m.text, m.hopeless = text[:cell.End], make([]document.Span, len(m.parts))
+		m.begin(text, cell)
 		if o, ok := m.attempt(cell.Start); ok {
 			return o, true
 		}
@@ -108,6 +122,9 @@ func (m *matcher) attempt(at int) (occurrence, bool) {
 
 // match matches the parts from i on at an offset, and returns where they end.
 func (m *matcher) match(i, at int) (end int, ok bool) {
+	if m.steps--; m.gaveUp() {
+		return 0, false
+	}
 	if i > m.deepest {
 		m.deepest, m.nearest = i, m.start
 	}
@@ -146,13 +163,22 @@ func (m *matcher) matchLiteral(i, at int) (int, bool) {
 	}
 	end := at + len(m.parts[i].text)
 	insideWord := i == 0 && !m.loose && number.IsLatin(m.before(at)) && number.IsLatin(m.after(at))
-	if insideWord || m.insideDigits(at) || m.insideDigits(end) {
+	insideNumber := i == 0 && m.besideMark(at) || i == len(m.parts)-1 && m.besideMark(end)
+	if insideWord || insideNumber || m.insideDigits(at) || m.insideDigits(end) {
 		return 0, false
 	}
 	return m.match(i+1, end)
 }
 
 func (m *matcher) insideDigits(at int) bool { return isDigit(m.before(at)) && isDigit(m.after(at)) }
+
+// besideMark reports whether an offset is on either side of a point or comma between digits.
+func (m *matcher) besideMark(at int) bool {
+	isMark := func(at int) bool {
+		return at >= 0 && (m.after(at) == '.' || m.after(at) == ',') && isDigit(m.before(at)) && isDigit(m.after(at+1))
+	}
+	return isMark(at-1) || isMark(at)
+}
 
 func (m *matcher) matchWildcard(i, at int) (int, bool) {
 	for next := at; ; {
@@ -227,7 +253,7 @@ func (m *matcher) matchNumber(i, at int) (int, bool) {
 			return end, true
 		}
 	}
-	if end, ok := try(n, n.End); ok || !m.loose || n.Unit != "" {
+	if end, ok := try(n, n.End); ok || n.Unit != "" || !m.loose && !m.isPlaced(i) {
 		return end, ok
 	}
 	if unit := number.UnitLength(m.text[n.End:]); unit > 0 {
@@ -242,15 +268,20 @@ func (m *matcher) mayStartNumber(i, at int) bool {
 	if isDigit(last) {
 		return false
 	}
-	if m.kindAt(m.neighbour(i, -1)) == literal {
-		// The template has placed the number, so only the plainest cases make its sign a hyphen.
+	if m.isPlaced(i) {
+		// Only the plainest cases make its sign a hyphen.
 		return m.after(at) != '-' || last != '%' && !number.IsLatin(last)
 	}
 	if (last == '.' || last == ',') && isDigit(m.before(at-1)) {
 		return false
 	}
-	return !number.SignIsHyphen(m.text, at) && (m.loose || !number.IsLatin(last))
+	first := m.after(at)
+	inName := (isDigit(first) || first == '.') && (number.IsLatin(last) || endsName(m.text, at))
+	return !number.SignIsHyphen(m.text, at) && (m.loose || !inName)
 }
+
+// isPlaced reports whether the template's own words lead up to placeholder i.
+func (m *matcher) isPlaced(i int) bool { return m.kindAt(m.neighbour(i, -1)) == literal }
 
 // spellsOut reports whether part i may be the text that looks like a unit.
 func (m *matcher) spellsOut(i int, unit string) bool {

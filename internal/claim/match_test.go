@@ -120,7 +120,7 @@ func FuzzTable(f *testing.F) {
 		if err != nil {
 			return
 		}
-		Candidates(doc, nil)
+		uncovered(doc, nil, nil)
 		for _, axes := range []config.Axes{
 			{Rows: []string{"k"}}, {Columns: []string{"k"}}, {Rows: []string{"k", "c"}}, {Rows: []string{"k"}, Columns: []string{"c", "n"}},
 		} {

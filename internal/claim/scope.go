@@ -23,6 +23,7 @@ type section struct {
 	document.Span
 	title, folded string
 	level         int
+	parent        int // 1 + its index, or 0
 }
 
 func newOutline(doc *document.Document) *outline {
@@ -35,9 +36,12 @@ func newOutline(doc *document.Document) *outline {
 		for ; len(open) > 0 && o.sections[open[len(open)-1]].level >= e.Level(); open = open[:len(open)-1] {
 			o.sections[open[len(open)-1]].End = e.Start
 		}
-		open = append(open, len(o.sections))
 		title := doc.Slice(e.Span)
-		o.sections = append(o.sections, section{document.Span{Start: e.Start, End: len(doc.Text)}, title, fold(title), e.Level()})
+		s := section{Span: document.Span{Start: e.Start, End: len(doc.Text)}, title: title, folded: fold(title), level: e.Level()}
+		if len(open) > 0 {
+			s.parent = open[len(open)-1] + 1
+		}
+		open, o.sections = append(open, len(o.sections)), append(o.sections, s)
 	}
 	return o
 }

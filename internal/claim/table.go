@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pubcheck/internal/document"
+	"pubcheck/internal/suggest"
 )
 
 // tableClaim is a claim about a table, with its names bound to the query's columns.
@@ -161,11 +162,10 @@ func (t *tableClaim) choose(layouts []layout, g group) (layout, error) {
 
 // wanted says which side of the query no table has.
 func (t *tableClaim) wanted(layouts []layout, g group) string {
-	hasKey := func(l line) bool { return l.key != nil }
 	if t.pivot != nil || !slices.ContainsFunc(layouts, func(l layout) bool {
 		return slices.ContainsFunc(l.rows, hasKey) || slices.ContainsFunc(l.columns, hasKey)
 	}) {
-		return "none prints a row such as " + t.rowName(g.rows[0])
+		return "none prints a row such as " + t.rowName(g.rows[0]) + t.nearestLabel(layouts, g.rows[0])
 	}
 	var names []string
 	for _, column := range t.valueColumns() {
@@ -173,6 +173,28 @@ func (t *tableClaim) wanted(layouts []layout, g group) string {
 	}
 	return "none with its rows has a header for " + quoteLabels(names)
 }
+
+// nearestLabel names the printed label that is most like the first key of a row that no table has.
+func (t *tableClaim) nearestLabel(layouts []layout, row int) string {
+	var rows, columns []line
+	for _, l := range layouts {
+		rows, columns = append(rows, l.rows...), append(columns, l.columns...)
+	}
+	keys, lines := t.rowKeys, rows
+	if len(keys) == 0 || slices.ContainsFunc(rows, hasKey) {
+		keys, lines = t.columnKeys, columns
+	}
+	printed := labelsOf(lines)
+	if len(keys) == 0 || len(printed) == 0 {
+		return ""
+	}
+	for i := range printed {
+		printed[i] = excerpt(printed[i])
+	}
+	return fmt.Sprintf(" (the nearest label is %s)", quote(suggest.Nearest(excerpt(labelOf(t.result.Rows[row][keys[0]])), printed)))
+}
+
+func hasKey(l line) bool { return l.key != nil }
 
 func (t *tableClaim) refuseDuplicates(axis []line) error {
 	seen := map[string]bool{}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"pubcheck/internal/output"
 )
 
 // textPlace checks a claim about sentences.
@@ -96,8 +94,8 @@ func (c *check) checkText(t *template, g group) (bool, error) {
 			for _, captured := range o.captures {
 				if i > 0 {
 					c.found[cellRef{row, captured.column}] = true
-				} else if !c.refusesDecimalComma(t, captured, row) {
-					c.compareCaptures([]capture{captured}, row)
+				} else {
+					c.compareCapture(t, captured, row)
 				}
 			}
 		}
@@ -126,27 +124,14 @@ func (c *check) rowsByLabels(t *template, rows, keys []int) (map[string][]int, e
 	return index, nil
 }
 
-// refusesDecimalComma keeps "1,05" from passing as 1.
-func (c *check) refusesDecimalComma(t *template, captured capture, row int) bool {
-	n := captured.number
-	if n == nil || t.kindAt(captured.part+1) == literal || strings.Contains(n.Digits, ".") {
-		return false
-	}
-	rest := c.doc.Text[n.DigitsEnd:]
-	if len(rest) < 2 || rest[0] != ',' || !isDigit(rune(rest[1])) {
-		return false
-	}
-	c.addValue(output.Failed, captured.Span, cellRef{row, captured.column},
-		"is followed by a comma and digits; write decimals with a point or, if this is a list, put the comma in the template")
-	return true
-}
-
 func (c *check) reportNotFound(m *matcher, g group, keys []int) {
 	message := fmt.Sprintf("the text %s is not found%s", quote(m.source), g.under)
 	if len(keys) > 0 {
 		message += fmt.Sprintf(" with a label that the query returns, such as %s", quote(labelOf(c.result.Rows[g.rows[0]][keys[0]])))
 	}
 	switch {
+	case m.gaveUp():
+		message += fmt.Sprintf(" within the limit of %d steps for each byte; put more words between its placeholders", stepsPerByte)
 	case strings.Contains(m.source, "**") || strings.ContainsAny(m.source, "`") || strings.Contains(m.source, "]("):
 		message += "; write it as it is rendered, without markup"
 	case !utf8.ValidString(c.doc.Text):

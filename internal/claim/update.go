@@ -61,9 +61,13 @@ func (p *Page) figuresByNumber() [][]Figure {
 }
 
 // correction gives the number that all claims on one place ask for. Where they differ, or the
-// number is a bound or accepted, a person must decide.
+// number is accepted, a bound or perhaps misread, a person must decide.
 func (p *Page) correction(same []Figure) (sign, digits string, ok bool) {
-	if slices.ContainsFunc(same, func(f Figure) bool { return f.Status != output.Mismatch || f.number.Bound != 0 }) {
+	if slices.ContainsFunc(same, func(f Figure) bool {
+		value, _ := asFloat(f.Computed)
+		_, bounded := withBound(p.Doc.Text, *f.number)
+		return f.Status != output.Mismatch || f.number.Bound != 0 || bounded || isGroup(p.Doc.Text, *f.number) || lacksScale(p.Doc.Text, *f.number, value)
+	}) {
 		return "", "", false
 	}
 	for i, f := range same {

@@ -49,7 +49,7 @@ func commandReference(c command) string {
 }
 
 func ruleReference(t *testing.T) string {
-	rules := []output.Rule{check.UnusedAllow, claim.UnusedAccept}
+	rules := []output.Rule{check.UnusedAllow, claim.UnusedAccept, claim.UnbackedSection}
 	for _, c := range all.Checks(all.Inputs{}) {
 		rules = append(rules, c.Rules...)
 	}

@@ -34,7 +34,6 @@ what would be published, and never passes without having compared a figure.`,
 			switchFlag("strict", "also fail on warnings, on unverifiable runs and on what --coverage lists"),
 		},
 		subcommands: []command{
-			// One line each; keep them in alphabetical order.
 			driftCommand(),
 			probeCommand(),
 			queryCommand(),
@@ -104,6 +103,9 @@ func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, er
 	if in.Bool("update") && in.ctx().Err() == nil {
 		var err error
 		if result.Notes, err = updatePages(s, checker.Pages); err != nil {
+			for _, change := range result.Notes {
+				_, _ = fmt.Fprintln(in.stderr, safe(change))
+			}
 			return nil, nil, err
 		}
 		checker.Check(in.ctx(), accepts, coverage)
@@ -113,13 +115,16 @@ func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, er
 	// The manifest comes last, so that it is held against the updated files.
 	result.Add(pack.Verify(s.Tree))
 	result.Unread = slices.Concat(result.Unread, checker.Unread, s.Unread)
+	for _, page := range checker.Pages {
+		result.Findings = append(result.Findings, page.Findings...)
+	}
 	if len(checker.Unread) == 0 {
 		result.Findings = append(result.Findings, accepts.Unused()...)
 	}
 	return result, checker.Pages, in.ctx().Err()
 }
 
-// updatePages rewrites the documents, and returns a line for each figure that it changed.
+// updatePages rewrites the documents, and returns a line for each figure that it changed, also after an error.
 func updatePages(s *subject, pages []*claim.Page) (notes []string, err error) {
 	for _, page := range pages {
 		changes, err := page.Update(func(data []byte) error {
@@ -131,7 +136,7 @@ func updatePages(s *subject, pages []*claim.Page) (notes []string, err error) {
 			return atomicfile.Write(s.Root, page.Path, data)
 		})
 		if err != nil {
-			return nil, err
+			return notes, err
 		}
 		notes = append(notes, changes...)
 	}

@@ -119,6 +119,22 @@ func Parse(format Format, source string) (*Document, error) {
 // Slice is the text of a span.
 func (d *Document) Slice(s Span) string { return d.Text[s.Start:s.End] }
 
+// RaisedAt gives the superscript that stands at an offset in Text, or the ^ or ⁻ that starts one.
+func (d *Document) RaisedAt(at int) string {
+	if r, _ := utf8.DecodeRuneInString(d.Text[at:]); r == '^' || r == '⁻' {
+		return string(r)
+	}
+	first := sort.Search(len(d.Elements), func(i int) bool { return d.Elements[i].Start >= at })
+	for _, e := range d.Elements[first:] {
+		if e.Start > at {
+			break
+		} else if e.Name == "sup" {
+			return e.Note
+		}
+	}
+	return ""
+}
+
 // Position gives the line and column in the file of an offset in Text. Columns count characters.
 func (d *Document) Position(at int) (line, column int) {
 	return d.sourcePosition(d.sourceOf(at, at).Start)

@@ -1,6 +1,12 @@
 package document
 
-import "errors"
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // The spans are those that browsers allow.
 const (
@@ -51,7 +57,7 @@ func (d *Document) layOutTables() error {
 		if len(rows) == 0 {
 			continue
 		}
-		table := Table{Span: e.Span, Rows: make([][]*Cell, len(rows)), HeaderRows: headerRows(rows)}
+		table := Table{Span: e.Span, Rows: make([][]*Cell, len(rows)), HeaderRows: d.headerRows(rows)}
 		for r, row := range rows {
 			if room -= table.place(r, row, room); room < 0 {
 				return errTooManyCells
@@ -97,12 +103,12 @@ func markedRows(elements []Element, depth int) []markedRow {
 	return rows
 }
 
-// headerRows counts the rows of thead, or else the leading rows without data cells, with the rows
-// that their cells reach down into.
-func headerRows(rows []markedRow) int {
+// headerRows counts the rows of thead, or else the leading rows that look like headers, with the
+// rows that their cells reach down into.
+func (d *Document) headerRows(rows []markedRow) int {
 	count := 1
 	for r := 0; r < len(rows) && r <= count; r++ {
-		if r == count && !rows[r].inHead && (rows[0].inHead || !onlyHeaders(rows[r].cells)) {
+		if r == count && !rows[r].inHead && (rows[0].inHead || !onlyHeaders(rows[r].cells) && !d.splitsSpans(rows[r-1], rows[r])) {
 			break
 		}
 		count = max(count, r+1)
@@ -114,6 +120,16 @@ func headerRows(rows []markedRow) int {
 		return 1
 	}
 	return count
+}
+
+// splitsSpans reports whether a row names the columns that a cell above it spans, where a table is
+// written with td alone.
+func (d *Document) splitsSpans(above, row markedRow) bool {
+	return len(row.cells) > 1 && slices.ContainsFunc(above.cells, func(e Element) bool { return e.Name == "td" && e.ColSpan > 1 }) &&
+		!slices.ContainsFunc(row.cells[1:], func(e Element) bool {
+			first, _ := utf8.DecodeRuneInString(strings.TrimSpace(d.Slice(e.Span)))
+			return !unicode.IsLetter(first) || strings.EqualFold(d.Slice(e.Span), "n/a")
+		})
 }
 
 func onlyHeaders(cells []Element) bool {

@@ -42,9 +42,9 @@ func (n Number) Agrees(value float64, within Tolerance) bool {
 	near := !math.IsInf(value, 0) && math.Abs(value-printed) <= slack
 	switch n.Bound {
 	case Below:
-		return value < printed
+		return value < printed-noise*math.Abs(printed)
 	case Above:
-		return value > printed
+		return value > printed+noise*math.Abs(printed)
 	case AtMost:
 		return value <= printed || near
 	case AtLeast:

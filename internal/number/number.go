@@ -110,7 +110,9 @@ func At(text string, at int, units map[string]float64) (Number, bool) {
 		at = skipSpace(text, at+len(about))
 	}
 	n.SignAt, n.Sign = at, prefix(text[at:], "-", "+", "−", "–", "‑")
-	at += len(n.Sign)
+	if at += len(n.Sign); n.Sign == "−" && !endsInOperand(text[:n.SignAt]) {
+		at = skipSpace(text, at)
+	}
 	if r, size := utf8.DecodeRuneInString(text[at:]); unicode.Is(unicode.Sc, r) {
 		at += size
 	}
@@ -125,6 +127,12 @@ func At(text string, at int, units map[string]float64) (Number, bool) {
 		n.Unit, n.Scale, n.End = unit, scale, unitAt+len(unit)
 	}
 	return n, true
+}
+
+// endsInOperand tells the subtraction in "5 − 3" from the sign in "| − 3".
+func endsInOperand(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text, " "))
+	return unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%' || last == ')'
 }
 
 func readBound(text string, at int) (Bound, int) {

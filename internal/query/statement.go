@@ -3,8 +3,10 @@ package query
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"pubcheck/internal/config"
 	"pubcheck/internal/record"
 )
 
@@ -71,6 +73,25 @@ func parse(sql string) (statement, error) {
 	last := tokens[len(tokens)-1]
 	parsed.sql = text.String() + sql[copied:last.start+len(last.text)]
 	return parsed, nil
+}
+
+// Inline gives a statement with the derived tables that it reads written out in a WITH clause.
+func Inline(sql string, tables []config.Named[config.Table]) string {
+	outer, err := parse(sql)
+	if err != nil {
+		return sql
+	}
+	var clauses []string
+	for _, t := range slices.Backward(tables) {
+		if inner, err := parse(t.Value.SQL); err == nil && slices.Contains(outer.names, strings.ToLower(t.Name)) {
+			outer.names = append(outer.names, inner.names...)
+			clauses = append(clauses, quoteName(t.Name)+" AS ("+asWritten(inner.sql)+")")
+		}
+	}
+	if len(clauses) == 0 {
+		return sql
+	}
+	return "WITH " + strings.Join(clauses, ", ") + " SELECT * FROM (" + asWritten(outer.sql) + ")"
 }
 
 // readsClock reports whether a token among the arguments of a call makes it depend on the time or the machine.
