@@ -28,7 +28,7 @@ func Verify(ctx context.Context, fsys fs.FS, files []tree.File, tolerance float6
 		for _, run := range s.Runs {
 			v.verify(run, known)
 		}
-		v.noteSecondCopies(s)
+		v.notePassedOver(s)
 	}
 	return v.figures, v.unverifiable, v.unread
 }
@@ -108,15 +108,19 @@ func (v *verifier) recompute(run *study.Run, published *node, known truths) {
 	}
 }
 
-// noteSecondCopies names rows and reports that lie beside the ones that were read, as after gzip -k.
-func (v *verifier) noteSecondCopies(s *study.Study) {
+// notePassedOver names the rows and reports that are not those of a run: second copies, as after
+// gzip -k, and those in a deeper folder.
+func (v *verifier) notePassedOver(s *study.Study) {
 	read := map[string]bool{}
 	for _, run := range s.Runs {
 		read[run.Rows], read[run.Report] = true, true
 	}
 	for _, file := range s.Files {
-		if (file.Kind == study.RowsFile || file.Kind == study.ReportFile) && !read[file.Path] {
+		switch {
+		case (file.Kind == study.RowsFile || file.Kind == study.ReportFile) && !read[file.Path]:
 			v.cannot(file.Path, "the run also has this file in compressed form, which was used in its place; keep one of the two")
+		case file.Kind == study.RunFile && path.Base(record.Uncompressed(file.Path)) == "report.json":
+			v.cannot(file.Path, "only a report in results/RUN/ is recomputed; if this is a run, move its folder there")
 		}
 	}
 }
