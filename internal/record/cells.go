@@ -26,7 +26,7 @@ func (s *splitter) next() (row Row, err error) {
 		if len(data) == 0 && s.readErr != nil {
 			return row, s.readErr
 		}
-		length, problem := s.split(data, s.readErr == io.EOF)
+		length, problem := s.split(data, isEnd(s.readErr))
 		if length > 0 {
 			row = Row{Cells: s.cells, Line: s.line, text: data[:length]}
 			s.pos, s.width = s.pos+length, len(s.cells)

@@ -51,7 +51,7 @@ func (s *splitter) chooseDialect(format Format, width int) []sampleRow {
 
 func (s *splitter) sample(separator byte) []sampleRow {
 	trial := splitter{buffer: s.buffer, pos: s.pos, line: s.line, separator: separator, newline: s.newline, readErr: io.ErrShortBuffer}
-	if s.readErr == io.EOF {
+	if isEnd(s.readErr) {
 		trial.readErr = io.EOF
 	}
 	var rows []sampleRow

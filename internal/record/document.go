@@ -97,7 +97,7 @@ func (w *walker) document(opts Options, at *selector) error {
 		return w.fault(SeveralValues, "", "a second value follows the first; if the file is JSON Lines, name it .jsonl or set `format: jsonl`")
 	case !w.exhausted():
 		return w.unexpected("", "nothing after the value")
-	case w.readErr != io.EOF:
+	case !isEnd(w.readErr):
 		return w.readErr
 	case at != nil && !w.reached:
 		return &Fault{Kind: Absent, Line: line, Message: fmt.Sprintf("nothing is at %s%s", at.text, w.hint)}

@@ -16,7 +16,7 @@ func readLines(r io.Reader, at *selector, send sender) error {
 		switch {
 		case line == 1 && isIndented(b.data[:end]):
 			return &Fault{Line: 1, Message: "a value runs over several lines, so this is not JSON Lines; name the file .json or set `format: json`"}
-		case err == io.EOF:
+		case isEnd(err):
 			b.prepare = splitLines(line, at)
 			return send(b, true)
 		case err != nil:
@@ -104,4 +104,9 @@ func trimEnd(text []byte) []byte {
 		text = text[:len(text)-1]
 	}
 	return text
+}
+
+// isEnd tells the end of the input from an error that wraps io.EOF, which stands for damage.
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // errors.Is would unwrap
 }

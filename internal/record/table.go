@@ -60,7 +60,7 @@ func (t *Table) readHeader(sample []sampleRow) error {
 		row, err := t.rows.next()
 		var fault *Fault
 		switch {
-		case err == io.EOF:
+		case isEnd(err):
 			return nil
 		case err != nil && (!errors.As(err, &fault) || row.Line >= line):
 			return err

@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ func render(text string, format Format, header ...string) string {
 	lines := []string{strings.Join(table.Columns, "|")}
 	for {
 		row, err := table.Next()
-		if err == io.EOF {
+		if isEnd(err) {
 			return strings.Join(lines, " / ")
 		} else if err != nil {
 			lines = append(lines, fmt.Sprint("fault on ", row.Line))

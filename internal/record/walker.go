@@ -79,7 +79,7 @@ func (w *walker) take(rec Record, visit func(Record) error) error {
 		return rec.fault(s.marks[last])
 	case length > MaxSize:
 		return tooLarge(rec.Line)
-	case s.failed && w.readErr == io.EOF:
+	case s.failed && isEnd(w.readErr):
 		return rec.fault(s.marks[last])
 	}
 	return w.readErr
@@ -113,7 +113,7 @@ func (w *walker) measure(limit int) (length int, whole bool) {
 func (w *walker) measureWord() (length int, whole bool) {
 	for ; length <= MaxSize; length++ {
 		if w.pos+length == len(w.buffer) && !w.refill() {
-			return length, w.readErr == io.EOF
+			return length, isEnd(w.readErr)
 		}
 		if c := w.buffer[w.pos+length]; isSpace(c) || c == ',' || c == ']' || c == '}' {
 			return length, true
@@ -132,7 +132,7 @@ func (w *walker) unexpected(pointer, expected string) error {
 
 // fault places a fault at the walker's position. Input that ends early is the reader's error, if it had one.
 func (w *walker) fault(kind FaultKind, pointer, message string) error {
-	if kind == CutOff && w.readErr != io.EOF {
+	if kind == CutOff && !isEnd(w.readErr) {
 		return w.readErr
 	}
 	return &Fault{kind, w.line, w.column, pointer, message}

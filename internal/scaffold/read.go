@@ -141,7 +141,7 @@ func (s *source) readTable(content io.Reader, head []byte, named record.Format) 
 	}
 	for ; ; s.records++ {
 		row, err := table.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err

@@ -90,7 +90,7 @@ func codeUnit(text string) (rune, bool) {
 }
 
 func explainPattern(fault *syntax.Error) error {
-	const engine = "Go's regular expressions (RE2)"
+	const engine = "the regular expressions of Go (RE2)"
 	switch expr := fault.Expr; {
 	case strings.HasPrefix(expr, "(?=") || strings.HasPrefix(expr, "(?!"):
 		return errors.New(engine + ` have no lookahead; use "not" or "allOf" with a pattern in each`)

@@ -44,7 +44,7 @@ func TestMessages(t *testing.T) {
 
 func TestUnusableSchemas(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"pattern\":\"^(?!x)\"}":                    "s.json:2: the pattern ^(?!x) cannot be used: Go's regular expressions (RE2) have no lookahead",
+		"{\n\"pattern\":\"^(?!x)\"}":                    "s.json:2: the pattern ^(?!x) cannot be used: the regular expressions of Go (RE2) have no lookahead",
 		`{"patternProperties":{"(?<=a)b":{}}}`:          "no lookbehind",
 		`{"pattern":"(a)\\1"}`:                          "no backreferences",
 		`{"pattern":"a{2000}"}`:                         "at most 1000 times",
