@@ -14,6 +14,7 @@ type collector struct {
 	findings []output.Finding
 	unread   []output.Gap
 	notes    []string
+	secrets  map[string]bool
 }
 
 // Selected reports whether --only and --skip leave this check name in the run.
@@ -27,6 +28,16 @@ func (c *collector) Report(f output.Finding) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.findings = append(c.findings, f)
+}
+
+// Conceal keeps a secret that was found out of the report, where a file name or a key may repeat it.
+func (c *collector) Conceal(secret string) {
+	const shortest, longest, most = 12, 256, 10_000
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if shortest <= len(secret) && len(secret) <= longest && len(c.secrets) < most {
+		c.secrets[secret] = true
+	}
 }
 
 // Unread records that a file was not examined in full.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Option
 		return nil, err
 	}
 	release := &Release{Whole: options.Whole, Config: options.Config, FS: subject.FS()}
-	release.selected = options.Selection
+	release.selected, release.secrets = options.Selection, map[string]bool{}
 	release.Files = slices.DeleteFunc(slices.Clone(subject.Files), func(file tree.File) bool { return file.Excluded })
 	run := runner{ctx: ctx, release: release, progress: options.Progress}
 	if err := run.start(checks); err != nil {
@@ -54,6 +55,12 @@ func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Option
 	result := &output.Result{
 		Scan: scan, Findings: release.findings, Unread: append(release.unread, subject.Unread...),
 		Notes: slices.Concat(subject.Notes, release.notes, options.Selection.notes()),
+	}
+	result.Secrets = slices.Collect(maps.Keys(release.secrets))
+	for _, file := range subject.Files {
+		if strings.Contains(file.Path, "!") {
+			result.OddNames = append(result.OddNames, file.Path)
+		}
 	}
 	result.Sort()
 	allowList.apply(result)

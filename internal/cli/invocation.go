@@ -39,6 +39,10 @@ func mask(text string) string {
 		}
 		text = strings.Join(steps, "/")
 	}
+	// The name of an archive member has lost the slash that a home folder starts with.
+	if rooted := strings.ReplaceAll(text, "!", "!/"); rooted != text {
+		text = strings.ReplaceAll(leak.Mask(rooted), "!/", "!")
+	}
 	return leak.Mask(text)
 }
 

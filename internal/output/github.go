@@ -27,7 +27,7 @@ func (r *Result) GitHub(w io.Writer, prefix string) error {
 			fmt.Fprintf(&out, "… and %s more; --format json lists them\n", Grouped(len(problems)-i))
 			break
 		}
-		file, line, column, text := f.annotation()
+		file, line, column, text := r.annotation(f)
 		fmt.Fprintf(&out, "::%s file=%s", levels[f.Severity], property.Replace(Plain(path.Join(prefix, file))))
 		if line > 0 {
 			fmt.Fprintf(&out, ",line=%d,col=%d", line, max(column, 1))

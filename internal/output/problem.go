@@ -99,8 +99,13 @@ func (f Finding) source() string {
 
 // annotation returns the place in the checkout that a CI service can mark, and a message that needs no other.
 // Lines of an archive member or of an old commit are not lines of that file, so they go in the message.
-func (f Finding) annotation() (file string, line, column int, message string) {
+func (r *Result) annotation(f Finding) (file string, line, column int, message string) {
 	file, _, inArchive := strings.Cut(cmp.Or(f.Path, "."), "!")
+	for _, name := range r.OddNames {
+		if inArchive && strings.HasPrefix(f.Path+"!", name+"!") {
+			file, inArchive = name, name != f.Path
+		}
+	}
 	message = strings.TrimSuffix(f.detail(), ".") + ". " + f.Remedy
 	if !inArchive && f.Commit == "" {
 		return file, f.Line, f.Column, message

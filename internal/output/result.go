@@ -24,6 +24,10 @@ type Result struct {
 	Unverifiable []Gap
 	// Notes say what was out of scope, a line each.
 	Notes []string
+	// Secrets are values that Mask hides wherever they stand.
+	Secrets []string
+	// OddNames are the files whose own path has a "!", which elsewhere comes before a member of an archive.
+	OddNames []string
 
 	// Scan is set when files were checked, and Verified when figures were.
 	Scan     *Scan
@@ -58,6 +62,8 @@ func (r *Result) Add(other *Result) {
 	r.Figures = append(r.Figures, other.Figures...)
 	r.Unverifiable = append(r.Unverifiable, other.Unverifiable...)
 	r.Notes = append(r.Notes, other.Notes...)
+	r.Secrets = append(r.Secrets, other.Secrets...)
+	r.OddNames = append(r.OddNames, other.OddNames...)
 	r.Scan = cmp.Or(other.Scan, r.Scan)
 	r.Verified = r.Verified || other.Verified
 }
@@ -115,44 +121,5 @@ func (r *Result) Sort() {
 			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
 		})
 		*gaps = slices.Compact(*gaps)
-	}
-}
-
-// Mask passes every text that may come from the user's files through mask.
-func (r *Result) Mask(mask func(string) string) {
-	known := map[string]string{"": ""}
-	apply := func(texts ...*string) {
-		for _, text := range texts {
-			masked, seen := known[*text]
-			if !seen {
-				masked = mask(*text)
-				known[*text] = masked
-			}
-			*text = masked
-		}
-	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		apply(&f.Path, &f.Pointer, &f.Message)
-	}
-	for i := range r.Figures {
-		f := &r.Figures[i]
-		apply(&f.Path, &f.Pointer, &f.Message)
-		for _, value := range []*any{&f.Published, &f.Computed} {
-			if text, ok := (*value).(string); ok {
-				*value = mask(text)
-			}
-		}
-	}
-	for _, gaps := range [][]Gap{r.Unread, r.Unverifiable} {
-		for i := range gaps {
-			apply(&gaps[i].Path, &gaps[i].Reason)
-		}
-	}
-	for i := range r.Notes {
-		apply(&r.Notes[i])
-	}
-	if r.Archive != nil {
-		apply(&r.Archive.Path)
 	}
 }

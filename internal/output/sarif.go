@@ -39,7 +39,7 @@ func (r *Result) SARIF(w io.Writer, version, prefix string) error {
 			rules = append(rules, object{"id": f.ruleID(), "shortDescription": about, "fullDescription": about,
 				"help": sarifText(cmp.Or(f.Remedy, f.About, f.ruleID()))})
 		}
-		file, line, column, message := f.annotation()
+		file, line, column, message := r.annotation(f)
 		line, column = max(line, 1), max(column, 1)
 		results = append(results, object{
 			"ruleId": f.ruleID(), "ruleIndex": ruleIndex[f.ruleID()], "level": f.Severity,

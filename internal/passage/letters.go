@@ -22,6 +22,7 @@ type letters struct {
 const (
 	urlMark = 1 + iota
 	tagMark
+	braceMark
 	wideMark
 )
 
@@ -34,7 +35,7 @@ var asciiLetters = func() (table [256]byte) {
 			table[c] = byte(unicode.ToLower(rune(c)))
 		}
 	}
-	table[':'], table['<'] = urlMark, tagMark
+	table[':'], table['<'], table['{'] = urlMark, tagMark, braceMark
 	return table
 }()
 
@@ -53,6 +54,9 @@ func (l *letters) add(text []byte, i int) {
 			i = l.skipURL(text, i)
 		case tagMark:
 			i = l.skipTag(text, i)
+		case braceMark:
+			l.dropCommand(text[:i])
+			i++
 		case wideMark:
 			i += l.addWide(text, i)
 		default:
@@ -91,6 +95,21 @@ func (l *letters) addWide(text []byte, i int) (size int) {
 	return size
 }
 
+// keep takes back the letters after the first n.
+func (l *letters) keep(n int) { l.bytes, l.places = l.bytes[:n], l.places[:min(len(l.places), n)] }
+
+// dropCommand takes back the name of a LaTeX command that ends the text. Unescaping has made a tab of the start of \textbf.
+func (l *letters) dropCommand(text []byte) {
+	const longestName = 16
+	start := len(text)
+	for start > max(0, len(text)-longestName) && 'a' <= text[start-1] && text[start-1] <= 'z' {
+		start--
+	}
+	if name := text[start:]; start > 0 && (text[start-1] == '\\' || text[start-1] == '\t' && bytes.HasPrefix(name, []byte("ext"))) {
+		l.keep(len(bytes.TrimSuffix(l.bytes, name)))
+	}
+}
+
 // skipURL is called at a colon, and returns where to go on.
 func (l *letters) skipURL(text []byte, i int) int {
 	if !bytes.HasPrefix(text[i:], []byte("://")) {
@@ -98,7 +117,7 @@ func (l *letters) skipURL(text []byte, i int) int {
 	}
 	for _, scheme := range []string{"https", "http", "ftp"} {
 		if kept, found := bytes.CutSuffix(l.bytes, []byte(scheme)); found {
-			l.bytes, l.places = kept, l.places[:min(len(l.places), len(kept))]
+			l.keep(len(kept))
 			break
 		}
 	}
@@ -134,7 +153,7 @@ func (l *letters) skipTag(text []byte, i int) int {
 		}
 	}
 	if words > maxWords {
-		l.bytes, l.places = l.bytes[:kept], l.places[:min(len(l.places), kept)]
+		l.keep(kept)
 		return i + 1
 	}
 	return i + end + 2

@@ -83,6 +83,7 @@ func TestWrappingAndMarkupHideNothing(t *testing.T) {
 		"base64":        base64.StdEncoding.EncodeToString([]byte(plain)),
 		"colour":        strings.Join(quote, "\x1b[31m "),
 		"link":          around(" [", "](https://example.org/a/long/address/that/is/not/part/of/the/passage/at/all) "),
+		"dense LaTeX":   `\textbf{` + strings.Join(quote, `} \textit{`) + "}",
 		"LaTeX":         around(` \emph{`, `}\cite{source} `),
 		"log prefixes":  around("\n2027-01-02 12:00:01 INFO ", " "),
 		"angle in text": "if a <b then " + plain + " > c",

@@ -70,6 +70,9 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 				unopened = true
 			case e.release.Selected(m.Rule.Check()):
 				found.add(describe(part, m, w.Locate(m.At)))
+				if m.Rule.Check() == leak.Secret {
+					e.release.Conceal(m.Value)
+				}
 			}
 		}
 	})
