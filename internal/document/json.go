@@ -60,13 +60,13 @@ func (r *jsonReader) value(key string) Value {
 			v.Members = append(v.Members, r.value(strconv.Itoa(len(v.Members))))
 		}
 	case record.String:
-		if size := len(r.Scanner.Value()); size > 0 {
+		if size := len(r.Value()); size > 0 {
 			r.unescapeTo(r.rendered + size - 1)
 			v.Span = Span{v.Start + 1, len(r.text)}
 		}
 		return v
 	default:
-		r.Scanner.Value()
+		r.Value()
 	}
 	r.renderTo(r.Offset())
 	v.End = len(r.text)

@@ -148,6 +148,7 @@ func (db *DB) disconnect() {
 
 func (db *DB) show(s *source) error {
 	shown := s.shown
+	//nolint:staticcheck // the method that replaces it needs Go 1.27
 	return sqlite3.CreateModule(db.conn.Conn, s.name, nil,
 		func(conn *sqlite3.Conn, _, _, _ string, _ ...string) (*virtualTable, error) {
 			return shown, conn.DeclareVTab(shown.declaration())

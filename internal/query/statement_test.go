@@ -18,12 +18,12 @@ func TestDivisionIsReal(t *testing.T) {
 }
 
 func TestMistakesGetASuggestion(t *testing.T) {
-	db := mustOpen(t, folder("t.jsonl", `{"accuracy":1,"set":"x"}`, "pubcheck.yaml", "data: {results: t.jsonl, other: {sql: SELECT 1 AS acuracy2}}"))
+	db := mustOpen(t, folder("t.jsonl", `{"accuracy":1,"set":"x"}`, "pubcheck.yaml", "data: {results: t.jsonl, other: {sql: SELECT 1 AS acurasy2}}"))
 	expect(t, db,
 		"SELECT 1 FROM reslts", `error: no such table: reslts; did you mean "results"?`,
-		"SELECT r.acuracy FROM results r", `error: no such column: r.acuracy; did you mean "accuracy"?`,
-		`SELECT "acuracy" FROM results`, `error: no such column: acuracy; did you mean "accuracy"? (text goes in single quotes)`,
-		"SELECT 1 FROM results JOIN other USING (accuracy)", `error: did you mean "acuracy2"?`,
+		"SELECT r.acurasy FROM results r", `error: no such column: r.acurasy; did you mean "accuracy"?`,
+		`SELECT "acurasy" FROM results`, `error: no such column: acurasy; did you mean "accuracy"? (text goes in single quotes)`,
+		"SELECT 1 FROM results JOIN other USING (accuracy)", `error: did you mean "acurasy2"?`,
 		"SELECT set FROM results", `error: double quotes: "set"`,
 		"SELECT stddev(accuracy) FROM results", "error: stddev_samp (divides by n - 1) or stddev_pop",
 		"SELECT rocauc(1, 1)", `error: did you mean "roc_auc"?`,

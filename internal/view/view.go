@@ -51,7 +51,7 @@ func (p *page) printf(format string, args ...any) {
 			args[i] = escape(text)
 		}
 	}
-	fmt.Fprintf(p, format, args...)
+	fmt.Fprintf(&p.Builder, format, args...)
 }
 
 // escape also defuses controls and workflow commands, since the page may be printed in a log.
