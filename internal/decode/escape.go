@@ -59,7 +59,7 @@ func (e *escapeReader) backslashes(text []byte, i int) (rune, int) {
 	if count < e.separator && i == e.pathEnd && r != literal {
 		return r, after // the start of a folder's name
 	}
-	if e.separator > 0 && (count < e.separator || bytes.ContainsAny(text[e.pathEnd:i], " \t\r\n\"'")) {
+	if e.separator > 0 && (count < e.separator || endsPath(text[e.pathEnd:i])) {
 		e.separator = 0
 	}
 	switch {
@@ -80,6 +80,11 @@ func (e *escapeReader) backslashes(text []byte, i int) (rune, int) {
 		return literal, end
 	}
 	return '\\', end
+}
+
+// endsPath reports whether the text after a path's last separator is more than a folder's name.
+func endsPath(text []byte) bool {
+	return bytes.ContainsAny(text, " \t\r\n\"'") && string(text) != "Documents and Settings"
 }
 
 // backslashed reads what follows a backslash in JSON, Python, JavaScript, a shell or Markdown.

@@ -45,6 +45,10 @@ func (s *scan) amountAt(i int) (amount, bool) {
 	if to == from || (!suffixed && (isAlnum(s.at(to)) || s.at(to) == '%')) {
 		return amount{}, false
 	}
+	// Millions are a company's, in the news. "$1" in a script is an argument.
+	if s.follows(unit, "million") || s.follows(unit, "billion") || s.follows(unit, "亿") || (to == from+1 && s.at(from-1) == '$' && !isLetter(s.at(to+1))) {
+		return amount{}, false
+	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(string(s.text[from:to]), ",", ""), 64)
 	if s.at(from-1) == '-' {
 		from--

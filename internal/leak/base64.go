@@ -38,10 +38,11 @@ func (sc *Scanner) findInBase64(s *scan, depth int) {
 		} else if inner = sc.find(block.Bytes, options, depth+1); block.Packed {
 			inner = append(inner, sc.findInPacked(block.Bytes, options, depth+1)...)
 		}
+		certificate := s.precedes(s.backward(block.From, 16, isSpace), "begin certificate-----") // names its issuer on purpose
 		for _, m := range inner {
 			m.At, m.From, m.To, m.Base64 = block.Start(m.At), block.From, block.To, true
 			// The claims of a JWT are part of that one leak.
-			if !covers(plain, m.At) {
+			if !covers(plain, m.At) && (m.Rule != Address || !certificate) {
 				s.found = append(s.found, m)
 			}
 		}

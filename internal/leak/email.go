@@ -23,6 +23,8 @@ func (s *scan) findAddresses() {
 		}
 		if at += next; isLocal(s.at(at-1)) && isDomain(s.at(at+1)) {
 			s.detectAddress(at)
+		} else if s.at(at-1) == '}' {
+			s.detectAddressGroup(at)
 		}
 	}
 }
@@ -55,6 +57,16 @@ func (s *scan) detectAddress(at int) {
 	}
 	if !reachesNoOne(local, domain) && !s.looksLikeCode(from, to, local, domain) && !s.givenOnPurpose(from) {
 		s.report(Address, "e-mail address", from, to)
+	}
+}
+
+// detectAddressGroup finds {ana,ben}@host, as papers list their authors.
+func (s *scan) detectAddressGroup(at int) {
+	from := s.backward(at-1, 256, func(c byte) bool { return isLocal(c) || c == ',' || c == ' ' })
+	to := at + 1 + mailDomain(s.text[at+1:s.forward(at+1, 255, isDomain)], false)
+	first, _, several := bytes.Cut(s.text[from:at], []byte(","))
+	if several && s.at(from-1) == '{' && to > at+1 && !reachesNoOne(lowered(first), lowered(s.text[at+1:to])) && !s.givenOnPurpose(from) {
+		s.report(Address, "e-mail address", from-1, to)
 	}
 }
 
@@ -93,8 +105,11 @@ func mailDomain(text []byte, binary bool) int {
 		if len(last) >= 3 && classicDomains.has(string(last[:3])) && (binary || len(last) == 3 || isUpper(last[3])) {
 			return dot + 4
 		}
-		// A name with a file's extension or a reserved ending is not cut down to an address.
-		if all(last, isLower) && (fileExtensions.has(name) || reservedDomain(name)) {
+		if binary && len(last) == 3 && last[2] == 'q' { // an opcode of a pickle follows a country's domain
+			return mailDomain(text[:end-1], binary)
+		}
+		// A file may be named after an address, but "a@b.c.json" and "a@b.c.test" are none.
+		if all(last, isLower) && (reservedDomain(name) || fileExtensions.has(name) && dot < len("host.com")) {
 			return 0
 		}
 		end = anyDomain(text[:dot])
@@ -112,7 +127,8 @@ var (
 		first.last firstname name.surname john.doe jane.doe johndoe janedoe jdoe git hg svn anonymous mailer-daemon`}
 	stockDomains = vocabulary{words: `example domain yourdomain your-domain mydomain my-domain yourcompany your-company mycompany
 		company yoursite mysite host hostname somewhere server foo bar baz test acme xxx xxxx sample email.address`}
-	metrics = vocabulary{words: `ndcg dcg recall precision map mrr pass hit hits acc accuracy success top p r f1 ap ar err rbp maj avg best cons`}
+	codeWords = vocabulary{words: `self np torch this data meta value values input inputs weight weights`}
+	metrics   = vocabulary{words: `ndcg dcg recall precision map mrr pass hit hits acc accuracy success top p r f1 ap ar err rbp maj avg best cons`}
 )
 
 func reservedDomain(domain string) bool {
@@ -158,7 +174,7 @@ func (s *scan) looksLikeCode(from, to int, local, domain string) bool {
 		switch {
 		case next == '(' || next == '_' || next == '[' || next == '=', metrics.has(local), len(first) == 1 && twoLabels:
 			return true
-		case first == "self" || first == "np" || first == "torch" || first == "this", len(last) > 2 && !usualDomains.has(last) && (len(local) < 3 || len(first) < 5):
+		case codeWords.has(first) || local == "this" || last == "data", len(last) > 2 && !usualDomains.has(last) && (len(local) < 3 || len(first) < 5):
 			return true
 		case twoLabels && fileExtensions.has(last) && last != "rs" && last != "cc" && (last != "pt" || len(first) < 2 || strings.ContainsAny(first, "0123456789") || first == "best"):
 			return true
@@ -173,7 +189,9 @@ func (s *scan) looksLikeCode(from, to int, local, domain string) bool {
 	if first[0] == '-' || len(local)+len(first) == 2 {
 		return true
 	}
-	if next == ':' && oneOf(s.at(to+1), "/~") {
+	// A remote folder, a handle such as @name@host, and a message id that starts with its time.
+	if stamp := s.forward(from, 12, isDigit); next == ':' && oneOf(s.at(to+1), "/~") || s.at(from-1) == '@' && !isLocal(s.at(from-2)) ||
+		stamp == from+12 && strings.Contains(local, ".") {
 		return true
 	}
 	word := s.text[s.backward(from, 256, isURL):from]
@@ -205,10 +223,10 @@ func (s *scan) givenOnPurpose(from int) bool {
 	file := strings.ToLower(s.File[strings.LastIndexAny(s.File, "/!")+1:])
 	if manifests.has(file) || manifests.has(path.Ext(file)) {
 		before := lowered(s.slice(from-2048, from))
-		return path.Ext(file) == ".cff" || (file != "meta.json" && containsAny(before, "author", "maintainer", "contributor", "developer"))
+		return path.Ext(file) == ".cff" || path.Ext(file) == ".gemspec" || (file != "meta.json" && containsAny(before, "author", "maintainer", "contributor", "developer"))
 	}
 	stem, _, _ := strings.Cut(strings.TrimPrefix(file, "."), ".")
-	stem, _, _ = strings.Cut(stem, "-")
+	stem, _, _ = strings.Cut(strings.NewReplacer("license_", "license-", "copying_", "copying-").Replace(stem), "-")
 	// A table called authors.csv is data about people.
 	data := containsAny(file, ".csv", ".tsv", ".jsonl", ".parquet", ".log") || (path.Ext(file) == ".json" && stem != "codemeta" && stem != "zenodo")
 	return creditFiles.has(stem) && !data

@@ -3,113 +3,21 @@ package leak
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
 )
 
 const longestName = 64
 
+var (
+	chineseKeyNames      = []string{"密钥", "秘钥", "令牌"}
+	chinesePasswordNames = []string{"密码"}
+)
+
 func nameTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectNamed, "key", "token", "secret", "pass", "pwd", "credential", "auth"),
-		triggers(func(s *scan, _, to int) { s.detectAfterChinese(to, keyCredential) }, "密钥", "秘钥", "令牌"),
-		triggers(func(s *scan, _, to int) { s.detectAfterChinese(to, passwordCredential) }, "密码"),
+		triggers(func(s *scan, _, to int) { s.detectAfterChinese(to, keyCredential) }, chineseKeyNames...),
+		triggers(func(s *scan, _, to int) { s.detectAfterChinese(to, passwordCredential) }, chinesePasswordNames...),
 	)
-}
-
-// gap is what stands between a name and its value.
-type gap struct {
-	end      int
-	assigns  bool // "=", ":" or the like
-	lists    bool // a comma, a bar or a tab
-	breaks   bool // a line end
-	indents  bool // the last line is indented, or is an item of a list
-	labelled bool // the word "value" or a tag: the name was a field of its own
-	binary   bool
-}
-
-// fillers may stand between a name and its value.
-var (
-	fillers     = vocabulary{words: `is was str string secretstr optional byte b r u f bearer token key apikey or new final type hidden`}
-	valueLabels = vocabulary{words: `value val default parametervalue secretstring content`}
-)
-
-// gapAfter passes the punctuation, tags and filler words of any syntax that gives a name a value.
-func (s *scan) gapAfter(i int) gap {
-	const longest = 160
-	var g gap
-	for limit := min(i+longest, len(s.text)); i < limit; i++ {
-		switch c := s.text[i]; c {
-		case ' ', '"', '\'', '`', ']', ')', '(', '[', '*', '\r', '?':
-		case '=', ':', '>':
-			g.assigns = true
-		case ',', '|', '\t', ';':
-			g.lists = true
-		case '\n':
-			g.breaks, g.indents = true, isBlank(s.at(i+1)) || s.at(i+1) == '-'
-		case '-':
-			if s.at(i+1) != ' ' && (s.at(i-1) != ':' || !isAlnum(s.at(i-2))) {
-				g.end = i
-				return g
-			}
-		default:
-			next := s.passFiller(i, &g)
-			if next == i && g.binary && !isAlnum(c) {
-				continue // the length of the value
-			}
-			if next == i {
-				g.end = i
-				return g
-			}
-			i = next - 1
-		}
-	}
-	g.end = i
-	return g
-}
-
-func (s *scan) passFiller(i int, g *gap) int {
-	switch c := s.text[i]; {
-	case isLetter(c):
-		end := s.forward(i, 15, isLetter)
-		if next := s.at(end); isWord(next) || oneOf(next, "+/.") {
-			break
-		}
-		var buffer [15]byte
-		for k, c := range s.text[i:end] {
-			buffer[k] = c | 0x20
-		}
-		if word := string(buffer[:end-i]); valueLabels.has(word) {
-			g.labelled = true
-			return end
-		} else if fillers.has(word) {
-			g.assigns = g.assigns || word == "is"
-			return end
-		}
-	case c == '<':
-		end := s.forward(i+1, 24, func(c byte) bool { return isLetter(c) || c == '/' })
-		if s.at(end) == '>' && (g.labelled || s.at(i+1) == '/') {
-			g.labelled = true
-			return end + 1
-		} else if s.at(i+1) == '-' {
-			g.assigns = true
-			return i + 2
-		}
-	case c >= utf8.RuneSelf || c < ' ':
-		r, size := utf8.DecodeRune(s.text[i:])
-		switch {
-		case r == utf8.RuneError || r < ' ':
-			g.binary = true
-			if c == 0x8c { // in a pickle, the length of the string follows
-				size++
-			}
-		case r == '：' || r == '是' || r == '为':
-			g.assigns = true
-		case r != '“' && r != '‘' && r != '\u00a0':
-			size = 0
-		}
-		return min(i+size, len(s.text))
-	}
-	return i
 }
 
 // tokenEnd passes the characters that keys are made of, without the punctuation of a sentence.
@@ -149,7 +57,7 @@ func (s *scan) detectNamed(from, to int) {
 		return // the count of tokens in every row of results
 	}
 	start := s.backward(from, longestName, isWord)
-	if end-start >= longestName || s.readTable(start, end) {
+	if s.detectPackedPair(start, to) || end-start >= longestName || s.readTable(start, end) {
 		return
 	}
 	g := s.gapAfter(end)
@@ -178,7 +86,7 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	}
 	name := s.qualified(start, end)
 	kind := credentialIn(name)
-	if kind == noCredential && !s.kaggleKey(start, end) {
+	if kind == noCredential && !s.bareCredential(start, end) {
 		return false
 	}
 	kind = max(kind, keyCredential)
@@ -193,7 +101,8 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	}
 	variable := !quoted && (identifier(value) || (!g.assigns && !option && len(value) < 24 && wordShare(value) >= 0.5))
 	fingerprint := !g.assigns && !g.lists && !option && !has(value, isLower) && all(value, isHex)
-	if !kind.accepts(value) || variable || fingerprint {
+	checksum := s.at(start-1) == '/' && quoted && all(value, isHex) // of a file with such a name
+	if !kind.accepts(value) || variable || fingerprint || checksum {
 		return false
 	}
 	s.report(NamedSecret, namedKind(name), g.end, to)
@@ -230,6 +139,42 @@ func (s *scan) qualified(start, end int) []byte {
 		}
 	}
 	return s.text[start:end]
+}
+
+// bareCredential knows where a bare "key" or "token" is a credential all the same.
+func (s *scan) bareCredential(start, end int) bool {
+	switch lowered(s.text[start:end]) {
+	case "--token":
+		return true
+	case "key", "token":
+		section := wordsOf(s.sectionOf(start))
+		return s.kaggleKey(start, end) || (providers.hasAny(section) || credentialSections.hasAny(section)) && !notCredentials.hasAny(section)
+	}
+	return false
+}
+
+var credentialSections = vocabulary{words: `api auth credentials secrets`}
+
+// sectionOf gives the name of the INI section, or of the mapping in YAML or JSON, that the name at start is in.
+func (s *scan) sectionOf(start int) []byte {
+	if brace := s.backward(start, 32, func(c byte) bool { return isSpace(c) || isQuote(c) }); s.at(brace-1) == '{' {
+		end := s.backward(brace-1, 4, func(c byte) bool { return isQuote(c) || oneOf(c, " :=") })
+		return s.text[s.backward(end, longestName, isWord):end]
+	}
+	indent := s.lineBefore(start, longestName)
+	if !all(indent, isBlank) {
+		return nil
+	}
+	for _, line := range slices.Backward(bytes.Split(s.slice(start-256, start), []byte{'\n'})) {
+		name := bytes.TrimSpace(line)
+		if open := bytes.LastIndexByte(name, '['); open >= 0 && bytes.HasSuffix(name, []byte("]")) && !bytes.Contains(name, []byte("= [")) {
+			return name[open:]
+		}
+		if len(name) > 0 && bytes.Index(line, name) < len(indent) {
+			return name
+		}
+	}
+	return nil
 }
 
 // kaggleKey knows the one credentials file whose secret stands under a bare "key".

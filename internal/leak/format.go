@@ -213,24 +213,32 @@ func (f *format) standsAlone(s *scan, from, to int) bool {
 		return true
 	}
 	marked := !all(prefix, isAlnum) // with a character that hex and base64 lack
-	if s.inEncodedData(from, to) {
+	if s.inEncodedData(from, to) || s.precedes(from, "sha256=") {
 		return false
 	}
 	if s.inBinary(from, to) && (marked || len(prefix) >= 4) && len(key) >= 30 && !all(key, isHex) {
-		return !isLetter(s.at(from-1)) || !isLetter(s.at(from-2)) || !wordEndings.has(string(prefix))
+		return !s.inSymbol(from) && (!isLetter(s.at(from-2)) || !s.endsWord(from, prefix))
 	}
 	before := s.at(from - 1)
 	switch {
 	case !isAlnum(before):
 	case !marked || len(key) < 30:
 		return false
-	case isLetter(before) && wordEndings.has(lowered(prefix)):
+	case s.endsWord(from, prefix):
 		return false
 	}
 	if marked {
 		return !f.right || !isAlnum(s.at(to)) || (len(key) >= 36 && !isHex(s.at(to)))
 	}
 	return !isAlnum(s.at(to))
+}
+
+// endsWord reports whether the prefix at from could be the end of the word before it.
+func (s *scan) endsWord(from int, prefix []byte) bool {
+	if hasPrefixFold(prefix, "sk") && !oneOf(lower(s.at(from-1)), "aiou") && !s.precedes(from, "de") {
+		return false
+	}
+	return isLetter(s.at(from-1)) && wordEndings.has(lowered(prefix))
 }
 
 // wordEndings are the prefixes that ordinary words end in: task-, session_, clip_.
@@ -267,6 +275,9 @@ func namesKey(name, value []byte) bool {
 	}
 	if containsAny(text, "key", "token", "secret", "pass", "auth", "login", "cred", "api", "client", "data:") {
 		return true
+	}
+	if words := wordsOf(name); aboutCredentials.hasAny(words) || settings.hasAny(words) {
+		return false
 	}
 	return !strings.Contains(text, ",") && !all(value, func(c byte) bool { return isHex(c) || c == '-' }) && opaque(value)
 }

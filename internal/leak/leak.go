@@ -77,6 +77,7 @@ type Options struct {
 	// Commit marks a commit message, whose trailers name people on purpose.
 	Commit bool
 
+	inGBK    bool          // the text was GBK, and is not decoded again
 	unpacked *atomic.Int64 // bytes that came out of base64 so far
 }
 

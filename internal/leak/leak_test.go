@@ -53,6 +53,25 @@ func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
 	}
 }
 
+// These depend on the very bytes around them, which another encoding would change.
+func TestLeaksInRawBytes(t *testing.T) {
+	try := func(rule Rule, text string) {
+		redacted, _ := Redact([]byte(text), Options{})
+		if found := find(text); len(found) != 1 || found[0].Rule != rule || Contains(redacted, Options{}) {
+			t.Errorf("%q: want rule %d, got %+v", text, rule, found)
+		}
+	}
+	for sample, rule := range map[string]Rule{"测试密钥：«opaque»": NamedSecret, "API 账户余«»额：31.5 元": Money, `读取 C:\Users\«»林小舟\a`: HomeFolder} {
+		try(rule, string(toGBK(fill(0, sample))))
+	}
+	for _, sample := range []string{`\\nas\home\«user»\a`, `\\files\home$\«user»`, `\\srv\Users\«user»`} {
+		try(HomeFolder, fill(0, sample))
+	}
+	for length := range 256 {
+		try(HomeFolder, string([]byte{0x94, shortString, byte(length)})+fill(0, "/home/«user»/a\x94"))
+	}
+}
+
 func TestLookAlikesAreLeftAlone(t *testing.T) {
 	for seed := range uint64(3) {
 		for _, sample := range lookAlikes {

@@ -6,13 +6,17 @@ import (
 	"strings"
 )
 
+var chineseMoneyWords = []string{"余额", "餘額", "花费", "花了", "消费", "已用", "剩余", "还剩", "充值", "扣费", "账单", "总费用", "共消耗"}
+
 func moneyTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectMoney, "balance", "spend", "spent", "credit", "billed", "charged", "total_usage",
 			"total_granted", "total_available", "total_used", "limit_remaining", "quota", "funds",
 			"cumulative_cost", "cumulativecost", "cost_so_far", "remaining_budget", "budget_remaining"),
 		triggers((*scan).detectKeyUsage, "is_free_tier"),
-		triggers((*scan).detectMoneyInChinese, "余额", "餘額", "花费", "消费", "已用", "剩余额度", "扣费", "共消耗"),
+		triggers((*scan).detectMoneyInChinese, chineseMoneyWords...),
+		triggers((*scan).detectMoneyInProse, " bill ", " bill:", "api cost", "total cost", "cost us ", "we paid", "topped up"),
+		triggers((*scan).detectMoneyLeft, " left", " remaining"),
 	)
 }
 
@@ -33,7 +37,7 @@ var (
 		daily monthly weekly today month day cumulative so far to date key org wallet prepaid at run session usage hard`}
 	// notAmounts make a name a setting, a price, or something else that is spent or balanced.
 	notAmounts = vocabulary{words: `max maximum min minimum threshold cap per price rate ratio time seconds secs sec ms s minutes
-		hours days tokens token steps calls requests count id loss weight score class load white card limit budget
+		hours days tokens token steps calls requests count id loss weight score class load white photo image card limit budget
 		estimated estimate expected default low warn alert factor pct percent`}
 	// billing is a sign that a text is about the use of an API.
 	billing = vocabulary{words: `api provider tokens billing quota requests llm infos gpt ledger`}
@@ -43,6 +47,9 @@ var (
 )
 
 func moneyIn(name []byte) money {
+	if containsAny(string(name), "余额", "花费", "消费") {
+		return surelyMoney
+	}
 	words := wordsOf(name)
 	switch strings.Join(slices.DeleteFunc(slices.Clone(words), currencies.has), " ") {
 	case "cumulative cost", "cost so far":
@@ -97,7 +104,7 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 		}
 		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && slices.Contains(words, "model")) ||
 			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "credit_summary", "voucher_balance", "chargebalance", "total_credits", "is_free_tier",
-				"请求", "调用", "接口", "模型")
+				"topped_up_balance", "key_alias", "请求", "调用", "接口", "模型", "博查", "智谱", "百炼", "硅基流动", "火山方舟")
 	}
 	return found
 }
@@ -143,7 +150,7 @@ func (s *scan) detectMoneyField(start, end int, a amount) {
 	if kind == moneyIfMarked && bytes.Contains(name, []byte("_")) && containsAny(lowered(s.slice(start-reach, end+reach)), "total_credits", "credit_summary", "is_free_tier", "total_granted") {
 		kind = surelyMoney
 	}
-	if !kind.plausible(a) || s.at(s.forward(a.to, 2, isBlank)) == '*' {
+	if !kind.plausible(a) || s.at(s.forward(a.to, 2, isBlank)) == '*' || (!a.marked && s.inVocabulary(start)) {
 		return
 	}
 	record, inString := s.enclosingString(start-1, a.to+1, reach)
@@ -156,6 +163,11 @@ func (s *scan) detectMoneyField(start, end int, a amount) {
 		aboutBilling(kind == surelyMoney || a.marked, record, s.fileName(inString)) {
 		s.reportMoney(a)
 	}
+}
+
+// inVocabulary reports whether the name at start is one of a tokenizer's, whose number is its id.
+func (s *scan) inVocabulary(start int) bool {
+	return containsAny(string(s.fileName(false)), "vocab", "tokenizer") || containsAny(string(s.slice(start-100, start+100)), `"Ġ`, `"▁`, `"##`)
 }
 
 // detectKeyUsage knows OpenRouter's description of a key, where "usage" is the spend.
@@ -204,66 +216,6 @@ func (s *scan) enclosingString(from, to, reach int) ([]byte, bool) {
 		end++
 	}
 	return s.slice(max(start, from-reach), end), true
-}
-
-// detectMoneyInProse finds an amount with a currency a few words from the keyword, in a sentence about an API.
-func (s *scan) detectMoneyInProse(from, to int) {
-	const near, reach = 40, 120
-	a, found := s.markedAmount(to, to+near)
-	if !found && (s.follows(from, "credit") || s.follows(from, "spent")) {
-		a, found = s.markedAmount(from-near/2, from)
-	}
-	if !found {
-		return
-	}
-	start, end := min(from, a.from), max(to, a.to)
-	if beside := s.slice(start-16, end+16); !s.EveryAmount && isOffer(beside) {
-		return
-	}
-	sentence := s.text[start-len(s.lineBefore(start, reach)) : end+len(s.lineAfter(end, reach))]
-	if inner, inString := s.enclosingString(start-1, end+1, reach); inString && len(inner) < len(sentence) {
-		sentence = inner
-	}
-	if s.EveryAmount || aboutBilling(false, sentence) {
-		s.reportMoney(a)
-	}
-}
-
-// offers are the words of price lists and of limits.
-var offers = vocabulary{words: `free per minimum min max maximum least bonus limit cap if every each costs buy`}
-
-func isOffer(text []byte) bool {
-	return offers.hasAny(wordsOf(text)) || containsAny(string(text), "每", "免费", "赠送", "最低", "/1", "/M")
-}
-
-// markedAmount finds the first amount with a currency that starts in text[from:to], within the sentence.
-func (s *scan) markedAmount(from, to int) (amount, bool) {
-	if !has(s.slice(from, to), isDigit) {
-		return amount{}, false
-	}
-	for i := max(from, 0); i < min(to, len(s.text)); i++ {
-		if c := s.text[i]; c == '\n' || c == '"' || s.follows(i, ". ") || s.follows(i, "。") {
-			break
-		}
-		if !isAlnum(s.at(i-1)) && s.at(i-1) != '.' && s.text[i] != ' ' {
-			// "$1" in a script is an argument.
-			if a, ok := s.amountAt(i); ok && a.marked && (a.to-a.from > 1 || s.text[i] != '$' || isLetter(s.at(a.to+1))) {
-				return a, true
-			}
-		}
-	}
-	return amount{}, false
-}
-
-func (s *scan) detectMoneyInChinese(from, to int) {
-	g := s.gapAfter(to)
-	if a, ok := s.amountAt(g.end); ok && !a.marked && g.assigns && !g.breaks && s.follows(from, "余额") {
-		if s.EveryAmount || aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120)) {
-			s.reportMoney(a)
-		}
-		return
-	}
-	s.detectMoneyInProse(from, to)
 }
 
 func (s *scan) detectMoneyCell(t *table, c column, cell span, row []byte) {

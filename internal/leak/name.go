@@ -58,7 +58,8 @@ func credentialIn(name []byte) credential {
 		case "secret", "credential", "authorization":
 			return keyCredential
 		case "auth":
-			if i == len(words)-1 {
+			// "FirebaseAuth" is a package.
+			if i == len(words)-1 && (i == 0 || qualified(&authQualifiers)) {
 				return keyCredential
 			}
 		case "key":
@@ -76,6 +77,8 @@ func credentialIn(name []byte) credential {
 	}
 	return noCredential
 }
+
+var authQualifiers = vocabulary{words: `x api bearer client service basic http proxy redis smtp user`}
 
 var passQualifiers = vocabulary{words: `db database mysql pg postgres redis mongo smtp mail email ftp ssh proxy admin root user login auth`}
 

@@ -10,7 +10,8 @@ import (
 
 func pathTriggers() []trigger {
 	return slices.Concat(
-		triggers((*scan).detectHome, "home", "users", "/user/", "scratch", "documents and settings", "/work/", "/u/", "/media/"),
+		triggers((*scan).detectHome, "home", "users", "/user/", "scratch", "documents and settings", "/work/", "/u/", "/media/",
+			"/nfs/", "/lustre/", "/gpfs/", "/fsx/", "/ceph/", "/cephfs/", "/beegfs/", "/petrelfs/", "/checkpoint/"),
 		triggers((*scan).detectOwnedFolder, "/.cache", "/.conda", "/.local", "/miniconda", "/anaconda", "/miniforge"),
 		triggers((*scan).detectTemporary, "/pytest-of-"),
 	)
@@ -48,6 +49,12 @@ func (s *scan) detectHome(from, to int) {
 			}
 		}
 	}
+	if s.at(to) == '$' { // a hidden share
+		to++
+	}
+	if site := s.backward(from, 6, isLower); word == "home" && site < from && s.at(site-1) == '/' {
+		from, word = site, "disk" // such as /nfshomes
+	}
 	switch before := s.at(from - 1); {
 	case before == s.at(to) && (before == '-' || before == '_'):
 		s.detectFlattened(from, to)
@@ -80,21 +87,27 @@ const (
 func (s *scan) placeOf(i int) (int, place) {
 	start := s.backward(i, 200, isPathByte)
 	prefix := s.text[start:i]
-	if s.at(start-1) == ':' && isSlash(s.text[start]) {
+	switch {
+	case s.at(start-1) == shortString && start < i && isSlash(s.text[start+1]): // the first byte is the length
+		start, prefix = start+1, prefix[1:]
+	case s.precedes(i, "/@fs"), s.precedes(i, "macintosh hd"):
+		return i, onDisk
+	case s.text[i] == '\\' && start > 0 && isSpace(s.text[start-1]) && s.decoded.End(start)-s.decoded.Start(start-1) > 2:
+		return start - 1, onDisk // the start of \\nas was read as an escape
+	}
+	pickled := s.at(start-2) == shortString
+	if !pickled && s.at(start-1) == ':' && isSlash(s.text[start]) {
 		scheme := s.backward(start-1, 24, isAlnum)
 		switch name := lowered(s.text[scheme : start-1]); {
 		case len(name) == 1 && isLetter(name[0]), s.text[start] == '\\' && name != "":
 			return start - 2, onDisk
 		case (strings.HasPrefix(name, "http") || name == "ftp") && bytes.HasPrefix(prefix, []byte("//")):
-			if at := bytes.Index(prefix, []byte("/@fs")); at < 0 {
-				return i, elsewhere
-			}
-			return i, onDisk
+			return i, elsewhere
 		case bytes.HasPrefix(s.text[start:], []byte("//")):
 			return i, onDisk
 		}
 	}
-	if bytes.HasPrefix(prefix, []byte("../..")) && len(bytes.Trim(prefix, "./")) == 0 && s.endsInFile(i) {
+	if bytes.HasPrefix(prefix, []byte("../..")) && len(bytes.Trim(prefix, "./")) == 0 && (s.endsInFile(i) || len(prefix) >= len("../../..")) {
 		return i, underUnknown
 	}
 	slash := slices.IndexFunc(s.text[start:i+1], isSlash)
@@ -104,7 +117,7 @@ func (s *scan) placeOf(i int) (int, place) {
 		return i, elsewhere
 	}
 	start, prefix = start+slash, prefix[slash:]
-	if oneOf(s.at(start-1), "}*#") || s.isRoute(start) {
+	if (oneOf(s.at(start-1), "}*#") && !pickled) || s.isRoute(start) {
 		return i, elsewhere
 	}
 	words := wordsOf(prefix)
@@ -189,12 +202,13 @@ func (s *scan) isHome(area string, capital bool, where place, name span) bool {
 		return where == onDisk || (capital && where != elsewhere) || (where == atRoot && s.endsInFile(name.to))
 	case "user", "u":
 		return where == onDisk || (where == atRoot && s.endsInFile(name.to))
-	case "work":
-		return where >= atRoot && isDigit(s.at(name.from-2)) // the numbered areas of a cluster
+	case "scratch", "documents and settings":
+		return where != elsewhere
 	case "media":
-		return s.precedes(name.from, "/run/media/")
+		return s.precedes(name.from, "/run/media/") || (where == atRoot && likeLogin(s.text[name.from:name.to]) && s.endsInFile(name.to))
 	}
-	return where != elsewhere
+	// The top of a shared disk holds projects as well as people. Its numbered areas hold people only.
+	return where >= atRoot && (isDigit(s.at(name.from-2)) || s.at(name.to) == '/' && likeLogin(s.text[name.from:name.to]))
 }
 
 // endsInFile reports whether the path goes on from i to a script, a log or data, as a route seldom does.
@@ -213,8 +227,12 @@ func (s *scan) detectFlattened(from, to int) {
 	start := s.backward(from, 2, func(c byte) bool { return c == separator })
 	lead := lowered(s.text[s.backward(start, 24, isWord):start])
 	drive := (len(lead) == 1 && start == from-2) || strings.HasSuffix(lead, "mnt-c")
+	if separator == '_' && start == from-2 && s.at(to+1) == '_' { // evaluation harnesses write two for each slash
+		to++
+	}
 	switch {
 	case word == "Users" && (lead == "" || drive):
+	case s.at(to-1) == '_' && s.at(start-len(lead)-1) != '.' && (lead == "" || mounts.has(strings.Trim(lead, "_"))):
 	case (word == "home" || word == "scratch") && separator == '-' && (lead == "" || strings.HasPrefix(lead, "-") && mounts.has(lead[1:])):
 		// "--home-dir" is an option, and ".nav -home-x" is not a folder.
 		if before := s.at(start - len(lead) - 1); !isSlash(before) && (start == from-2 || !isQuote(before) && before != '\n') {

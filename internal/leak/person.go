@@ -2,6 +2,7 @@ package leak
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,7 +13,7 @@ var (
 		myname myusername someone somebody someuser anyone foo bar baz qux foobar example sample demo test tester testuser
 		dummy fake alice bob carol eve johndoe janedoe jdoe doe login netid userid uid id account person xxx xxxx xyz abc
 		redacted anonymous anon unknown removed masked placeholder other another first last firstname lastname here
-		nobody him her them gopher joe fred 用户名 用户 你的用户名`}
+		nobody researcher student author reviewer annotator him her them gopher joe fred 用户名 用户 你的用户名`}
 	// stockAccounts come with an image, a service or a system.
 	stockAccounts = vocabulary{words: `root admin administrator administrators guest public shared default defaultuser all runner
 		runneradmin runner~1 admini~1 jovyan ubuntu debian centos fedora ec2 ec2-user azureuser cloud cloudsdk opc vagrant docker container
@@ -33,7 +34,8 @@ var (
 		assets media video videos css js api view views component components dashboard login logout register signup create
 		edit update delete detail details info get set add show current self en zh cn us web site content article articles
 		category feed overview welcome header footer banner menu action controller controllers templates template
-		fast large small big ssd hdd nvme disk lost found raw imagenet coco llama task tasks test tests and or the of v x`}
+		fast large small big ssd hdd nvme disk lost found raw imagenet coco llama task tasks upload uploads package packages tool tools script scripts corpus corpora paper papers study target dist site vendor
+		pipeline notebook notebooks artifacts reports sandbox release server client backend frontend widgets devices utils test tests and or the of v x`}
 )
 
 func standIn(name []byte) bool {
@@ -68,3 +70,19 @@ func NamesPerson(name string) bool {
 	}
 	return false
 }
+
+// likeLogin is stricter than NamesPerson, for the places where a folder is as often a project's.
+func likeLogin(name []byte) bool {
+	text := string(name)
+	if len(text) < 4 || len(text) > 20 || !all(name, func(c byte) bool { return isLower(c) || isDigit(c) || c == '.' }) {
+		return false
+	}
+	for i := 4; i <= len(text); i++ {
+		if folders.has(text[:i]) || folders.has(text[len(text)-i:]) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(nounEndings[:], func(ending string) bool { return strings.HasSuffix(text, ending) })
+}
+
+var nounEndings = [...]string{"tion", "tions", "ment", "ments", "ers", "ies", "ings", "ory", "base", "sets", "check", "kit", "llm", "gpt"}

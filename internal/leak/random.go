@@ -86,7 +86,8 @@ func entropy(value []byte) float64 {
 func placeholder(value []byte) bool {
 	text := lowered(value)
 	if containsAny(text, "example", "placeholder", "redacted", "changeme", "change_me", "change-me", "replaceme",
-		"xxxxxxx", "****", "...", "…", "123456789", "abcdefgh", "deadbeef", "1a2b3c4d", "a1b2c3d4", "abc123def", "notareal") {
+		"xxxxxxx", "****", "...", "…", "123456789", "abcdefgh", "deadbeef", "1a2b3c4d", "a1b2c3d4", "abc123def", "notareal",
+		"123e4567-e89b", "550e8400-e29b") {
 		return true
 	}
 	// These are short enough to turn up in a random value, but not as a word of their own.

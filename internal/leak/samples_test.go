@@ -67,6 +67,7 @@ var leaks = map[Rule][]string{
 		"sk-proj-«url:120»", "sk-ant-oat01-«url:95»", "tvly-«alnum:32»", "jina_«hex:32»«alnum:28»", "KGAT_«hex:32»",
 		"vck_«alnum:56»", "tgp_v1_«url:43»", "wandb login «hex:40»", "pplx-«alnum:48»", "nvapi-«url:64»", "(AIza«url:35»)",
 		"id,AKIA«b32:15»7,eu", "MISTRAL_API_KEY=«alnum:32»", "https://x.example/v1/ghp_«alnum:36»/info", "SG.«url:22».«url:43»",
+		"\x04\x17judgesk-«hex:32»\x00",
 	},
 	JWT: {"id «jwt».«alnum:43»."},
 	AuthHeader: {
@@ -82,6 +83,10 @@ var leaks = map[Rule][]string{
 		"<key>apiKey</key>\n<string>«opaque»</string>", "<password>«alnum:14»7</password>", `os.getenv("A_API_KEY", "«opaque»")`,
 		"machine a.example\nlogin ana\npassword «letters:6»4«letters:5»", "id,api_key,note\n1,«opaque»,x\n", "| API key | «opaque» |",
 		"| service | API key |\n|---|---|\n| a | «opaque» |\n", "The API key is «opaque».", "\x8c\x07api_key\x94\x8c$«opaque»\x94",
+		"[openai]\nmodel = a\nkey = «opaque»", "judge:\n  api:\n    url: a\n    token: «opaque»", `{"tavily": {"key": "«opaque»"}}`, "run --token «opaque»",
+		"api_key:\n  desc: null\n  value: «opaque»", `{"api_key": {"value": "«opaque»"}}`, "api_key: >-\n  «opaque»",
+		"<secret><![CDATA[«opaque»]]></secret>", `<span>api_key</span><span class="o">=</span><span class="s">"«opaque»"</span>`,
+		"X\x07\x00\x00\x00api_keyq\x41X\x24\x00\x00\x00«opaque»q\x42", "\x04\x1bapi_key«opaque»\x00",
 		"docker login -u a -p «opaque»", `<input name="api_key" type="hidden" value="«opaque»">`,
 		"Authorization: Token «hex:40»", "DB_PASS«»WORD=Vr7!kq_Zm2#p", "API 密钥：«opaque»", "https://x.example/?access_token=«opaque»&a=1",
 		`SECRET_KEY = "«alnum:20»!(#«alnum:20»7"`, "Ocp-Apim-Subscription-Key: «hex:32»", "apikey=«hex:8»-«hex:4»-«hex:4»-«hex:4»-«hex:12»",
@@ -89,23 +94,29 @@ var leaks = map[Rule][]string{
 	Address: {
 		"«email».Then", "<«email»>", "«user»@«»163.com", "«user»@«»tessvale.ai,", "«user» [at] tessvale [dot] edu", "«user»&#64;tessvale.de",
 		"\x8c\x1b«email»\x94", "\xc1\xaa\xcf\xb5«email»\xbb\xf1", "me@«»«user».dev",
+		"\x00\x00«user»@«»tessvale.deq\x01", "{«user», b}@«»tessvale.edu", "«email».json",
 	},
 	HomeFolder: {
 		"/home/«user»", "PATH=/bin:/Users/«user»/bin", `c:\users\«»tnorvik\new`, `D:\Users\«»Ruta Nyblom\a`, `\\wsl$\Ubuntu\home\«»nvarga\a`,
 		"/n/home03/«user»/a", "/pscratch/sd/q/«user»/a", "/lustre/scratch/users/«user»", "/work/08123/«user»/ls6", "-I/home/«user»/include",
 		"/data/«user»/miniconda3/bin", "projects/C--Users-«user»-eval/", "projects/-home-«user»-eval/", "/tmp/pytest-of-«user»/a",
-		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py",
+		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py", "/work/«user»/a", "/lustre/«user»/a", "/nfshomes/«user»/a",
+		"out/__home__«user»__models__a/", "http://localhost:5173/@fs/Users/«user»/a.js", `C:\Documents and Settings\«»rnyblom\a`,
 		"sqlite:////home/«user»/a.db", "/users/«user»/a/run.py", "/home/«»ab1234/a", "/cygdrive/c/Users/«user»", "见/home/«user»目录",
 	},
 	Money: {
 		`{"provider": "a", "remaining«»Balance": 41.5}`, "OpenRouter cred«»its left: $17.20", "We sp«»ent $412 on the OpenAI API.",
 		"model\tinput_tokens\tsp«»ent_usd\na\t7\t3.25\n", `{"data": {"total_cre«»dits": 50}}`, "调用结束，本次花«»费 12.5 元",
 		`{"usage": 2.5, "is_free«»_tier": false}`, `{"tokens": 3, "cumulative«»_cost_usd": 1.5}`,
-		"tokens=812 bal«»ance=93.10",
+		"tokens=812 bal«»ance=93.10", "[openrouter] $«»12.40 remaining", "Our Anthropic bi«»ll came to $88.", "API 账户还«»剩 31.5 元",
+		`{"provider": "a", "bal«»ance": {"amount": 31.5}}`, "模型,余«»额\na,31.5\n",
 	},
 }
 
 var lookAlikes = []string{
+	"[cache]\nkey = «hex:32»", `{"docs/api_key": "«hex:64»"}`, "FirebaseAuth: «hex:40»", `"mistral_run": "«alnum:32»"`, "a.py,sha256=sk_«alnum:40»,12",
+	"\x00_Z17highs_«alnum:40»\x00", "/work/transformers/src", "/nfs/datasets/a", "/work/my-study/a", "attn@«»values.to", "@«user»@«»tessvale.social",
+	`{"Ġapi": 7, "Ġtokens": 8, "balance": 5236}`, "OpenAI sp«»ent $7 billion", `echo "API balance: $1"`,
 	"sk-" + strings.Repeat("x", 40), "hf_«»ThisIsTheNameOfAVeryLongFunctionOk", "task-«hex:32»", "session_«alnum:42»", "disk_«alnum:44»",
 	`{"token": "«opaque»", "key": "«hex:32»"}`, `{"api_key_id": "«opaque»", "api_key_sha256": "«hex:64»"}`, "NEXT_PAGE_TOKEN=«opaque»",
 	"PrivateKey: testEd25519PrivateKey,", "pwd = C.mygetpwuid_r(_C_int(uid))", "password = args.password2", "password: hunter2",

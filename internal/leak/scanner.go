@@ -15,19 +15,21 @@ type Scanner struct{ index *index }
 func NewScanner(known []Known) *Scanner {
 	return &Scanner{newIndex(slices.Concat(
 		knownTriggers(known), formatTriggers(), privateKeyTriggers(), headerTriggers(), urlTriggers(),
-		nameTriggers(), pathTriggers(), emailTriggers(), moneyTriggers(),
+		nameTriggers(), pathTriggers(), emailTriggers(), moneyTriggers(), gbkTriggers(),
 	))}
 }
 
 // scan is the search of one decoded text.
 type scan struct {
 	Options
+	scanner *Scanner
 	text    []byte
 	decoded decode.Text
 	found   []Match // placed in text, until find maps them back
 
 	searched map[*format]int // how far each format without a fixed start has looked
 	tableEnd int             // how far tables have been read
+	gbkEnd   int             // how far GBK has been decoded
 }
 
 var scans = sync.Pool{New: func() any { return &scan{searched: map[*format]int{}} }}
@@ -39,7 +41,8 @@ func (sc *Scanner) find(source []byte, options Options, depth int) []Match {
 	s := scans.Get().(*scan)
 	defer scans.Put(s)
 	s.decoded.Unescape(source)
-	s.Options, s.text, s.found, s.tableEnd = options, s.decoded.Bytes, nil, 0
+	s.Options, s.scanner, s.text = options, sc, s.decoded.Bytes
+	s.found, s.tableEnd, s.gbkEnd = nil, 0, 0
 	clear(s.searched)
 
 	s.continueTable()

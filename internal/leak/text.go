@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 func isLower(c byte) bool  { return c-'a' < 26 }
@@ -120,26 +119,6 @@ func (s *scan) lineBefore(i, limit int) []byte {
 func (s *scan) lineAfter(i, limit int) []byte {
 	line, _, _ := bytes.Cut(s.slice(i, i+limit), []byte{'\n'})
 	return line
-}
-
-// inBinary reports whether text[from:to] lies among bytes that are no text. There a length or the
-// next field may touch a value, and short shapes turn up by chance.
-func (s *scan) inBinary(from, to int) bool {
-	const reach = 48
-	before, after := s.slice(from-reach, from), s.slice(to, to+reach)
-	return has(before, isControl) || has(after, isControl) || invalidUTF8(before) || invalidUTF8(after)
-}
-
-// invalidUTF8 forgives a character that is cut at either end.
-func invalidUTF8(text []byte) bool {
-	for i := 0; i < len(text) && utf8.FullRune(text[i:]); {
-		r, size := utf8.DecodeRune(text[i:])
-		if r == utf8.RuneError && size == 1 && i >= utf8.UTFMax-1 {
-			return true
-		}
-		i += size
-	}
-	return false
 }
 
 // nextWord finds the first run of letters or of digits from i on. A capital starts a new word, and
