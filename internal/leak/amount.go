@@ -26,14 +26,14 @@ func (s *scan) passCurrency(i int) int {
 // amountAt reads an amount other than zero.
 func (s *scan) amountAt(i int) (amount, bool) {
 	from := s.passCurrency(i)
-	marked := from > i
+	marked, quoted := from > i, isQuote(s.at(i-1))
 	if from = s.forward(from, 1, isBlank); s.at(from) == '-' {
 		from++
 	}
 	to := from
 	for isDigit(s.at(to)) && to-from < 32 {
 		to = s.forward(to, 32, isDigit)
-		if (s.at(to) == '.' && isDigit(s.at(to+1))) || (marked && s.at(to) == ',' && isDigit(s.at(to+1))) {
+		if (s.at(to) == '.' && isDigit(s.at(to+1))) || ((marked || quoted) && s.at(to) == ',' && isDigit(s.at(to+1))) {
 			to++
 		}
 	}

@@ -65,8 +65,8 @@ func (s *scan) detectNamed(from, to int) {
 	if long && s.detectValue(start, end, g) {
 		return
 	}
-	if isQuote(s.at(end)) && (s.at(end+1) == '}' || isSpace(s.at(end+1))) {
-		s.detectValueBefore(start, end)
+	if isQuote(s.at(end)) && oneOf(s.at(end+1), "}, \r\n") {
+		s.detectValueBeside(start, end)
 	}
 }
 
@@ -102,7 +102,8 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	variable := !quoted && (identifier(value) || (!g.assigns && !option && len(value) < 24 && wordShare(value) >= 0.5))
 	fingerprint := !g.assigns && !g.lists && !option && !has(value, isLower) && all(value, isHex)
 	checksum := s.at(start-1) == '/' && quoted && all(value, isHex) // of a file with such a name
-	if !kind.accepts(value) || variable || fingerprint || checksum {
+	folder := s.at(g.end) == '/' && s.precedes(end, "pwd")
+	if !kind.accepts(value) || folder || variable || fingerprint || checksum {
 		return false
 	}
 	s.report(NamedSecret, namedKind(name), g.end, to)
@@ -123,7 +124,7 @@ func identifier(value []byte) bool {
 
 // plainlyAssigned reports whether the text leaves no doubt that the value is the password itself.
 func (s *scan) plainlyAssigned(start int, g gap, quoted bool) bool {
-	if g.assigns || g.labelled || s.text[start] == '-' {
+	if g.assigns || g.labelled || s.text[start] == '-' || s.precedes(start, "with ") && quoted {
 		return true
 	}
 	netrc := lowered(s.slice(start-200, start))
@@ -141,66 +142,24 @@ func (s *scan) qualified(start, end int) []byte {
 	return s.text[start:end]
 }
 
-// bareCredential knows where a bare "key" or "token" is a credential all the same.
-func (s *scan) bareCredential(start, end int) bool {
-	switch lowered(s.text[start:end]) {
-	case "--token":
-		return true
-	case "key", "token":
-		section := wordsOf(s.sectionOf(start))
-		return s.kaggleKey(start, end) || (providers.hasAny(section) || credentialSections.hasAny(section)) && !notCredentials.hasAny(section)
+// detectValueBeside finds {"name": "API_KEY", "value": "…"} in any order, and with other fields between.
+func (s *scan) detectValueBeside(start, end int) {
+	const reach = 256
+	label := s.backward(start, 5, func(c byte) bool { return isQuote(c) || c == ':' || c == ' ' })
+	if !s.precedes(label, "name") && !s.precedes(label, "key") {
+		return
 	}
-	return false
-}
-
-var credentialSections = vocabulary{words: `api auth credentials secrets`}
-
-// sectionOf gives the name of the INI section, or of the mapping in YAML or JSON, that the name at start is in.
-func (s *scan) sectionOf(start int) []byte {
-	if brace := s.backward(start, 32, func(c byte) bool { return isSpace(c) || isQuote(c) }); s.at(brace-1) == '{' {
-		end := s.backward(brace-1, 4, func(c byte) bool { return isQuote(c) || oneOf(c, " :=") })
-		return s.text[s.backward(end, longestName, isWord):end]
+	before, after := s.slice(start-reach, start), s.slice(start, end+reach)
+	opens := start - len(before) + bytes.LastIndexAny(before, "{}") + 1
+	if closes := bytes.IndexAny(after, "{}"); closes >= 0 {
+		after = after[:closes]
 	}
-	indent := s.lineBefore(start, longestName)
-	if !all(indent, isBlank) {
-		return nil
-	}
-	for _, line := range slices.Backward(bytes.Split(s.slice(start-256, start), []byte{'\n'})) {
-		name := bytes.TrimSpace(line)
-		if open := bytes.LastIndexByte(name, '['); open >= 0 && bytes.HasSuffix(name, []byte("]")) && !bytes.Contains(name, []byte("= [")) {
-			return name[open:]
-		}
-		if len(name) > 0 && bytes.Index(line, name) < len(indent) {
-			return name
-		}
-	}
-	return nil
-}
-
-// kaggleKey knows the one credentials file whose secret stands under a bare "key".
-func (s *scan) kaggleKey(start, end int) bool {
-	if end-start != 3 || s.at(end) != '"' && s.at(end) != '\'' {
-		return false
-	}
-	before, after := s.slice(start-96, start), s.slice(end, end+128)
-	opens, closes := bytes.LastIndexByte(before, '{'), bytes.IndexByte(after, '}')
-	if opens < 0 || closes < 0 {
-		return false
-	}
-	object := s.text[start-len(before)+opens : end+closes]
-	return bytes.Contains(object, []byte("username")) && bytes.Count(object, []byte(":")) == 2
-}
-
-// detectValueBefore finds {"value": "…", "name": "API_KEY"}.
-func (s *scan) detectValueBefore(start, end int) {
-	before := s.slice(start-256, start)
-	before = before[bytes.LastIndexAny(before, "{}")+1:]
-	label := bytes.Index(before, []byte(`"value"`))
-	if label < 0 {
+	at := bytes.Index(s.text[opens:start+len(after)], []byte(`"value"`))
+	if at < 0 {
 		return
 	}
 	kind := credentialIn(s.text[start:end])
-	from := s.gapAfter(start - len(before) + label + len(`"value`)).end
+	from := s.gapAfter(opens + at + len(`"value`)).end
 	if to := s.valueEnd(from, kind); kind.accepts(s.text[from:to]) {
 		s.report(NamedSecret, namedKind(s.text[start:end]), from, to)
 	}

@@ -15,8 +15,8 @@ type gap struct {
 
 // fillers may stand between a name and its value.
 var (
-	fillers     = vocabulary{words: `is was str string secretstr optional byte b r u f bearer token key apikey or new final field type hidden`}
-	valueLabels = vocabulary{words: `value val default parametervalue secretstring content amount`}
+	fillers     = vocabulary{words: `is was provided str string secretstr optional byte b r u f bearer token key apikey or new final field type hidden`}
+	valueLabels = vocabulary{words: `value val default parametervalue secretstring stringvalue content amount remaining`}
 )
 
 // gapAfter passes the punctuation, tags and filler words of any syntax that gives a name a value.
@@ -40,7 +40,9 @@ func (s *scan) gapAfter(i int) gap {
 			}
 		case '{':
 			label := s.forward(i+1, 32, func(c byte) bool { return isSpace(c) || isQuote(c) })
-			if !s.follows(label, "value") && !s.follows(label, "amount") {
+			if s.follows(label, `0":`) { // the first row of a column that pandas wrote
+				i = label
+			} else if !valueLabels.has(lowered(s.text[label:s.forward(label, 15, isLetter)])) {
 				g.end = i
 				return g
 			}
@@ -64,6 +66,10 @@ func (s *scan) passFiller(i int, g *gap) int {
 	switch c := s.text[i]; {
 	case c == 'd' && s.follows(i, "desc: null"): // W&B writes this before each value of a run's configuration
 		return i + len("desc: null")
+	case (c == '&' || c == '!') && s.at(i-1) == ' ': // an anchor or a tag of YAML, or a type of Rust
+		if end := s.forward(i+2, 12, isWord); s.at(end) == ' ' && g.assigns {
+			return end
+		}
 	case isLetter(c):
 		end := s.forward(i, 15, isLetter)
 		if next := s.at(end); isWord(next) || oneOf(next, "+/.") {

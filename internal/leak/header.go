@@ -9,13 +9,14 @@ func headerTriggers() []trigger {
 	return []trigger{
 		{"bearer", (*scan).detectBearer}, {"basic ", (*scan).detectBasic},
 		{"cookie", (*scan).detectCookies}, {"curl ", (*scan).detectCurlUser},
+		{"auth=(", (*scan).detectLoginPair}, {"basicauth(", (*scan).detectLoginPair},
 		{" login -", (*scan).detectLoginOption}, {"sshpass -", (*scan).detectLoginOption},
 	}
 }
 
 func (s *scan) detectBearer(_, to int) {
-	from := s.forward(to, 8, func(c byte) bool { return isBlank(c) || c == '+' })
-	if from == to {
+	from := s.forward(to, 8, func(c byte) bool { return isBlank(c) || isQuote(c) || c == '+' })
+	if from == to || isQuote(s.text[to]) {
 		return
 	}
 	if end := s.tokenEnd(from); opaque(s.text[from:end]) && !s.masked(end) {
@@ -51,6 +52,19 @@ func realLogin(user, password []byte) bool {
 	return len(password) >= 10 && all(password, func(c byte) bool { return isWord(c) || oneOf(c, "!#@.") }) && has(password, isLower) &&
 		!bytes.EqualFold(user, password) && !placeholder(password) && !stockPasswords.hasAny(words) && !standIn(user) &&
 		!containsAny(lowered(password), "pass", "secret", "token", "key")
+}
+
+// detectLoginPair finds ("user", "password") as HTTP libraries take it.
+func (s *scan) detectLoginPair(_, open int) {
+	inString := func(c byte) bool { return c > ' ' && !isQuote(c) }
+	userEnd := s.forward(open+1, 128, inString)
+	from := s.forward(userEnd+2, 1, isBlank) + 1
+	if !isQuote(s.at(open)) || s.at(userEnd+1) != ',' || !isQuote(s.at(from-1)) {
+		return
+	}
+	if to := s.forward(from, 256, inString); chosenPassword(s.text[from:to]) {
+		s.report(AuthHeader, "Basic credentials", from, to)
+	}
 }
 
 // detectCookies reports the session cookies of a Cookie or Set-Cookie header.

@@ -2,8 +2,11 @@ package leak
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/decode"
 )
@@ -65,6 +68,9 @@ func ReadKnown(data []byte) ([]Known, error) {
 		}
 		known = append(known, entry.Known)
 	}
+	if known == nil {
+		return nil, errors.New("it holds no value; write NAME=value or a bare value on each line")
+	}
 	return known, nil
 }
 
@@ -73,21 +79,23 @@ type envEntry struct {
 	line int
 }
 
+var assignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:export\s+|set\s+|\$env:)?([\w.-]+)\s*(?:=|:\s)\s*(.*)$`)
+})
+
 // readEntries reads lines of NAME=value as shells and dotenv libraries do. Any other line is a value without a name.
 func readEntries(data []byte) []envEntry {
 	var entries []envEntry
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(string(data)), "\n")
 	for n := 0; n < len(lines); n++ {
 		line := strings.TrimSpace(lines[n])
 		if line == "" || line[0] == '#' {
 			continue
 		}
 		entry := envEntry{Known{Value: line}, n + 1}
-		name, value, found := strings.Cut(strings.TrimPrefix(line, "export "), "=")
-		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		padded := strings.Trim(value, "=") == "" && opaque([]byte(name)) // base64, not an empty variable
-		if found && !padded && name != "" && all([]byte(name), func(c byte) bool { return isWord(c) || c == '.' }) {
-			entry.Name, entry.Value = name, value
+		// Base64 that ends in its padding is no empty variable.
+		if parts := assignment().FindStringSubmatch(line); parts != nil && (strings.Trim(parts[2], "=") != "" || !opaque([]byte(parts[1]))) {
+			entry.Name, entry.Value = parts[1], parts[2]
 		}
 		var more int
 		entry.Value, more = unquote(entry.Value, lines[n+1:])
@@ -100,6 +108,7 @@ func readEntries(data []byte) []envEntry {
 func unquote(value string, following []string) (string, int) {
 	if value == "" || !isQuote(value[0]) {
 		value, _, _ = strings.Cut(value, " #")
+		value, _, _ = strings.Cut(value, "\t#")
 		return strings.TrimSpace(value), 0
 	}
 	text := value[1:]

@@ -166,6 +166,13 @@ func TestKnownSecrets(t *testing.T) {
 	if found := NewScanner(known).Find([]byte(toJSON(`odd%41\nvalue, xquoted valuex, QUOTED VALUE`)), Options{}); err != nil || len(found) != 2 {
 		t.Errorf("found %+v (%v)", found, err)
 	}
+	known, _ = ReadKnown([]byte("A: first value\n$env:B = 'second value'\nset C=third value\t# note\nfourth value\x00\n"))
+	if found := NewScanner(known).Find([]byte("first value, second value, third value, fourth value"), Options{}); len(found) != 4 {
+		t.Errorf("%+v found %+v", known, found)
+	}
+	if _, err := ReadKnown([]byte("# nothing\nA=\n")); err == nil {
+		t.Error("a list without a value was accepted")
+	}
 	if _, err := ReadKnown([]byte("\nabc\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("a short value gave %v", err)
 	}

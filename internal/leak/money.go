@@ -4,18 +4,19 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-var chineseMoneyWords = []string{"余额", "餘額", "花费", "花了", "消费", "已用", "剩余", "还剩", "充值", "扣费", "账单", "总费用", "共消耗"}
+var chineseMoneyWords = []string{"余额", "餘額", "花费", "花了", "消费", "已用", "剩余", "还剩", "充值", "扣费", "账单", "总费用", "费用合计", "支出", "可用额度", "共消耗"}
 
 func moneyTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectMoney, "balance", "spend", "spent", "credit", "billed", "charged", "total_usage",
-			"total_granted", "total_available", "total_used", "limit_remaining", "quota", "funds",
-			"cumulative_cost", "cumulativecost", "cost_so_far", "remaining_budget", "budget_remaining"),
+			"total_granted", "total_available", "total_used", "remaining", "amount_due", "to_date", "quota", "funds",
+			"cumulative_cost", "cumulativecost", "cost_so_far"),
 		triggers((*scan).detectKeyUsage, "is_free_tier"),
 		triggers((*scan).detectMoneyInChinese, chineseMoneyWords...),
-		triggers((*scan).detectMoneyInProse, " bill ", " bill:", "api cost", "total cost", "cost us ", "we paid", "topped up"),
+		triggers((*scan).detectMoneyInProse, " bill ", " bill:", "api cost", "total cost", "cost us ", "cost $", "cost ¥", "usage this month", "monthly usage", "we paid", "topped up"),
 		triggers((*scan).detectMoneyLeft, " left", " remaining"),
 	)
 }
@@ -43,7 +44,7 @@ var (
 	billing = vocabulary{words: `api provider tokens billing quota requests llm infos gpt ledger`}
 	// otherMoney is a sign that money is what a data set is about.
 	otherMoney = vocabulary{words: `bank loan iban checking savings customer customers gift card mortgage salary merchant
-		marital campaign invoice shopping cart eth btc erc course courses student gpa`}
+		marital campaign invoice shopping cart eth btc erc overdraft deposit withdrawal trading course courses student gpa`}
 )
 
 func moneyIn(name []byte) money {
@@ -52,9 +53,9 @@ func moneyIn(name []byte) money {
 	}
 	words := wordsOf(name)
 	switch strings.Join(slices.DeleteFunc(slices.Clone(words), currencies.has), " ") {
-	case "cumulative cost", "cost so far":
+	case "cumulative cost", "cost so far", "amount due", "month to date cost", "cost to date":
 		return surelyMoney
-	case "total usage", "total granted", "total available", "total used", "limit remaining", "remaining budget", "budget remaining":
+	case "remaining", "total usage", "total granted", "total available", "total used", "limit remaining", "remaining budget", "budget remaining":
 		if currencies.hasAny(words) {
 			return surelyMoney
 		}
@@ -99,12 +100,12 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 	found := false
 	for _, text := range context {
 		words := wordsOf(text)
-		if otherMoney.hasAny(words) {
+		if otherMoney.hasAny(words) || containsAny(string(text), "银行", "客户", "订单", "话费") {
 			return false
 		}
-		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && slices.Contains(words, "model")) ||
+		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && (slices.Contains(words, "model") || bytes.Contains(text, []byte("模型")))) ||
 			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "credit_summary", "voucher_balance", "chargebalance", "total_credits", "is_free_tier",
-				"topped_up_balance", "key_alias", "请求", "调用", "接口", "模型", "博查", "智谱", "百炼", "硅基流动", "火山方舟")
+				"topped_up_balance", "key_alias", "请求", "调用", "接口", "博查", "智谱", "百炼", "硅基流动", "火山方舟")
 	}
 	return found
 }
@@ -132,7 +133,7 @@ func (s *scan) detectMoney(from, to int) {
 		}
 	}
 	// Other words with a keyword in them, and options, are not prose about money.
-	if start == from && end-to <= 1 && s.text[from]|0x20 != 'q' {
+	if start == from && end-to <= 1 && !oneOf(lower(s.text[from]), "qr") {
 		s.detectMoneyInProse(from, end)
 	}
 }
@@ -147,7 +148,10 @@ func (s *scan) detectMoneyField(start, end int, a amount) {
 		}
 	}
 	kind := moneyIn(name)
-	if kind == moneyIfMarked && bytes.Contains(name, []byte("_")) && containsAny(lowered(s.slice(start-reach, end+reach)), "total_credits", "credit_summary", "is_free_tier", "total_granted") {
+	if kind == moneyIfMarked && bytes.Contains(name, []byte("_")) && containsAny(lowered(s.slice(start-reach, end+reach)), "total_credits", "credit_summary", "is_free_tier", "total_granted", "hard_limit_usd") {
+		kind = surelyMoney
+	}
+	if kind == moneyIfMarked && bytes.Contains(s.slice(a.to, a.to+24), []byte(`"currency"`)) {
 		kind = surelyMoney
 	}
 	if !kind.plausible(a) || s.at(s.forward(a.to, 2, isBlank)) == '*' || (!a.marked && s.inVocabulary(start)) {
@@ -196,7 +200,7 @@ func (s *scan) fileName(inString bool) []byte {
 // question or of a tool's reply are judged alone, whatever model the record names beside them.
 func (s *scan) enclosingString(from, to, reach int) ([]byte, bool) {
 	// A key lies in a string only if its own quotes are escaped.
-	key := s.at(from) == '"' && s.at(s.forward(from+1, longestName, isWord)) == '"'
+	key := s.at(from) == '"' && s.at(s.forward(from+1, longestName, func(c byte) bool { return isWord(c) || c >= utf8.RuneSelf })) == '"'
 	isDelimiter := func(i int) bool { return s.text[i] == '"' && (!key || !s.decoded.Escaped(i)) }
 	isLineEnd := func(i int) bool { return s.text[i] == '\n' && !s.decoded.Escaped(i) }
 	start := min(from, len(s.text)-1)

@@ -3,17 +3,24 @@ package leak
 // detectMoneyInProse finds an amount with a currency a few words from the keyword, in a sentence about an API.
 func (s *scan) detectMoneyInProse(from, to int) {
 	const near = 40
-	a, found := s.markedAmount(to, to+near)
+	a, found := s.markedAmount(from, to+near)
 	if !found && (s.follows(from, "credit") || s.follows(from, "spent")) {
 		a, found = s.markedAmount(from-near/2, from)
 	}
-	if found {
+	// A cost of cents is that of one call.
+	if found && (a.value >= 1 || !containsAny(lowered(s.text[from:to]), "cost")) {
 		s.judgeSentence(a, from, to)
 	}
 }
 
 // detectMoneyLeft finds an amount that stands right before its keyword.
 func (s *scan) detectMoneyLeft(from, to int) {
+	if s.precedes(from, " credits") {
+		end := from - len(" credits")
+		if a, found := s.amountAt(s.backward(end, 12, func(c byte) bool { return isDigit(c) || c == '.' })); found {
+			s.judgeSentence(a, from, to)
+		}
+	}
 	if !isDigit(s.at(from-1)) && !isUpper(s.at(from-1)) {
 		return
 	}
@@ -68,10 +75,8 @@ func (s *scan) detectMoneyInChinese(from, to int) {
 		return
 	}
 	g := s.gapAfter(to)
-	if a, ok := s.amountAt(g.end); ok && !a.marked && g.assigns && !g.breaks && s.follows(from, "余额") {
-		if !s.inVocabulary(from) && (s.EveryAmount || aboutBilling(false, s.lineBefore(from, 120), s.lineAfter(to, 120))) {
-			s.reportMoney(a)
-		}
+	if a, ok := s.amountAt(g.end); ok && g.assigns && !g.breaks && s.follows(from, "余额") {
+		s.detectMoneyField(from, to, a)
 		return
 	}
 	s.detectMoneyInProse(from, to)

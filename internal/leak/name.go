@@ -29,6 +29,8 @@ var (
 	notCredentials = vocabulary{words: `public pub publishable cache cached object idempotency partition sort primary foreign
 		page paging next continuation cursor sync csrf xsrf pad eos bos unk sep cls mask special stop hash hashed
 		encrypted sealed example sample dummy fake mock expected want site gpg pgp host row dedup dedupe`}
+	// indexed are the things that a key identifies.
+	indexed = vocabulary{words: `run shard doc dataset task item record file sheet lookup metric result job group split hash`}
 	// aboutCredentials follow the name of a credential in the name of something that describes it.
 	aboutCredentials = vocabulary{words: `id ids name names env var variable file filename path dir url uri endpoint type kind
 		len length size count limit prefix suffix hint sha md digest checksum fingerprint ref arn label field header
@@ -63,7 +65,7 @@ func credentialIn(name []byte) credential {
 				return keyCredential
 			}
 		case "key":
-			if qualified(&keyQualifiers) {
+			if qualified(&keyQualifiers) && !indexed.has(words[i-1]) {
 				return keyCredential
 			}
 		case "token":

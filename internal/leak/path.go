@@ -11,7 +11,7 @@ import (
 func pathTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectHome, "home", "users", "/user/", "scratch", "documents and settings", "/work/", "/u/", "/media/",
-			"/nfs/", "/lustre/", "/gpfs/", "/fsx/", "/ceph/", "/cephfs/", "/beegfs/", "/petrelfs/", "/checkpoint/"),
+			"/nfs/", "/lustre/", "/gpfs/", "/fsx/", "/ceph/", "/cephfs/", "/beegfs/", "/petrelfs/", "/checkpoint/", "/raid/", "/scr/"),
 		triggers((*scan).detectOwnedFolder, "/.cache", "/.conda", "/.local", "/miniconda", "/anaconda", "/miniforge"),
 		triggers((*scan).detectTemporary, "/pytest-of-"),
 	)
@@ -21,7 +21,7 @@ var (
 	// mounts are where systems and clusters attach their disks.
 	mounts = vocabulary{words: `mnt media volumes system cygdrive host hostmnt export exports net nfs afs gpfs lustre ceph cephfs beegfs
 		panfs vast weka fsx efs nas global cluster hpc storage data raid ssd nvme disk vol work project projects public share
-		shared scratch pscratch private var usr run wsl localhost fs sd n c d e f`}
+		shared scratch pscratch private var usr run wsl localhost fs sd glade iris dss nlp n c d e f`}
 	// sites start the paths of a web site or of a source tree.
 	sites = vocabulary{words: `api app apps src source pages page views static assets public www web en zh cn us v scim rest admin index
 		components modules routes templates docs doc blog lib pkg tmp path to testdata test tests org com`}
@@ -43,7 +43,7 @@ func (s *scan) detectHome(from, to int) {
 	if word == "home" || word == "scratch" {
 		// Clusters have homes, home2, pscratch and scratch-shared.
 		if to = s.forward(s.forward(to, 1, func(c byte) bool { return c == 's' }), 3, isDigit); word == "scratch" {
-			from = s.backward(from, 8, isAlnum)
+			from = s.backward(from, 8, func(c byte) bool { return isAlnum(c) || c == '_' })
 			if s.at(from-1) == '/' {
 				to = s.forward(to, 12, isWord)
 			}
@@ -117,7 +117,8 @@ func (s *scan) placeOf(i int) (int, place) {
 		return i, elsewhere
 	}
 	start, prefix = start+slash, prefix[slash:]
-	if (oneOf(s.at(start-1), "}*#") && !pickled) || s.isRoute(start) {
+	bold := s.precedes(start, "**") && s.follows(s.forward(i, 200, isPathByte), "**")
+	if (oneOf(s.at(start-1), "}*#") && !pickled && !bold) || (s.isRoute(start) && !s.endsInFile(i)) {
 		return i, elsewhere
 	}
 	words := wordsOf(prefix)
@@ -133,10 +134,12 @@ func (s *scan) placeOf(i int) (int, place) {
 }
 
 func (s *scan) isRoute(start int) bool {
-	end := s.backward(start, 3, func(c byte) bool { return isQuote(c) || oneOf(c, " =(") })
+	end := s.backward(start, 4, func(c byte) bool { return isQuote(c) || oneOf(c, " =(:") })
 	switch word := s.text[s.backward(end, 10, isLetter):end]; string(word) {
 	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD":
 		return true
+	case "to":
+		return s.at(end) == '='
 	case "href", "action", "route", "get", "post", "navigate", "redirect":
 		return s.at(end) != ' '
 	}

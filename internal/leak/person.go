@@ -13,7 +13,7 @@ var (
 		myname myusername someone somebody someuser anyone foo bar baz qux foobar example sample demo test tester testuser
 		dummy fake alice bob carol eve johndoe janedoe jdoe doe login netid userid uid id account person xxx xxxx xyz abc
 		redacted anonymous anon unknown removed masked placeholder other another first last firstname lastname here
-		nobody researcher student author reviewer annotator him her them gopher joe fred 用户名 用户 你的用户名`}
+		nobody some researcher student author reviewer annotator him her them gopher joe fred 用户名 用户 你的用户名`}
 	// stockAccounts come with an image, a service or a system.
 	stockAccounts = vocabulary{words: `root admin administrator administrators guest public shared default defaultuser all runner
 		runneradmin runner~1 admini~1 jovyan ubuntu debian centos fedora ec2 ec2-user azureuser cloud cloudsdk opc vagrant docker container
@@ -22,7 +22,7 @@ var (
 		wwwroot nginx apache postgres mysql oracle redis hadoop hdfs spark airflow jupyter sagemaker studio lab kaggle colab
 		conda mambauser rstudio linuxbrew homebrew pi nonroot daemon bin sys adm wheel staff operator nogroup system service
 		deploy dev developer devel ray nvidia model server wsl aistudio ma oai claude openhands zeus wdagutilityaccount
-		domain none pkg distiller mockbuild mock nixbld swarming chronos owner lenovo dell asus hp pc`}
+		assistant chatgpt kali ctf vcap cdsw sbx iscsi domain none pkg distiller mockbuild mock nixbld swarming chronos owner lenovo dell asus hp pc`}
 	// folders are what a home, a scratch area or a web site holds other than people.
 	folders = vocabulary{words: `home homes data dataset datasets db cache caches tmp temp log logs output outputs out input inputs result
 		results run runs job jobs slurm model models checkpoint checkpoints ckpt weights project projects proj work workspace
@@ -35,6 +35,9 @@ var (
 		edit update delete detail details info get set add show current self en zh cn us web site content article articles
 		category feed overview welcome header footer banner menu action controller controllers templates template
 		fast large small big ssd hdd nvme disk lost found raw imagenet coco llama task tasks upload uploads package packages tool tools script scripts corpus corpora paper papers study target dist site vendor
+		shard shards embedding embeddings indexes indices features predictions samples metrics figures plots cached scores labels
+		tensorboard snapshots sweeps ablations baseline baselines pretrained finetune inference harvest crawl export exports latest judge
+		inbox trending notifications recommendations messages orders cart checkout activity explore events services privacy terms
 		pipeline notebook notebooks artifacts reports sandbox release server client backend frontend widgets devices utils test tests and or the of v x`}
 )
 
@@ -64,17 +67,31 @@ func NamesPerson(name string) bool {
 	}
 	for _, word := range words {
 		// A letter and a long number is a login at many universities.
-		if !standIns.has(word) && !stockAccounts.has(word) && !folders.has(word) && (len(word) > 1 || len(text) > 5) {
+		if !ordinary(word) && (len(word) > 1 || len(text) > 5) {
 			return true
 		}
 	}
 	return false
 }
 
+// ordinary reports whether a word is a known one, or two of them, as "dockeruser" is.
+func ordinary(word string) bool {
+	known := func(word string) bool { return standIns.has(word) || stockAccounts.has(word) || folders.has(word) }
+	for i := 3; i <= len(word)-4; i++ {
+		if known(word[:i]) && known(word[i:]) {
+			return true
+		}
+	}
+	return known(word)
+}
+
 // likeLogin is stricter than NamesPerson, for the places where a folder is as often a project's.
 func likeLogin(name []byte) bool {
 	text := string(name)
 	if len(text) < 4 || len(text) > 20 || !all(name, func(c byte) bool { return isLower(c) || isDigit(c) || c == '.' }) {
+		return false
+	}
+	if len(name) <= 6 && all(name, isLower) && pronounceable(name) {
 		return false
 	}
 	for i := 4; i <= len(text); i++ {

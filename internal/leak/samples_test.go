@@ -60,7 +60,7 @@ var leaks = map[Rule][]string{
 	},
 	Webhook: {
 		"https://hooks.slack.com/services/T«b32:8»/B«b32:10»/«alnum:24»",
-		"https://discord.com/api/webhooks/«digits:18»/«url:68»",
+		"https://discord.com/api/webhooks/«digits:18»/«url:68»", "https://outlook.office.com/webhook/a/IncomingWebhook/«hex:32»/b",
 	},
 	ProviderKey: {
 		"«key»", "old_«key»_backup", "x«key»", "\x8c%«key»\x94", "\x00\x03run«key»ok\x00", "密钥sk-«hex:32»请", "sk-«alnum:48»",
@@ -72,6 +72,7 @@ var leaks = map[Rule][]string{
 	JWT: {"id «jwt».«alnum:43»."},
 	AuthHeader: {
 		"sent bearer «opaque»", `{"Authorization": "Basic «basic»"}`, "curl -s -u ana:«alnum:20» https://x.example",
+		`"Bearer " + "«opaque»"`, `get(url, auth=("ana", "«opaque»"))`,
 		"Cookie: lang=en; sessionid=«hex:32»",
 	},
 	URLPassword: {"redis://:«alnum:20»@cache:6379", "amqp://svc:«alnum:9»7%2F«alnum:9»@mq.internal/", "https://«hex:40»@git.example.org/a.git"},
@@ -87,6 +88,8 @@ var leaks = map[Rule][]string{
 		"api_key:\n  desc: null\n  value: «opaque»", `{"api_key": {"value": "«opaque»"}}`, "api_key: >-\n  «opaque»",
 		"<secret><![CDATA[«opaque»]]></secret>", `<span>api_key</span><span class="o">=</span><span class="s">"«opaque»"</span>`,
 		"X\x07\x00\x00\x00api_keyq\x41X\x24\x00\x00\x00«opaque»q\x42", "\x04\x1bapi_key«opaque»\x00",
+		"http://localhost:8888/lab?token=«hex:48»", `login(token="«opaque»")`, "api_key: &shared «opaque»", `{"api_key": {"0": "«opaque»"}}`,
+		`{"name": "api_key", "in": "header", "value": "«opaque»"}`, "CREATE USER a WITH PASSWORD '«letters:6»4«letters:5»'",
 		"docker login -u a -p «opaque»", `<input name="api_key" type="hidden" value="«opaque»">`,
 		"Authorization: Token «hex:40»", "DB_PASS«»WORD=Vr7!kq_Zm2#p", "API 密钥：«opaque»", "https://x.example/?access_token=«opaque»&a=1",
 		`SECRET_KEY = "«alnum:20»!(#«alnum:20»7"`, "Ocp-Apim-Subscription-Key: «hex:32»", "apikey=«hex:8»-«hex:4»-«hex:4»-«hex:4»-«hex:12»",
@@ -94,13 +97,13 @@ var leaks = map[Rule][]string{
 	Address: {
 		"«email».Then", "<«email»>", "«user»@«»163.com", "«user»@«»tessvale.ai,", "«user» [at] tessvale [dot] edu", "«user»&#64;tessvale.de",
 		"\x8c\x1b«email»\x94", "\xc1\xaa\xcf\xb5«email»\xbb\xf1", "me@«»«user».dev",
-		"\x00\x00«user»@«»tessvale.deq\x01", "{«user», b}@«»tessvale.edu", "«email».json",
+		"\x00\x00«user»@«»tessvale.deq\x01", "{«user», b}@«»tessvale.edu", "«email».json", "«user»@«»x.ai", "_«user»@«»tessvale.de_",
 	},
 	HomeFolder: {
 		"/home/«user»", "PATH=/bin:/Users/«user»/bin", `c:\users\«»tnorvik\new`, `D:\Users\«»Ruta Nyblom\a`, `\\wsl$\Ubuntu\home\«»nvarga\a`,
 		"/n/home03/«user»/a", "/pscratch/sd/q/«user»/a", "/lustre/scratch/users/«user»", "/work/08123/«user»/ls6", "-I/home/«user»/include",
 		"/data/«user»/miniconda3/bin", "projects/C--Users-«user»-eval/", "projects/-home-«user»-eval/", "/tmp/pytest-of-«user»/a",
-		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py", "/work/«user»/a", "/lustre/«user»/a", "/nfshomes/«user»/a",
+		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py", "/work/«user»/a", "/lustre/«user»/a", "/nfshomes/«user»/a", "**/home/«user»/a**", "/local_scratch/«user»",
 		"out/__home__«user»__models__a/", "http://localhost:5173/@fs/Users/«user»/a.js", `C:\Documents and Settings\«»rnyblom\a`,
 		"sqlite:////home/«user»/a.db", "/users/«user»/a/run.py", "/home/«»ab1234/a", "/cygdrive/c/Users/«user»", "见/home/«user»目录",
 	},
@@ -109,11 +112,12 @@ var leaks = map[Rule][]string{
 		"model\tinput_tokens\tsp«»ent_usd\na\t7\t3.25\n", `{"data": {"total_cre«»dits": 50}}`, "调用结束，本次花«»费 12.5 元",
 		`{"usage": 2.5, "is_free«»_tier": false}`, `{"tokens": 3, "cumulative«»_cost_usd": 1.5}`,
 		"tokens=812 bal«»ance=93.10", "[openrouter] $«»12.40 remaining", "Our Anthropic bi«»ll came to $88.", "API 账户还«»剩 31.5 元",
-		`{"provider": "a", "bal«»ance": {"amount": 31.5}}`, "模型,余«»额\na,31.5\n",
+		`{"provider": "a", "bal«»ance": {"amount": 31.5}}`, "模型,余«»额\na,31.5\n", "Tavily: 950 cred«»its left", `{"provider": "a", "remain«»ing_usd": 31.5}`,
 	},
 }
 
 var lookAlikes = []string{
+	"https://news.example/a?token=«opaque»", "RUN_KEY=«hex:32»", "/home/dockeruser/a", `<Link to="/home/«user»">`, "/lustre/orion/a", "模型回答：他花«»了 45 元",
 	"[cache]\nkey = «hex:32»", `{"docs/api_key": "«hex:64»"}`, "FirebaseAuth: «hex:40»", `"mistral_run": "«alnum:32»"`, "a.py,sha256=sk_«alnum:40»,12",
 	"\x00_Z17highs_«alnum:40»\x00", "/work/transformers/src", "/nfs/datasets/a", "/work/my-study/a", "attn@«»values.to", "@«user»@«»tessvale.social",
 	`{"Ġapi": 7, "Ġtokens": 8, "balance": 5236}`, "OpenAI sp«»ent $7 billion", `echo "API balance: $1"`,
