@@ -149,7 +149,7 @@ func (s *tentativeStream) Read(buffer []byte) (int, error) {
 	case err == nil || err == io.EOF || limit:
 		return n, err
 	case s.text:
-		return n, faultf("a value in it is %s data that breaks off; export what the file holds, or write it again", s.format)
+		return n, faultf("a value in it is %s data that breaks off; write the file again (VACUUM drops the deleted rows of SQLite)", s.format)
 	}
 	return n, io.EOF
 }

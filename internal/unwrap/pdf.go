@@ -81,7 +81,7 @@ func (in *input) inflate(r io.Reader) (io.ReadCloser, error) {
 
 func pdfError(err error) error {
 	if _, unsupported := errors.AsType[pdf.Unsupported](err); unsupported ||
-		err == pdf.ErrEncrypted || err == pdf.ErrTooComplex || err == pdf.ErrNoUnicode {
+		errors.Is(err, pdf.ErrEncrypted) || errors.Is(err, pdf.ErrTooComplex) || errors.Is(err, pdf.ErrNoUnicode) {
 		return &fault{err}
 	}
 	return explain("PDF", err)

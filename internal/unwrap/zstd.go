@@ -33,8 +33,9 @@ func decodeZstd(in *input) (io.ReadCloser, error) {
 
 func (s zstdStream) Read(buffer []byte) (int, error) {
 	n, err := s.decoder.Read(buffer)
-	if s.frames.given += int64(n); errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) ||
-		err != nil && err != io.EOF && s.frames.narrowed && s.frames.given >= maxWindow {
+	s.frames.given += int64(n)
+	reachedTooFar := s.frames.narrowed && s.frames.given >= maxWindow && err != nil && err != io.EOF
+	if reachedTooFar || errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
 		err = errWindow
 	}
 	return n, err
