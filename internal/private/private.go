@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -77,9 +79,19 @@ func (t *Texts) addFiles(ctx context.Context, folder *tree.Tree) (err error) {
 		if err != nil || ctx.Err() != nil {
 			break
 		}
+		if slices.Contains(strings.Split(file.Path, "/"), ".git") {
+			continue
+		}
+		if file.Link != "" {
+			// What a link within the folder leads to is read under its own name.
+			if _, err := tree.Resolve(folder.Files, file.Path); err != nil {
+				return fmt.Errorf("%w; copy the pages into the folder", err)
+			}
+			continue
+		}
 		stored, openErr := file.Open()
 		if openErr != nil {
-			return openErr
+			return fmt.Errorf("%s: %w", file.Path, openErr)
 		}
 		unwrap.Walk(file.Path, stored, file.Size, t.addPart, unread)
 		_ = stored.Close()
