@@ -27,6 +27,7 @@ type Options struct {
 	Selection Selection
 	Whole     bool // the tree is all of a folder
 	History   bool
+	ListAll   bool             // see Release
 	Progress  *output.Progress // counts the stored bytes of the tree's files
 }
 
@@ -36,7 +37,7 @@ func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Option
 	if err != nil {
 		return nil, err
 	}
-	release := &Release{Whole: options.Whole, Config: options.Config, FS: subject.FS()}
+	release := &Release{Whole: options.Whole, ListAll: options.ListAll, Config: options.Config, FS: subject.FS()}
 	release.selected, release.secrets = options.Selection, map[string]bool{}
 	release.Files = slices.DeleteFunc(slices.Clone(subject.Files), func(file tree.File) bool { return file.Excluded })
 	run := runner{ctx: ctx, release: release, progress: options.Progress}

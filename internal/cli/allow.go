@@ -46,6 +46,7 @@ func runAllow(in *invocation) (output.Exit, error) {
 	if !subject.whole || subject.unpacked != nil {
 		return output.Unfinished, fmt.Errorf("%s is not a folder", in.args[0])
 	}
+	subject.listAll = true
 	result, err := in.inspect(subject, in.String("raw"), in.Bool("history"))
 	if err != nil {
 		return output.Unfinished, err

@@ -72,6 +72,7 @@ func (in *invocation) inspect(subject *subject, raw string, history bool) (*outp
 	defer progress.Done()
 	result, err := check.Run(in.ctx(), all.Checks(inputs), subject.Tree, check.Options{
 		Config: subject.config, Selection: selection, Whole: subject.whole, History: history, Progress: progress,
+		ListAll: subject.listAll,
 	})
 	switch {
 	case err != nil:

@@ -84,6 +84,12 @@ func (l commandLine) dispatch(in *invocation) (output.Exit, error) {
 	if !slices.Contains(l.formats, in.format()) {
 		return output.Unfinished, l.usageError("unknown format %q; choose from %s", in.format(), strings.Join(l.formats, ", "))
 	}
+	// An unset variable in a script must not turn a check off.
+	for _, flag := range l.allFlags() {
+		if flag, ok := flag.(*cli.StringFlag); ok && flag.TakesFile && in.IsSet(flag.Name) && in.String(flag.Name) == "" {
+			return output.Unfinished, l.usageError("--%s is empty", flag.Name)
+		}
+	}
 	names := strings.Fields(l.command.args)
 	if len(l.args) < len(names) && !strings.HasPrefix(names[len(l.args)], "[") {
 		return output.Unfinished, l.usageError("%s is missing", names[len(l.args)])

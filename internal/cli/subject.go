@@ -21,6 +21,7 @@ type subject struct {
 	dir      string // where paths start
 	config   *config.Config
 	whole    bool
+	listAll  bool           // every finding is wanted, however many
 	unpacked *pack.Unpacked // set if the folder came out of an archive
 }
 

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// More entries would come near the limits of a configuration.
+const mostAllowed = 50_000
+
 // AppendAllow returns a configuration's text with more entries under allow. Comments and layout stay.
 func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 	before, err := Read(bytes.NewReader(data), FileName)
@@ -33,6 +36,9 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	changed := []byte(strings.Join(insertAllow(lines, root, entries), newline) + newline)
+	if len(before.Allow)+len(entries) > mostAllowed {
+		return nil, errors.New("there are over 50,000 findings to list; allow them by check and files instead")
+	}
 	if after, err := Read(bytes.NewReader(changed), FileName); err != nil || len(after.Allow) != len(before.Allow)+len(entries) {
 		return nil, errors.New("cannot add to allow as it is written; write it as a list with one \"- \" entry on each line")
 	}

@@ -72,7 +72,10 @@ func OfPaths(root string, paths []string, exclude config.Globs) (*Tree, error) {
 			if err != nil {
 				return fmt.Errorf("cannot read %s: %w", given, cause(err))
 			}
-			if info.Mode()&fs.ModeSymlink != 0 {
+			// A link that is all there is to examine, such as /dev/stdin, was named for its content.
+			if info.Mode()&fs.ModeSymlink != 0 && len(paths) == 1 {
+				t.unread(name, "links are not followed; name the file that it leads to")
+			} else if info.Mode()&fs.ModeSymlink != 0 {
 				t.note("%s is a link, and was not followed; name its target to examine that.", name)
 			}
 			if info.IsDir() {

@@ -41,6 +41,7 @@ type tallyKey struct {
 // keeper gathers the findings of a run. What it lists does not depend on the order of their arrival.
 type keeper struct {
 	allowed map[string]bool // the fingerprints of the allow list, which must never be tallied
+	listAll bool
 
 	mu      sync.Mutex
 	listed  []ranked
@@ -85,7 +86,7 @@ func (p *partFindings) add(f output.Finding) {
 	case seen && (allowed || count.findings >= repeatsInPart):
 		p.found[first].More++
 		return
-	case !seen && !allowed && count.values >= valuesInPart:
+	case !seen && !allowed && !p.listAll && count.values >= valuesInPart:
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.tally(f)
@@ -127,7 +128,7 @@ func compare(a, b *output.Finding) int {
 }
 
 func (k *keeper) trim() {
-	if len(k.listed) <= listedInRun {
+	if k.listAll || len(k.listed) <= listedInRun {
 		return
 	}
 	slices.SortFunc(k.listed, func(a, b ranked) int {

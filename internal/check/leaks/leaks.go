@@ -24,6 +24,7 @@ func New(known []leak.Known) check.Check {
 		Leaks: true,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			e := &examiner{release: release, scanner: leak.NewScanner(known), kept: newKeeper(release.Config)}
+			e.kept.listAll = release.ListAll
 			return check.Examiner{Want: e.want, Finish: func() { e.kept.flush(release.Report) }}, nil
 		},
 	}
