@@ -141,7 +141,7 @@ func withTexts(snapshot []byte, texts map[jsontext.Pointer]wtf8.String) ([]byte,
 		depth := decoder.StackDepth()
 		parent, members := decoder.StackIndex(depth)
 		token, err := decoder.ReadToken()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return out.Bytes(), nil
 		} else if err != nil {
 			return nil, err

@@ -104,7 +104,7 @@ func (a *archive) add(record warc.Record, target *url.URL) {
 
 func (a *archive) capture(record warc.Record, target *url.URL, wanted bool) capture {
 	unusable := func(reason string) capture { return capture{page: new(unchecked(reason))} }
-	reply, err := record.Response()
+	reply, err := record.Response() //nolint:bodyclose // closing would read the rest, which warc.Each skips anyway
 	if err != nil {
 		return unusable("the WARC record holds no HTTP response")
 	}

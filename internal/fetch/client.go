@@ -118,7 +118,7 @@ func (c *Client) loadRobots(ctx context.Context, origin string) (robotRules, err
 	case silent && response.Status == 0 && at.String() == origin+"/robots.txt":
 		return nil, err
 	case response.OK() && (err == nil || errors.Is(err, ErrTooLarge)):
-		return parseRobots(response.Body, Product), nil
+		return parseRobots(response.Body), nil
 	case errors.Is(err, ErrRedirects), err == nil && response.Status < 500:
 		return nil, nil
 	case err == nil:
@@ -147,7 +147,7 @@ func (c *Client) getWithRetries(ctx context.Context, target *url.URL) (response 
 		if asked > maxWait || response.Status == http.StatusTooManyRequests && attempt == attempts {
 			host.closed = &NoVerdict{Reason: "the host asks to be left alone (" + StatusText(response.Status) + "); run again later"}
 		}
-		worthRetry := isPassing(response.Status) || err != nil && err != errTimeout && err != ErrTooLarge
+		worthRetry := isPassing(response.Status) || err != nil && !errors.Is(err, errTimeout) && !errors.Is(err, ErrTooLarge)
 		if !worthRetry || attempt == attempts && host.closed == nil {
 			return response, err
 		}

@@ -124,7 +124,7 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	client.Timeout = 50 * time.Millisecond
-	if _, _, err := client.Get(t.Context(), server.URL+"/stalled"); err != errTimeout {
+	if _, _, err := client.Get(t.Context(), server.URL+"/stalled"); !errors.Is(err, errTimeout) {
 		t.Errorf("a stalled body gave %v", err)
 	}
 }

@@ -15,7 +15,7 @@ type robotRule struct {
 }
 
 // parseRobots merges the groups that name the product, or else those for "*". It skips bad lines.
-func parseRobots(file []byte, product string) robotRules {
+func parseRobots(file []byte) robotRules {
 	text := string(file)
 	if len(text) > maxRobotsBytes {
 		text = text[:strings.LastIndexAny(text[:maxRobotsBytes], "\r\n")+1] // half a rule could allow too much
@@ -32,7 +32,7 @@ func parseRobots(file []byte, product string) robotRules {
 			if inRules {
 				forUs, forAll, inRules = false, false, false
 			}
-			forUs = forUs || strings.EqualFold(productToken(value), product)
+			forUs = forUs || strings.EqualFold(productToken(value), Product)
 			forAll, named = forAll || value == "*", named || forUs
 		case key == "allow" || key == "disallow":
 			inRules = true

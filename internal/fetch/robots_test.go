@@ -27,7 +27,7 @@ func TestRobots(t *testing.T) {
 		{all + "Disallow: /a%2Fb", "/a/b", true},
 		{all + strings.Repeat("# padding\n", 50_000) + "Disallow: /", "/a", false},
 	} {
-		if got := parseRobots([]byte(c.file), Product).allow(c.path); got != c.allowed {
+		if got := parseRobots([]byte(c.file)).allow(c.path); got != c.allowed {
 			t.Errorf("%.80q allows %s: %v", c.file, c.path, got)
 		}
 	}
@@ -36,12 +36,12 @@ func TestRobots(t *testing.T) {
 func FuzzRobots(f *testing.F) {
 	f.Add("User-agent: *\nDisallow: /a*%4$\nAllow: *", "/a%%34")
 	f.Fuzz(func(t *testing.T, file, path string) {
-		parseRobots([]byte(file), Product).allow(path)
+		parseRobots([]byte(file)).allow(path)
 		normal := NormalizeEscapes("/" + path)
 		if NormalizeEscapes(normal) != normal {
 			t.Errorf("%q is not stable", normal)
 		}
-		if len(normal) < maxRobotsBytes/2 && normal != "/robots.txt" && parseRobots([]byte("User-agent: *\nDisallow: "+normal+"$"), Product).allow("/"+path) {
+		if len(normal) < maxRobotsBytes/2 && normal != "/robots.txt" && parseRobots([]byte("User-agent: *\nDisallow: "+normal+"$")).allow("/"+path) {
 			t.Errorf("a rule for %q does not forbid it", normal)
 		}
 	})

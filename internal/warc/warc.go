@@ -120,7 +120,7 @@ func readHead(r *bufio.Reader) ([]byte, error) {
 		switch {
 		case err == io.EOF:
 			return nil, io.ErrUnexpectedEOF
-		case err != nil && err != bufio.ErrBufferFull:
+		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return nil, err
 		case bytes.HasSuffix(head, []byte("\n\r\n")) || bytes.HasSuffix(head, []byte("\n\n")):
 			return head, nil
