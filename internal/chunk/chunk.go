@@ -17,6 +17,7 @@ const (
 
 	headSize   = 4 << 10
 	maxWorkers = 16
+	maxHeavy   = 3
 )
 
 // Window is a piece of a stream. It is valid until its deliver call returns.
@@ -29,6 +30,8 @@ type Window struct {
 	Offset int64
 	// Head is the start of the stream, where a table has its header. It is nil in the first window.
 	Head []byte
+	// Heavy may be set by find if its result takes much memory. Fewer windows are then read ahead.
+	Heavy bool
 
 	buffer  *buffer
 	last    bool
@@ -74,6 +77,9 @@ func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) er
 			ahead++
 		}
 		finish(oldest.window, <-oldest.result)
+		if oldest.window.Heavy {
+			ahead = min(ahead, maxHeavy)
+		}
 		<-spare()
 	}
 	// reserve never waits for another stream, which may itself be waiting for this one's reader.

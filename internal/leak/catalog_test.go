@@ -121,3 +121,12 @@ func TestEveryFormatAtTheEdgesOfAText(t *testing.T) {
 		}
 	}
 }
+
+// A collision here doubles the time that every row of results takes. Another multiplier mends it.
+func TestJSONPunctuationWakesNoKeyword(t *testing.T) {
+	for _, gram := range []string{`","`, `":"`, `": `, `", `, `, "`, `: "`, `   `} {
+		if builtIn().index.slots[slotOf(gramAt([]byte(gram), 0))] != 0 {
+			t.Errorf("%q shares a slot with a keyword", gram)
+		}
+	}
+}

@@ -228,10 +228,10 @@ func (s *scan) givenOnPurpose(from int) bool {
 		return path.Ext(file) == ".cff" || path.Ext(file) == ".gemspec" || (file != "meta.json" && containsAny(before, "author", "maintainer", "contributor", "developer"))
 	}
 	stem, _, _ := strings.Cut(strings.TrimPrefix(file, "."), ".")
-	stem, _, _ = strings.Cut(strings.NewReplacer("license_", "license-", "copying_", "copying-").Replace(stem), "-")
+	stem, _, _ = strings.Cut(stem, "-")
 	// A table called authors.csv is data about people.
 	data := containsAny(file, ".csv", ".tsv", ".jsonl", ".parquet", ".log") || (path.Ext(file) == ".json" && stem != "codemeta" && stem != "zenodo")
-	return creditFiles.has(stem) && !data
+	return (creditFiles.has(stem) || strings.HasPrefix(stem, "license_") || strings.HasPrefix(stem, "copying_")) && !data
 }
 
 // detectSpelledAddress finds an address that is written to get past harvesters.

@@ -79,6 +79,9 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	if s.at(end) == 0 && !option {
 		return false
 	}
+	if bytes.HasPrefix(s.text[g.end:], s.text[start:end]) && !isWord(s.at(g.end+end-start)) {
+		return false // as in api_key=api_key
+	}
 	// A word of prose is the usual value here, and is turned down before the name is studied.
 	word := s.forward(g.end, 20, isLetter)
 	if next := s.at(word); word < g.end+12 && (isSpace(next) || next == '(' || next == ',' || next == ')' || isQuote(next)) {

@@ -11,7 +11,10 @@ type gap struct {
 	indents  bool // the last line is indented, or is an item of a list
 	labelled bool // the word "value" or a tag: the name was a field of its own
 	binary   bool
+	fillers  int
 }
+
+const mostFillers = 4
 
 // fillers may stand between a name and its value.
 var (
@@ -82,7 +85,8 @@ func (s *scan) passFiller(i int, g *gap) int {
 		if word := string(buffer[:end-i]); valueLabels.has(word) {
 			g.labelled = true
 			return end
-		} else if fillers.has(word) {
+		} else if fillers.has(word) && g.fillers < mostFillers {
+			g.fillers++
 			g.assigns = g.assigns || word == "is"
 			return end
 		}

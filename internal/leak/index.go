@@ -22,6 +22,8 @@ func triggers(detect func(s *scan, from, to int), keywords ...string) []trigger 
 const (
 	slotBits = 14
 	foldCase = 0x20202020
+	// multiplier is one under which the punctuation of JSON shares no slot with a keyword.
+	multiplier = 0xe8f93900
 )
 
 // index finds all keywords in one pass over every second byte. Each keyword is filed under two
@@ -42,7 +44,7 @@ type entry struct {
 }
 
 // slotOf hashes the first three bytes: the multiplier's low byte is zero, so the fourth drops out.
-func slotOf(gram uint32) uint32 { return gram * 0x9e377900 >> (32 - slotBits) }
+func slotOf(gram uint32) uint32 { return gram * multiplier >> (32 - slotBits) }
 
 func newIndex(list []trigger) *index {
 	x := &index{entries: make([]entry, 1, 16*len(list)+1), triggers: list}
@@ -97,11 +99,23 @@ func rarestGrams(keyword string) int {
 			}
 			score += rank
 		}
+		if commonGram(keyword[i:i+4]) || commonGram(keyword[i+1:i+5]) {
+			score = 0
+		}
 		if score > bestScore {
 			best, bestScore = i, score
 		}
 	}
 	return best
+}
+
+// commonGram knows what stands in most rows of results, however rare its letters are.
+func commonGram(gram string) bool {
+	switch gram {
+	case "scor", "stag", "atch", "data", "test", "tabl", "ampl", "ndex", ".org", "org/", ".com", "com/", "mode", "http", "rank", "requ":
+		return true
+	}
+	return false
 }
 
 func (x *index) search(s *scan) {

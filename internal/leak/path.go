@@ -59,9 +59,11 @@ func (s *scan) detectHome(from, to int) {
 	case before == s.at(to) && (before == '-' || before == '_'):
 		s.detectFlattened(from, to)
 	case isSlash(before) && isSlash(s.at(to)):
-		root, place := s.placeOf(from - 1)
-		name := s.personAfter(to, word, before == '\\' || s.at(root+1) == ':')
-		if name.to > name.from && s.isHome(word, s.at(from) == 'U', place, name) {
+		name := s.personAfter(to, word, before == '\\' || s.at(from-2) == ':' && !isAlnum(s.at(from-4)))
+		if name.to == name.from {
+			return
+		}
+		if root, place := s.placeOf(from - 1); s.isHome(word, s.at(from) == 'U', place, name) {
 			s.reportHome(root, name)
 		}
 	}

@@ -30,6 +30,9 @@ func New(known []leak.Known) check.Check {
 	}
 }
 
+// manyMatches in one window take as much memory as its text.
+const manyMatches = 4096
+
 type examiner struct {
 	release *check.Release
 	scanner *leak.Scanner
@@ -57,7 +60,9 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 	find := func(w *chunk.Window) []leak.Match {
 		options := options
 		options.Head = w.Head
-		return e.scanner.Find(w.Data, options)
+		matches := e.scanner.Find(w.Data, options)
+		w.Heavy = len(matches) > manyMatches
+		return matches
 	}
 	unopened := false
 	return chunk.Scan(r, find, func(w *chunk.Window, matches []leak.Match) {
