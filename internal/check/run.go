@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"sync"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 	"pubcheck/internal/tree"
 	"pubcheck/internal/unwrap"
@@ -163,7 +163,7 @@ func (r *runner) examine(file tree.File, walk walker) {
 	}
 	stored, err := file.Open()
 	if err != nil {
-		unread(file.Path, reasonOf(err))
+		unread(file.Path, ospath.Cause(err).Error())
 		return
 	}
 	defer func() { _ = stored.Close() }()
@@ -174,14 +174,6 @@ func (r *runner) examine(file tree.File, walk walker) {
 	meter := newMeter(stored, file.Size, r.progress)
 	defer meter.finish()
 	walk(file.Path, meter.reader, file.Size, visit, unread)
-}
-
-// reasonOf drops the path from a file system's error, since the report gives it.
-func reasonOf(err error) string {
-	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
-		return failure.Err.Error()
-	}
-	return err.Error()
 }
 
 // interruptible ends a long read when the run is cancelled.

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -111,15 +110,7 @@ func readStored(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return readLimited(file)
-}
-
-func readLimited(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, document.MaxSize+1))
-	if len(data) > document.MaxSize {
-		return nil, fmt.Errorf("it is larger than %d MiB, which is the limit for a document", document.MaxSize>>20)
-	}
-	return data, err
+	return unwrap.ReadAll(file, document.MaxSize)
 }
 
 func (p *Page) parse(format document.Format) error {
@@ -128,7 +119,7 @@ func (p *Page) parse(format document.Format) error {
 		return err
 	}
 	defer func() { _ = content.Close() }()
-	source, err := readLimited(content)
+	source, err := unwrap.ReadAll(content, document.MaxSize)
 	if err != nil {
 		return err
 	}

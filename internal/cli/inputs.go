@@ -65,9 +65,5 @@ func readSecrets(stored io.ReadCloser, err error) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = content.Close() }()
-	text, err := io.ReadAll(io.LimitReader(content, maxSecretsFile+1))
-	if len(text) > maxSecretsFile {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", maxSecretsFile>>20)
-	}
-	return text, err
+	return unwrap.ReadAll(content, maxSecretsFile)
 }

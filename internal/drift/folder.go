@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 	"pubcheck/internal/record"
 	"pubcheck/internal/study"
@@ -55,7 +57,7 @@ func (f *Folder) list() (paths []string) {
 		holdsStudyFiles := path.Base(name) == "data" || isSetFolder(name)
 		switch {
 		case err != nil && holdsStudyFiles:
-			f.unread = append(f.unread, output.Gap{Path: name, Reason: cause(err).Error()})
+			f.unread = append(f.unread, output.Gap{Path: name, Reason: ospath.Cause(err).Error()})
 		case err != nil:
 		case entry.Type() == fs.ModeSymlink && holdsStudyFiles:
 			f.unread = append(f.unread, output.Gap{Path: name, Reason: "a link to a folder is not followed"})
@@ -117,23 +119,15 @@ func (f *Folder) read(name string, into any) ([]byte, error) { return readJSON(f
 
 func readJSON(root *os.Root, name string, into any) ([]byte, error) {
 	if info, err := root.Stat(name); err != nil {
-		return nil, cause(err)
+		return nil, ospath.Cause(err)
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
 	raw, err := study.ReadFile(root.FS(), name)
 	if err != nil {
-		return nil, cause(err)
+		return nil, cmp.Or(errors.Unwrap(err), err) // without the name, which the report gives
 	}
 	return raw, study.Decode(raw, into)
-}
-
-// cause takes the file's name off an error.
-func cause(err error) error {
-	if inner := errors.Unwrap(err); inner != nil {
-		return inner
-	}
-	return err
 }
 
 // label returns the path of a snapshot's label, or "".
@@ -171,35 +165,7 @@ func (f *Folder) Addresses() (addresses []string) {
 // Holds reports whether a path, which need not exist, lies in the folder, whatever links lead there.
 func (f *Folder) Holds(name string) bool {
 	self, err := f.root.Stat(".")
-	if err != nil {
-		return true // unknown, so nothing is written there
-	}
-	for name = realPath(name); ; name = filepath.Dir(name) {
-		if info, err := os.Stat(name); err == nil && os.SameFile(self, info) {
-			return true
-		}
-		if name == filepath.Dir(name) {
-			return false
-		}
-	}
-}
-
-// realPath resolves a path from the root, one step at a time, since ".." after a link is not the
-// folder that holds the link.
-func realPath(name string) string {
-	if !filepath.IsAbs(name) {
-		here, _ := os.Getwd()
-		name = here + string(filepath.Separator) + name
-	}
-	volume := filepath.VolumeName(name)
-	resolved := volume + string(filepath.Separator)
-	for step := range strings.SplitSeq(filepath.ToSlash(name[len(volume):]), "/") {
-		resolved = filepath.Join(resolved, step)
-		if target, err := filepath.EvalSymlinks(resolved); err == nil {
-			resolved = target
-		}
-	}
-	return resolved
+	return err != nil || ospath.Holds(self, name) // where it is unknown, nothing is written
 }
 
 // inside gives a file's path from the study's own root.

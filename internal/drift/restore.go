@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 	"pubcheck/internal/wtf8"
@@ -45,7 +46,7 @@ func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error)
 		}
 	}
 	for _, mark := range []string{"tasks", study.StripSummaryPath} {
-		if _, err := os.Lstat(filepath.Join(realPath(dir), mark)); err == nil {
+		if _, err := os.Lstat(filepath.Join(ospath.Resolve(dir), mark)); err == nil {
 			return nil, fmt.Errorf("--restore %s holds %s, so it is a study itself"+advice, dir, mark)
 		}
 	}
@@ -55,12 +56,12 @@ func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error)
 // openRestorer makes the folder and clears it of what a killed run left.
 func openRestorer(dir string) (*Restorer, error) {
 	r := &Restorer{dir: dir}
-	err := os.MkdirAll(realPath(dir), 0o700)
+	err := os.MkdirAll(ospath.Resolve(dir), 0o700)
 	if err == nil {
-		r.root, err = os.OpenRoot(realPath(dir))
+		r.root, err = os.OpenRoot(ospath.Resolve(dir))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", dir, cause(err))
+		return nil, fmt.Errorf("cannot write %s: %w", dir, ospath.Cause(err))
 	}
 	sets, _ := fs.Glob(r.root.FS(), "data/candidates.*") // the pattern is valid
 	for _, set := range sets {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"pubcheck/internal/fetch"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 	"pubcheck/internal/unwrap"
@@ -65,14 +66,9 @@ func key(target *url.URL) string {
 
 func (a *archive) read(ctx context.Context, name string) error {
 	a.captures, a.spelling = map[string]capture{}, map[string]string{}
-	file, err := os.Open(name)
+	content, err := unwrap.OpenFile(os.Open(name))
 	if err != nil {
-		return cause(err)
-	}
-	defer func() { _ = file.Close() }()
-	content, err := unwrap.Open(file)
-	if err != nil {
-		return err
+		return ospath.Cause(err)
 	}
 	defer func() { _ = content.Close() }()
 	return warc.Each(content, func(record warc.Record) error {

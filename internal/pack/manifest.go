@@ -49,12 +49,7 @@ type listing struct {
 }
 
 func readManifest(file tree.File) (listings []listing, err error) {
-	stored, err := file.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = stored.Close() }()
-	text, err := unwrap.Open(stored)
+	text, err := unwrap.OpenFile(file.Open())
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 	"pubcheck/internal/tree"
 	"pubcheck/internal/unwrap"
@@ -51,12 +52,12 @@ func (u *Unpacked) Close() (err error) {
 func Unpack(ctx context.Context, name string) (*Unpacked, error) {
 	archive, err := os.Open(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot read %s: %w", name, ospath.Cause(err))
 	}
 	defer func() { _ = archive.Close() }()
 	temporary, err := os.MkdirTemp("", "pubcheck-")
 	if err != nil {
-		return nil, fmt.Errorf("cannot unpack %s (%w); set TMPDIR to a folder with room", name, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot unpack %s (%w); set TMPDIR to a folder with room", name, ospath.Cause(err))
 	}
 	unpacked := &Unpacked{temporary: temporary}
 	if err := unpacked.fill(ctx, archive); err != nil {

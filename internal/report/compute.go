@@ -97,12 +97,7 @@ func (r *rowReader) readBatch(batch *record.Batch, known truths) error {
 
 // withContent hands over a file's content, decompressed and as UTF-8.
 func withContent(fsys fs.FS, path string, read func(io.Reader) error) error {
-	stored, err := fsys.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = stored.Close() }()
-	content, err := unwrap.Open(stored)
+	content, err := unwrap.OpenFile(fsys.Open(path))
 	if err != nil {
 		return err
 	}

@@ -59,12 +59,7 @@ func readSource(file tree.File) (*source, error) {
 }
 
 func withContent(file tree.File, use func(*bufio.Reader) error) error {
-	stored, err := file.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = stored.Close() }()
-	content, err := unwrap.Open(stored)
+	content, err := unwrap.OpenFile(file.Open())
 	if err != nil {
 		return err
 	}

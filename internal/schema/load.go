@@ -226,21 +226,12 @@ func (l *loader) readText(name string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a file")
 	}
-	file, err := l.fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	content, err := unwrap.Open(file)
+	content, err := unwrap.OpenFile(l.fsys.Open(name))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = content.Close() }()
-	text, err := io.ReadAll(io.LimitReader(content, maxSize+1))
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxSize>>20)
-	}
-	return text, err
+	return unwrap.ReadAll(content, maxSize)
 }
 
 // explainCompile words v5's error without its URLs.

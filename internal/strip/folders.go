@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"pubcheck/internal/ospath"
 )
 
 // RefuseProgram returns an error if a path names compiled code, for which the user meant another strip.
@@ -45,21 +47,8 @@ func openRaw(raw, out string) (*os.Root, fs.FileInfo, error) {
 	case !info.IsDir():
 		return nil, nil, cmp.Or(RefuseProgram(raw), fmt.Errorf("%s is not a folder; RAW is the folder that holds the private data", raw))
 	}
-	missing := missingFolders(out)
-	nearest := out
-	if len(missing) > 0 {
-		nearest = filepath.Dir(missing[len(missing)-1])
-	}
-	// The system follows "..", so that links and other spellings of a folder cannot hide it.
-	var below fs.FileInfo
-	for dir := nearest; ; dir += string(filepath.Separator) + ".." {
-		above, err := os.Stat(dir)
-		if err != nil || below != nil && os.SameFile(above, below) {
-			break
-		}
-		if below = above; os.SameFile(above, info) {
-			return nil, nil, fmt.Errorf("OUT (%s) is RAW or lies inside it, and RAW is never written to; choose a folder outside it", out)
-		}
+	if ospath.Holds(info, out) {
+		return nil, nil, fmt.Errorf("OUT (%s) is RAW or lies inside it, and RAW is never written to; choose a folder outside it", out)
 	}
 	root, err := os.OpenRoot(raw)
 	return root, info, err

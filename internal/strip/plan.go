@@ -13,6 +13,7 @@ import (
 	"pubcheck/internal/config"
 	"pubcheck/internal/field"
 	"pubcheck/internal/leak"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 	"pubcheck/internal/unwrap"
@@ -26,14 +27,9 @@ type source struct {
 
 // read gives use the file's content, decompressed and as UTF-8.
 func (s source) read(raw fs.FS, use func(io.Reader) error) error {
-	file, err := raw.Open(s.Path)
+	content, err := unwrap.OpenFile(raw.Open(s.Path))
 	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer func() { _ = file.Close() }()
-	content, err := unwrap.Open(file)
-	if err != nil {
-		return err
+		return ospath.Cause(err)
 	}
 	defer func() { _ = content.Close() }()
 	return use(content)
@@ -44,7 +40,7 @@ func list(raw fs.FS) (sources []source, special []string, err error) {
 	err = fs.WalkDir(raw, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return fmt.Errorf("cannot read %s in RAW: %w", name, errors.Unwrap(err))
+			return fmt.Errorf("cannot read %s in RAW: %w", name, ospath.Cause(err))
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
 		case !utf8.ValidString(name):

@@ -16,6 +16,7 @@ import (
 	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/study"
 )
 
@@ -47,7 +48,7 @@ func openTarget(dir string, raw fs.FileInfo, dryRun bool) (t *target, err error)
 		t.root, err = os.OpenRoot(dir)
 	}
 	if err != nil {
-		return t, fmt.Errorf("cannot use %s as OUT: %w", dir, cmp.Or(errors.Unwrap(err), err))
+		return t, fmt.Errorf("cannot use %s as OUT: %w", dir, ospath.Cause(err))
 	}
 	if err := t.readRecords(); err != nil || dryRun {
 		return t, err

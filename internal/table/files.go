@@ -106,12 +106,7 @@ func (f Files) fill(ctx context.Context, t *Table, textColumns map[string]bool) 
 }
 
 func (f Files) read(l *loader, file File) error {
-	stored, err := f.FS.Open(file.Path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = stored.Close() }()
-	content, err := unwrap.Open(stored)
+	content, err := unwrap.OpenFile(f.FS.Open(file.Path))
 	if err != nil {
 		return err
 	}

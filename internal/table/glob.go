@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pubcheck/internal/ospath"
 )
 
 // File is a data file, and what the {name} parts of its pattern matched.
@@ -170,8 +172,5 @@ func agree(parts []Part) bool {
 }
 
 func unreadable(name string, err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", name, ospath.Cause(err))
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/ospath"
 )
 
 // origin is what git says about a file.
@@ -24,7 +25,7 @@ type origin struct {
 func (t *Tree) walk(dir string) {
 	entries, err := t.readDir(dir)
 	if err != nil {
-		t.unread(dir, "cannot list the folder: "+cause(err).Error())
+		t.unread(dir, "cannot list the folder: "+ospath.Cause(err).Error())
 	}
 	for _, info := range entries {
 		name := path.Join(dir, info.Name())
@@ -62,7 +63,7 @@ func (t *Tree) add(name string, info fs.FileInfo, from origin) {
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := t.Root.Readlink(name)
 		if err != nil {
-			t.unread(name, "cannot read the link: "+cause(err).Error())
+			t.unread(name, "cannot read the link: "+ospath.Cause(err).Error())
 			return
 		}
 		file.Link, file.Open = filepath.ToSlash(target), openBytes(nil)
@@ -86,7 +87,7 @@ func openRegular(root *os.Root, name string) (io.ReadCloser, error) {
 	// Without O_NONBLOCK, a file that has since become a named pipe would hang the run.
 	handle, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, cause(err)
+		return nil, ospath.Cause(err)
 	}
 	return handle, nil
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"pubcheck/internal/ospath"
 )
 
 // Blobs of these sizes may be Git LFS pointers.
@@ -28,7 +30,7 @@ func (r *repository) followPointer(file *File, pointer []byte) {
 	file.Open = func() (io.ReadCloser, error) {
 		root, err := os.OpenRoot(store)
 		if err != nil {
-			return nil, cause(err)
+			return nil, ospath.Cause(err)
 		}
 		defer func() { _ = root.Close() }()
 		return openRegular(root, name)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 )
 
@@ -70,7 +71,7 @@ func OfPaths(root string, paths []string, exclude config.Globs) (*Tree, error) {
 			}
 			info, err := t.Root.Lstat(name)
 			if err != nil {
-				return fmt.Errorf("cannot read %s: %w", given, cause(err))
+				return fmt.Errorf("cannot read %s: %w", given, ospath.Cause(err))
 			}
 			// A link that is all there is to examine, such as /dev/stdin, was named for its content.
 			if info.Mode()&fs.ModeSymlink != 0 && len(paths) == 1 {
@@ -115,7 +116,7 @@ func build(dir string, exclude config.Globs, fill func(*Tree) error) (*Tree, err
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", dir, cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", dir, ospath.Cause(err))
 	}
 	t := &Tree{Root: root, exclude: exclude}
 	if t.dir, err = filepath.Abs(dir); err == nil {
@@ -190,12 +191,4 @@ func (t *Tree) noteLeftOut(why string, names []string) {
 	case len(names) > 0:
 		t.note("Not examined, since %s: %s.", why, strings.Join(names, ", "))
 	}
-}
-
-// cause drops the operation and the absolute path from a file system error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

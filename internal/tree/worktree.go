@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/ospath"
 )
 
 // Modes of git's index and trees.
@@ -128,7 +129,7 @@ func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
 		info, err := disk.lstat(e.name)
 		switch {
 		case err != nil && !isMissing(err):
-			t.unread(e.name, cause(err).Error())
+			t.unread(e.name, ospath.Cause(err).Error())
 		case err == nil && !info.IsDir():
 			t.add(e.name, info, origin{published: e.id != "", blob: e.id})
 		case e.id != "" && e.mode != modeSubmodule:

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"sync/atomic"
+
+	"pubcheck/internal/ospath"
 )
 
 const (
@@ -84,11 +85,8 @@ type stored struct {
 func (s stored) Read(buffer []byte) (int, error) {
 	n, err := s.Reader.Read(buffer)
 	s.budget.read.Add(int64(n))
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil && err != io.EOF {
-		err = &fault{err}
+		err = &fault{ospath.Cause(err)}
 	}
 	return n, err
 }

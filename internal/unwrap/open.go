@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -35,6 +36,28 @@ func Open(r io.Reader) (io.ReadCloser, error) {
 			return nil, err
 		}
 	}
+}
+
+// OpenFile is Open for the results of opening a file, as in OpenFile(fsys.Open(name)). Close closes the file too.
+func OpenFile(file io.ReadCloser, err error) (io.ReadCloser, error) {
+	if err != nil {
+		return nil, err
+	}
+	content, err := Open(file)
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return &layers{content, []io.Closer{file, content}}, nil
+}
+
+// ReadAll reads r to its end, or refuses it if it is longer than limit, a whole number of MiB.
+func ReadAll(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	}
+	return data, err
 }
 
 func sizeOf(r io.Reader) int64 {

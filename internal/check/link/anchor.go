@@ -75,12 +75,7 @@ func (r *resolver) readAnchors(page string) ([]string, error) {
 	if info, err := fs.Stat(r.release.FS, page); err != nil || !info.Mode().IsRegular() {
 		return nil, nil // a folder or a pipe has no anchors
 	}
-	file, err := r.release.FS.Open(page)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	content, err := unwrap.Open(file)
+	content, err := unwrap.OpenFile(r.release.FS.Open(page))
 	if err != nil {
 		return nil, err
 	}
