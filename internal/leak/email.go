@@ -172,7 +172,7 @@ func (s *scan) looksLikeCode(from, to int, local, domain string) bool {
 	if !classicDomains.has(last) {
 		twoLabels := len(first)+1+len(last) == len(domain)
 		switch {
-		case (oneOf(next, "([=") || next == '_' && isAlnum(s.at(to+1))) && !strings.Contains(domain, "-"):
+		case (oneOf(next, "([=") || next == '_' && isAlnum(s.at(to+1))) && !containsAny(domain, "-", ".edu.", ".com.", ".ac."):
 			return true
 		case metrics.has(local), len(first) == 1 && twoLabels && (last != "ai" || len(local) < 3):
 			return true

@@ -1,6 +1,7 @@
 package leak
 
 import (
+	"math"
 	"regexp"
 	"strings"
 
@@ -59,8 +60,23 @@ func compileEntropy(comparison *ast.BinaryNode) discard {
 	}
 	return func(secret []byte) bool {
 		bits := entropy(secret)
-		return bits < limit || (bits == limit && comparison.Operator == "<=")
+		return bits < limit && bits < leastEntropy(secret)
 	}
+}
+
+// leastEntropy is what a random value of this length and alphabet nearly always has. Some limits of the
+// rule set are above it, and would discard real keys.
+func leastEntropy(secret []byte) float64 {
+	hex, alphabet := 0, 32
+	for _, c := range secret {
+		if isHex(c) {
+			hex++
+		}
+	}
+	if hex*3 >= len(secret)*2 {
+		alphabet = 16
+	}
+	return math.Log2(float64(min(len(secret), alphabet))) - 1.2
 }
 
 func compileList(call *ast.CallNode) discard {

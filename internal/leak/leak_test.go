@@ -236,7 +236,7 @@ func TestSplicedSamplesAreSafe(t *testing.T) {
 // The filters for words and placeholders must almost never take a real key for one.
 func TestRandomKeysAreSeldomMissed(t *testing.T) {
 	const draws = 2000
-	for _, sample := range []string{"«key»", "sk-«hex:32»", "AKIA«b32:16»", "A_API_KEY=«alnum:32»", "A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»"} {
+	for _, sample := range []string{"«key»", "sk-«hex:32»", "AKIA«b32:16»", "lsv2_pt_«hex:32»_«hex:10»", "A_API_KEY=«alnum:32»", "A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»"} {
 		missed := 0
 		for seed := range uint64(draws) {
 			if len(find(fill(seed, sample))) == 0 {

@@ -35,7 +35,7 @@ var (
 		edit update delete detail details info get set add show current self en zh cn us web site content article articles
 		category feed overview welcome header footer banner menu action controller controllers templates template
 		fast large small big ssd hdd nvme disk lost found raw imagenet coco llama task tasks upload uploads package packages tool tools script scripts corpus corpora paper papers study target dist site vendor
-		shard shards embedding embeddings indexes indices features predictions samples metrics figures plots cached scores labels
+		modules shard shards embedding embeddings indexes indices features predictions samples metrics figures plots cached scores labels
 		tensorboard snapshots sweeps ablations baseline baselines pretrained finetune inference harvest crawl export exports latest judge
 		inbox trending notifications recommendations messages orders cart checkout activity explore events services privacy terms
 		pipeline notebook notebooks artifacts reports sandbox release server client backend frontend widgets devices utils test tests and or the of v x`}
