@@ -30,9 +30,16 @@ func PrivateTexts(ctx context.Context, raw fs.FS, cfg *config.Config, visit func
 	if err != nil {
 		return err
 	}
-	sources, _, err := list(raw)
+	sources, special, err := list(raw)
 	if err != nil {
 		return err
+	}
+	for _, name := range special {
+		place := study.Locate(name)
+		isSet := study.Locate(name+"/task.json").Kind == study.SnapshotFile
+		if isSet || place.Kind == study.SnapshotFile || rules.For(name, destination(place)) != nil {
+			return fmt.Errorf("%s is a link or a special file, or its name is not UTF-8; put a plain copy in its place", name)
+		}
 	}
 	for _, source := range sources {
 		format := record.FormatOf(source.Path)
