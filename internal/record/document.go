@@ -177,7 +177,7 @@ func (w *walker) piece(rec Record, visit func(Record) error) error {
 // children calls visit before each value of the object or array that comes next; visit takes the value.
 func (w *walker) children(pointer string, visit func(key string, index int) error) error {
 	if w.depth++; w.depth > MaxDepth {
-		return w.fault(Limit, "", tooDeep())
+		return w.fault(Limit, "", ErrTooDeep.Error())
 	}
 	defer func() { w.depth-- }()
 	closer, seen := byte(']'), map[string]bool{}

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"unicode/utf8"
 )
@@ -45,9 +46,8 @@ func tooLarge(line int) *Fault {
 	return &Fault{Kind: Limit, Line: line, Message: fmt.Sprintf("a record is larger than the limit of %d MiB; split it into rows", MaxSize>>20)}
 }
 
-func tooDeep() string {
-	return fmt.Sprintf("values are nested deeper than the limit of %d levels", MaxDepth)
-}
+// ErrTooDeep refuses JSON past MaxDepth.
+var ErrTooDeep = errors.New("values are nested deeper than the limit of 1000 levels")
 
 func duplicateMessage(key []byte) string {
 	return fmt.Sprintf("duplicate key %s: readers disagree about which value counts", Quote(string(key)))

@@ -112,7 +112,7 @@ func (s *Scanner) Enter(kind Kind) {
 	case s.Peek() != kind:
 		s.expected(kind.String())
 	case len(s.frames) == MaxDepth:
-		s.fail(Limit, s.pos, tooDeep())
+		s.fail(Limit, s.pos, ErrTooDeep.Error())
 	default:
 		s.pos++
 		s.first = true

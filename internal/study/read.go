@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -36,6 +37,9 @@ func Decode(raw []byte, into any) error {
 		return fmt.Errorf("the value at %q has the wrong type", string(wrong.JSONPointer))
 	}
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if strings.Count(string(broken.JSONPointer), "/") >= record.MaxDepth {
+			return record.ErrTooDeep
+		}
 		line := 1 + bytes.Count(raw[:min(int(broken.ByteOffset), len(raw))], []byte("\n"))
 		return fmt.Errorf("not valid JSON on line %d: %w", line, broken.Err)
 	}
@@ -64,12 +68,24 @@ func wholeNumber(value []byte, into *int) error {
 
 // ReadDocument reads all of r, up to MaxDocument, into the space of buffer.
 func ReadDocument(r io.Reader, buffer []byte) ([]byte, error) {
-	content := bytes.NewBuffer(buffer[:0])
-	n, err := content.ReadFrom(io.LimitReader(r, MaxDocument+1))
-	if n > MaxDocument {
-		err = ErrTooLarge
+	// One buffer that doubles would take four times the limit before the refusal.
+	const pieceSize = 8 << 20
+	var pieces [][]byte
+	for size, room := int64(0), int64(max(pieceSize, cap(buffer))); ; {
+		piece := bytes.NewBuffer(buffer[:0])
+		n, err := piece.ReadFrom(io.LimitReader(r, room))
+		pieces, size = append(pieces, piece.Bytes()), size+n
+		switch {
+		case size > MaxDocument:
+			return nil, ErrTooLarge
+		case n == room && err == nil:
+			buffer, room = make([]byte, 0, pieceSize+bytes.MinRead), pieceSize
+		case len(pieces) == 1:
+			return pieces[0], err
+		default:
+			return bytes.Join(pieces, nil), err
+		}
 	}
-	return content.Bytes(), err
 }
 
 // ReadFile reads one document, decompressed. Its errors name the file.
