@@ -66,6 +66,10 @@ func (in *invocation) config(dir string) (*config.Config, error) {
 	if in.IsSet("config") {
 		return config.LoadFile(in.String("config"))
 	}
+	// Opening a named pipe would block.
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
+	}
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist", dir)
