@@ -100,5 +100,6 @@ func appendAllow(name string, entries []config.Allow) error {
 	if text, err = config.AppendAllow(text, entries); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	atomicfile.Sweep(root, ".")
 	return atomicfile.Write(root, filepath.Base(name), text)
 }

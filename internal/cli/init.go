@@ -56,6 +56,7 @@ func runInit(in *invocation) (output.Exit, error) {
 		return output.Unfinished, err
 	}
 	for _, file := range plan.Files {
+		atomicfile.Sweep(release.Root, filepath.Dir(file.Path))
 		if err := atomicfile.Write(release.Root, file.Path, []byte(file.Text)); err != nil {
 			return output.Unfinished, err
 		}

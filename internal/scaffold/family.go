@@ -103,7 +103,7 @@ func (f *family) add(s *source) {
 }
 
 // nameFamilies gives each family a name of its own, fit for a file and for SQL, from its path.
-func nameFamilies(families []*family, exists func(string) bool) {
+func nameFamilies(families []*family, occupied func(*family) bool) {
 	taken := map[string]bool{}
 	for _, f := range families {
 		segments := strings.Split(record.Uncompressed(generalize(f.paths)), "/")
@@ -116,7 +116,7 @@ func nameFamilies(families []*family, exists func(string) bool) {
 		}
 		base = cmp.Or(base, "data")
 		f.name = base
-		for n := 2; taken[f.name] || exists(f.schemaPath()); n++ {
+		for n := 2; taken[f.name] || occupied(f); n++ {
 			f.name = fmt.Sprint(base, "_", n)
 		}
 		taken[f.name] = true

@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"io"
 	"strings"
 
 	"pubcheck/internal/config"
@@ -65,7 +66,7 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 		if families, plan.Skipped, err = survey(ctx, files); err != nil {
 			return nil, err
 		}
-		nameFamilies(families, opts.Exists)
+		nameFamilies(families, func(f *family) bool { return opts.Exists(f.schemaPath()) && !isDrafted(f, files) })
 	}
 	if opts.Workflow && wanted(WorkflowName) {
 		plan.Files = append(plan.Files, File{WorkflowName, "runs pubcheck release on each push; set the variable that it names", workflow})
@@ -83,6 +84,22 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 	about := output.Count(len(families), "dataset")
 	plan.Files = append(plan.Files, File{config.FileName, about, draftConfig(families, findTables(files))})
 	return plan, nil
+}
+
+// isDrafted reports whether a run that was stopped has written this very schema already.
+func isDrafted(f *family, files []tree.File) bool {
+	file, err := tree.Resolve(files, f.schemaPath())
+	draft := f.schemaText()
+	if err != nil || file.Path != f.schemaPath() || file.Size != int64(len(draft)) {
+		return false
+	}
+	content, err := file.Open()
+	if err != nil {
+		return false
+	}
+	defer func() { _ = content.Close() }()
+	text, err := io.ReadAll(content)
+	return err == nil && string(text) == draft
 }
 
 func draftNotice(families []*family) string {
