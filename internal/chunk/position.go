@@ -2,8 +2,8 @@ package chunk
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
+
+	"pubcheck/internal/record"
 )
 
 // Position is a place in a stream.
@@ -56,22 +56,6 @@ func (c *cursor) advance(data []byte, to int) {
 		c.lines += lines
 		c.characters = 0
 	}
-	c.characters += countCharacters(passed[lineStart:])
+	c.characters += record.Characters(passed[lineStart:])
 	c.json.advance(passed, lineStart)
-}
-
-// countCharacters counts the bytes that do not continue a UTF-8 character, so that it does not
-// matter where the text was cut.
-func countCharacters(text []byte) int {
-	count := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, c := range text {
-		if c&0xc0 == 0x80 {
-			count--
-		}
-	}
-	return count
 }

@@ -18,6 +18,7 @@ import (
 	"pubcheck/internal/atomicfile"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/testkit"
 )
 
 const driftText = "The ferry leaves the east pier at nine, unless the harbour office says otherwise."
@@ -31,21 +32,11 @@ func expectVerify(t *testing.T, want output.Exit, phrase string, args ...string)
 	return out.String()
 }
 
-func putFile(t *testing.T, name, content string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // studyOfPages has one task for each address, whose page was driftText.
 func studyOfPages(t *testing.T, addresses ...string) string {
 	dir := t.TempDir()
 	for i, address := range addresses {
-		putFile(t, fmt.Sprintf("%s/data/candidates.v1/dc-%03d.json", dir, i), fmt.Sprintf(
+		testkit.WriteFile(t, fmt.Sprintf("%s/data/candidates.v1/dc-%03d.json", dir, i), fmt.Sprintf(
 			`{"pages": [{"url": %q, "fetchedAt": "2026-03-04T05:06:07.000Z", "blocks": [{"blockId": "b_1", "start": 0, "end": %d, "hash": %q}]}]}`,
 			address, len(driftText), study.Hash([]byte(driftText))))
 	}
@@ -113,7 +104,7 @@ func TestDriftReadsWhatWgetWrites(t *testing.T) {
 		name = filepath.Join(scratch, name)
 		expectVerify(t, output.Failure, "2 moved, 1 unreachable, 1 unchecked", "drift", dir, "--against", name)
 		whole, _ := os.ReadFile(name)
-		putFile(t, name, string(whole[:len(whole)-40]))
+		testkit.WriteFile(t, name, string(whole[:len(whole)-40]))
 		expectVerify(t, output.Unfinished, "Not done", "drift", dir, "--against", name, "--min-found", "0")
 	}
 }
@@ -131,7 +122,7 @@ func TestHalfAPageInAWARCIsUnchecked(t *testing.T) {
 		record("", "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nThe"):     output.Unfinished,
 		record("", "HTTP/1.1 503 Busy\r\n\r\n") + whole:                    output.Passed,
 	} {
-		putFile(t, name, content)
+		testkit.WriteFile(t, name, content)
 		expectVerify(t, want, "block", "drift", dir, "--against", name)
 	}
 }
@@ -142,7 +133,7 @@ func TestKilledRestoreIsFinishedByTheNextRun(t *testing.T) {
 	later, out := t.TempDir(), t.TempDir()
 	for i := range tasks {
 		addresses = append(addresses, "https://example.org/")
-		putFile(t, fmt.Sprintf("%s/data/candidates.v1/dc-%03d.json", later, i), `{"pages": [{"url": "https://example.org/", "status": "ok", "text": "`+driftText+`"}]}`)
+		testkit.WriteFile(t, fmt.Sprintf("%s/data/candidates.v1/dc-%03d.json", later, i), `{"pages": [{"url": "https://example.org/", "status": "ok", "text": "`+driftText+`"}]}`)
 	}
 	args := []string{"drift", studyOfPages(t, addresses...), "--against", later, "--restore", out}
 	written := func() []string {

@@ -58,17 +58,10 @@ func (f studyFolder) must(err error) {
 func (f studyFolder) path(name string) string { return filepath.Join(f.dir, name) }
 
 func (f studyFolder) write(name, content string) {
-	data := []byte(content)
 	if strings.HasSuffix(name, ".gz") {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, err := w.Write(data)
-		f.must(err)
-		f.must(w.Close())
-		data = packed.Bytes()
+		content = testkit.Gzip(content)
 	}
-	f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o777))
-	f.must(os.WriteFile(f.path(name), data, 0o666))
+	testkit.WriteFile(f.T, f.path(name), content)
 }
 
 func (f studyFolder) read(name string) string {

@@ -23,23 +23,16 @@ import (
 	"pubcheck/internal/wtf8"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func load[T any](t *testing.T, elements ...string) (value T) {
 	t.Helper()
-	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(elements...))), &value, jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true)); err != nil {
+	if err := json.Unmarshal(testkit.Must(os.ReadFile(filepath.Join(elements...))), &value, jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true)); err != nil {
 		t.Fatal(err)
 	}
 	return value
 }
 
 func open(t *testing.T, elements ...string) *Folder {
-	folder := must(OpenFolder(filepath.Join(elements...)))
+	folder := testkit.Must(OpenFolder(filepath.Join(elements...)))
 	t.Cleanup(folder.Close)
 	return folder
 }
@@ -51,17 +44,17 @@ func editedWeb(t *testing.T, dir string) map[string]fetch.Response {
 		HTTPStatus                         int
 		FinalURL, ContentType, File, Error string
 	}](t, dir, "map.json") {
-		first := must(fetch.Resolve(nil, address)).String()
+		first := testkit.Must(fetch.Resolve(nil, address)).String()
 		if entry.FinalURL == "" {
 			web[first] = fetch.Response{Status: http.StatusGatewayTimeout}
 			continue
 		}
 		response := fetch.Response{Status: entry.HTTPStatus, ContentType: entry.ContentType}
 		if entry.File != "" {
-			response.Body = must(os.ReadFile(filepath.Join(dir, entry.File)))
+			response.Body = testkit.Must(os.ReadFile(filepath.Join(dir, entry.File)))
 		}
 		web[first] = fetch.Response{Status: http.StatusMovedPermanently, Location: entry.FinalURL}
-		web[must(fetch.Resolve(nil, entry.FinalURL)).String()] = response
+		web[testkit.Must(fetch.Resolve(nil, entry.FinalURL)).String()] = response
 	}
 	return web
 }
@@ -115,7 +108,7 @@ func TestEverySourceGivesTheExpectedStatuses(t *testing.T) {
 
 	for name, source := range map[string]Source{"harvest": Harvest(open(t, dir, "later")), "WARC": fromWARC, "fetch": live} {
 		t.Run(name, func(t *testing.T) {
-			checkExpected(t, dir, must(Comparison{Study: published, Source: source}.Run(t.Context())))
+			checkExpected(t, dir, testkit.Must(Comparison{Study: published, Source: source}.Run(t.Context())))
 		})
 	}
 }
@@ -157,9 +150,9 @@ func checkExpected(t *testing.T, dir string, report *Report) {
 func TestRestoredTextIsTheRawText(t *testing.T) {
 	dir, out := testkit.Shared(t, "reference", "study"), t.TempDir()
 	published, raw := open(t, dir, "published"), open(t, dir, "raw")
-	restorer := must(NewRestorer(out, published, raw))
+	restorer := testkit.Must(NewRestorer(out, published, raw))
 	defer restorer.Close()
-	report := must(Comparison{Study: published, Source: Harvest(raw), Restorer: restorer}.Run(t.Context()))
+	report := testkit.Must(Comparison{Study: published, Source: Harvest(raw), Restorer: restorer}.Run(t.Context()))
 	if *report.Summary.Restored != 719 {
 		t.Errorf("restored %d blocks", *report.Summary.Restored)
 	}

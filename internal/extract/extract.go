@@ -14,11 +14,11 @@ import (
 	"pubcheck/internal/wtf8"
 )
 
-// MaxUnits is the length at which page text is cut.
-const MaxUnits = 200_000
+// maxUnits is the length at which page text is cut.
+const maxUnits = 200_000
 
-// ErrNotText is the outcome for a response that the harvester skips, such as a PDF.
-var ErrNotText = errors.New("the response is neither HTML nor text")
+// errNotText is the outcome for a response that the harvester skips, such as a PDF.
+var errNotText = errors.New("the response is neither HTML nor text")
 
 // space is JavaScript's \s.
 const space = `\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}`
@@ -51,7 +51,7 @@ func Response(body []byte, contentType, host string) (text string, err error) {
 	case isText(contentType):
 		text = capped(source)
 	default:
-		return "", ErrNotText
+		return "", errNotText
 	}
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }
@@ -70,8 +70,8 @@ func isText(contentType string) bool {
 }
 
 func capped(text string) string {
-	if head, tail := wtf8.Split(text, MaxUnits); tail != "" {
-		return fmt.Sprintf("%s\n\n(Content truncated at %d characters.)", head, MaxUnits)
+	if head, tail := wtf8.Split(text, maxUnits); tail != "" {
+		return fmt.Sprintf("%s\n\n(Content truncated at %d characters.)", head, maxUnits)
 	}
 	return text
 }

@@ -58,13 +58,13 @@ func TestDecodingAndKinds(t *testing.T) {
 		{"text/plain; Charset=ISO-8859-1", "\x80\x9d", "€\u009d"},
 		{"text/plain; charset=nonsense", "\xd6a", "\ufffda"},
 		{"application/octet-stream", "< !DOCTYPE x><p>a", "a"},
-		{"application/json", strings.Repeat("a", MaxUnits+1), strings.Repeat("a", MaxUnits) + "\n\n(Content truncated at 200000 characters.)"},
+		{"application/json", strings.Repeat("a", maxUnits+1), strings.Repeat("a", maxUnits) + "\n\n(Content truncated at 200000 characters.)"},
 	} {
 		if text, err := Response([]byte(c.body), c.contentType, ""); err != nil || text != c.want {
 			t.Errorf("%s: got %.40q (%v), want %.40q", c.contentType, text, err, c.want)
 		}
 	}
-	if _, err := Response([]byte("%PDF"), "application/pdf", ""); !errors.Is(err, ErrNotText) {
+	if _, err := Response([]byte("%PDF"), "application/pdf", ""); !errors.Is(err, errNotText) {
 		t.Errorf("a PDF gave %v", err)
 	}
 }

@@ -89,6 +89,6 @@ func cleanUp(text string) string {
 			clean.WriteByte('\n')
 		}
 	}
-	head, _ := wtf8.Split(study.Trim(clean.String()), MaxUnits)
+	head, _ := wtf8.Split(study.Trim(clean.String()), maxUnits)
 	return head
 }

@@ -17,8 +17,8 @@ import (
 	"pubcheck/internal/study"
 )
 
-// CacheLife is how long a response stands in for the live page.
-const CacheLife = 24 * time.Hour
+// cacheLife is how long a response stands in for the live page.
+const cacheLife = 24 * time.Hour
 
 const (
 	cacheVersion = 1
@@ -54,7 +54,7 @@ func OpenCache(dir string, allowPrivate, refresh bool) (*Cache, error) {
 		return nil, err
 	}
 	cache := &Cache{
-		root: root, partition: fmt.Sprintln(allowPrivate), notBefore: time.Now().Add(-CacheLife),
+		root: root, partition: fmt.Sprintln(allowPrivate), notBefore: time.Now().Add(-cacheLife),
 		fresh: map[string]bool{}, reused: map[string]bool{},
 	}
 	entries, _ := fs.ReadDir(root.FS(), ".")

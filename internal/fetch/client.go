@@ -166,7 +166,7 @@ func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.D
 	}}
 	reply, err := c.Transport.RoundTrip(request.WithContext(ctx))
 	if err != nil {
-		return Response{}, 0, Explain(err)
+		return Response{}, 0, explain(err)
 	}
 	defer func() { _ = reply.Body.Close() }()
 	response := Head(reply)
@@ -177,7 +177,7 @@ func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.D
 		return response, RetryAfter(reply, time.Now()), nil
 	}
 	if response.Body, err = Body(reply); err != nil {
-		return response, 0, Explain(err)
+		return response, 0, explain(err)
 	}
 	return response, 0, nil
 }

@@ -22,6 +22,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+
+	"pubcheck/internal/testkit"
 )
 
 // inMemory serves requests without a socket, so that tests can run on a simulated clock.
@@ -178,11 +180,7 @@ func TestProxyOnLoopbackCarriesRequests(t *testing.T) {
 }
 
 func TestGzipMayHaveSeveralMembersAndALineEnd(t *testing.T) {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, _ = io.WriteString(writer, "text")
-	_ = writer.Close()
-	member := packed.String()
+	member := testkit.Gzip("text")
 	for body, want := range map[string]string{member + "\n": "text", member + member + "<!-- 3 ms -->": "texttext", member + member[:12]: ""} {
 		got, err := Body(&http.Response{Header: http.Header{"Content-Encoding": {"gzip"}}, Body: io.NopCloser(strings.NewReader(body))})
 		if (err != nil) != (want == "") || err == nil && string(got) != want {

@@ -21,18 +21,18 @@ func Post(ctx context.Context, target *url.URL, header http.Header, body []byte,
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), bytes.NewReader(body))
 	if err != nil {
-		return Exchange{}, Explain(err)
+		return Exchange{}, explain(err)
 	}
 	request.Header = header
 	start := time.Now()
 	reply, err := NewTransport(true).RoundTrip(request)
 	if err != nil {
-		return Exchange{}, Explain(err)
+		return Exchange{}, explain(err)
 	}
 	defer func() { _ = reply.Body.Close() }()
 	exchange := Exchange{Response: Head(reply), RetryAfter: RetryAfter(reply, time.Now())}
 	if exchange.Body, err = Body(reply); err != nil && exchange.OK() {
-		return Exchange{}, Explain(err)
+		return Exchange{}, explain(err)
 	}
 	exchange.Latency = time.Since(start)
 	return exchange, nil

@@ -92,8 +92,8 @@ func (s silence) Error() string { return string(s) }
 
 const errTimeout = silence("no complete answer within the time limit")
 
-// Explain words a network error. Go's own texts can repeat the URL and what the server sent.
-func Explain(err error) error {
+// explain words a network error. Go's own texts can repeat the URL and what the server sent.
+func explain(err error) error {
 	if refusal, ok := errors.AsType[*NoVerdict](err); ok {
 		return refusal
 	}

@@ -26,35 +26,28 @@ import (
 
 var extensions = []string{".tar.zst", ".tar.gz", ".zip"}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // put writes files; a content of "->TARGET" makes a link.
 func put(dir string, files map[string]string) string {
 	for name, content := range files {
 		name = filepath.Join(dir, name)
-		must(0, os.MkdirAll(filepath.Dir(name), 0o777))
+		testkit.Must(0, os.MkdirAll(filepath.Dir(name), 0o777))
 		_ = os.Remove(name)
 		if target, isLink := strings.CutPrefix(content, "->"); isLink {
-			must(0, os.Symlink(target, name))
+			testkit.Must(0, os.Symlink(target, name))
 		} else {
-			must(0, os.WriteFile(name, []byte(content), 0o666))
+			testkit.Must(0, os.WriteFile(name, []byte(content), 0o666))
 		}
 	}
 	return dir
 }
 
 func list(t *testing.T, dir string) ([]tree.File, map[string]Sum) {
-	listed := must(tree.Open(dir, nil))
+	listed := testkit.Must(tree.Open(dir, nil))
 	t.Cleanup(func() { _ = listed.Close() })
 	sums := map[string]Sum{}
 	for _, file := range listed.Files {
 		if file.Link == "" {
-			sums[file.Path] = blake3.Sum256(must(os.ReadFile(filepath.Join(dir, file.Path))))
+			sums[file.Path] = blake3.Sum256(testkit.Must(os.ReadFile(filepath.Join(dir, file.Path))))
 		}
 	}
 	return listed.Files, sums
@@ -63,15 +56,15 @@ func list(t *testing.T, dir string) ([]tree.File, map[string]Sum) {
 func packed(t *testing.T, dir, extension string) string {
 	name := filepath.Join(t.TempDir(), "v1"+extension)
 	files, sums := list(t, dir)
-	archive := must(Write(t.Context(), name, files, sums))
-	if data := must(os.ReadFile(name)); archive.BLAKE3 != blake3.Sum256(data) || archive.Bytes != int64(len(data)) {
+	archive := testkit.Must(Write(t.Context(), name, files, sums))
+	if data := testkit.Must(os.ReadFile(name)); archive.BLAKE3 != blake3.Sum256(data) || archive.Bytes != int64(len(data)) {
 		t.Errorf("%+v does not describe the archive", archive)
 	}
 	return name
 }
 
 func unpacked(t *testing.T, name string) *Unpacked {
-	u := must(Unpack(t.Context(), name))
+	u := testkit.Must(Unpack(t.Context(), name))
 	t.Cleanup(func() { _ = u.Close() })
 	return u
 }
@@ -94,7 +87,7 @@ func TestAnArchiveUnpacksToWhatWasPacked(t *testing.T) {
 		strings.Repeat("long/", 60) + "name": "6", "d/link": "->../run", "folder": "->d", tree.Manifest: "stale",
 	}
 	dir := put(t.TempDir(), files)
-	must(0, os.Chmod(filepath.Join(dir, "run"), 0o700))
+	testkit.Must(0, os.Chmod(filepath.Join(dir, "run"), 0o700))
 	for _, extension := range extensions {
 		u := unpacked(t, packed(t, dir, extension))
 		if len(u.Tree.Files) != len(files) || filepath.Base(u.Dir) != "v1" || len(u.Tree.Unread) > 0 {
@@ -103,7 +96,7 @@ func TestAnArchiveUnpacksToWhatWasPacked(t *testing.T) {
 		for _, file := range u.Tree.Files {
 			content := "->" + file.Link
 			if file.Link == "" {
-				content = string(must(fs.ReadFile(u.Tree.FS(), file.Path)))
+				content = string(testkit.Must(fs.ReadFile(u.Tree.FS(), file.Path)))
 			}
 			if (content == files[file.Path]) == (file.Path == tree.Manifest) || file.Link == "" && (file.Mode&0o100 != 0) != (file.Path == "run") {
 				t.Errorf("%s: %q holds %q with mode %v", extension, file.Path, content, file.Mode)
@@ -126,14 +119,14 @@ func TestTheBytesDependOnContentAlone(t *testing.T) {
 	block := testkit.Random(1, "abcdef\n", 100_000)
 	files := map[string]string{"d/large": strings.Repeat(block, 100), "small": "x"}
 	first, second := put(t.TempDir(), files), put(t.TempDir(), files)
-	must(0, os.Chmod(filepath.Join(second, "small"), 0o600))
-	must(0, os.Chtimes(filepath.Join(second, "small"), time.Time{}, time.Unix(1, 0)))
+	testkit.Must(0, os.Chmod(filepath.Join(second, "small"), 0o600))
+	testkit.Must(0, os.Chtimes(filepath.Join(second, "small"), time.Time{}, time.Unix(1, 0)))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, extension := range extensions {
 		runtime.GOMAXPROCS(1)
-		one := must(os.ReadFile(packed(t, first, extension)))
+		one := testkit.Must(os.ReadFile(packed(t, first, extension)))
 		runtime.GOMAXPROCS(8)
-		if !bytes.Equal(one, must(os.ReadFile(packed(t, second, extension)))) {
+		if !bytes.Equal(one, testkit.Must(os.ReadFile(packed(t, second, extension)))) {
 			t.Errorf("two %s archives differ", extension)
 		}
 	}
@@ -157,7 +150,7 @@ func TestARefusalLeavesTheOldArchive(t *testing.T) {
 			if _, err := Write(t.Context(), filepath.Join(out, "v1"+extension), files, sums); !strings.Contains(fmt.Sprint(err), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
-			if len(must(os.ReadDir(out))) != 1 || string(must(os.ReadFile(filepath.Join(out, "v1"+extension)))) != "kept" {
+			if len(testkit.Must(os.ReadDir(out))) != 1 || string(testkit.Must(os.ReadFile(filepath.Join(out, "v1"+extension)))) != "kept" {
 				t.Error("the output folder changed")
 			}
 		}
@@ -173,7 +166,7 @@ func TestACancelledRunLeavesNothing(t *testing.T) {
 	files, sums := list(t, dir)
 	_, writeErr := Write(ctx, filepath.Join(out, "v1.zip"), files, sums)
 	_, unpackErr := Unpack(ctx, archive)
-	if left := must(os.ReadDir(out)); !errors.Is(writeErr, context.Canceled) || !errors.Is(unpackErr, context.Canceled) || len(left) > 0 {
+	if left := testkit.Must(os.ReadDir(out)); !errors.Is(writeErr, context.Canceled) || !errors.Is(unpackErr, context.Canceled) || len(left) > 0 {
 		t.Errorf("errors %v and %v, left %v", writeErr, unpackErr, left)
 	}
 }
@@ -199,9 +192,9 @@ func tarOf(t *testing.T, headers ...tar.Header) string {
 	var out bytes.Buffer
 	archive := tar.NewWriter(&out)
 	for _, header := range headers {
-		must(0, archive.WriteHeader(&header))
+		testkit.Must(0, archive.WriteHeader(&header))
 	}
-	must(0, archive.Close())
+	testkit.Must(0, archive.Close())
 	return filepath.Join(put(t.TempDir(), map[string]string{"a.tar": out.String()}), "a.tar")
 }
 
@@ -216,7 +209,7 @@ func TestMembersThatLeaveTheFolderAreRefused(t *testing.T) {
 			t.Errorf("%s: %v", header.Name, err)
 		}
 	}
-	if left := must(os.ReadDir(temporary)); len(left) > 0 {
+	if left := testkit.Must(os.ReadDir(temporary)); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
@@ -241,7 +234,7 @@ func TestOddMembersAreNamed(t *testing.T) {
 	if got, want := compared(u.Tree.Files), "extra "+strays+"/beside, extra .git/config, extra hard, extra out/a, extra twice"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	if len(must(os.ReadDir(outside))) > 0 {
+	if len(testkit.Must(os.ReadDir(outside))) > 0 {
 		t.Error("a member was written through a link")
 	}
 }

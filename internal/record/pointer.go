@@ -120,16 +120,21 @@ func advance(line, column int, text []byte) (int, int) {
 	if breaks := bytes.Count(text, []byte{'\n'}); breaks > 0 {
 		line, column, text = line+breaks, 1, text[bytes.LastIndexByte(text, '\n')+1:]
 	}
-	// Characters are the bytes that do not continue another, counted eight at a time.
-	column += len(text)
+	return line, column + Characters(text)
+}
+
+// Characters counts the bytes that do not continue a UTF-8 character, so that it does not
+// matter where the text was cut.
+func Characters(text []byte) int {
+	count := len(text)
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
-		column -= bits.OnesCount64(word &^ (word << 1) & highBits)
+		count -= bits.OnesCount64(word &^ (word << 1) & highBits)
 	}
 	for _, c := range text {
 		if c&0xc0 == 0x80 {
-			column--
+			count--
 		}
 	}
-	return line, column
+	return count
 }

@@ -52,14 +52,8 @@ func Unquote(value []byte) []byte {
 	if bytes.IndexByte(value, '\\') < 0 {
 		return value[1 : len(value)-1 : len(value)-1]
 	}
-	return AppendUnquoted(make([]byte, 0, len(value)), value)
-}
-
-// AppendUnquoted appends what Unquote returns.
-func AppendUnquoted(dst, value []byte) []byte {
-	// The only error left is a lone surrogate, which is replaced.
-	dst, _ = jsontext.AppendUnquote(dst, value)
-	return dst
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // the only error left is a lone surrogate
+	return text
 }
 
 // AppendQuote appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

@@ -60,7 +60,7 @@ func (w *rewriter) pageValue(role role, in *container) (stays bool) {
 	}
 	switch role {
 	case pageText:
-		p.hasText, p.text = true, appendUnquoted(p.text[:0], value)
+		p.hasText, p.text = true, wtf8.AppendUnquoted(p.text[:0], value)
 		units := study.Units(p.text)
 		w.counts.PageCharsRemoved += units
 		// The two new members take the place of the text, whose key is written already.
@@ -70,7 +70,7 @@ func (w *rewriter) pageValue(role role, in *container) (stays bool) {
 		return true
 	case blockText:
 		b.hasText, b.from = true, len(p.texts)
-		p.texts = appendUnquoted(p.texts, value)
+		p.texts = wtf8.AppendUnquoted(p.texts, value)
 		b.to = len(p.texts)
 		return false
 	case derived:

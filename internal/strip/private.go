@@ -13,6 +13,7 @@ import (
 	"pubcheck/internal/field"
 	"pubcheck/internal/record"
 	"pubcheck/internal/study"
+	"pubcheck/internal/wtf8"
 )
 
 // Private is one text of a raw folder that a release may not repeat.
@@ -79,13 +80,13 @@ func privateTexts(rec *record.Record, snapshot bool, rules *field.Cursor, visit 
 			blocks = append(blocks, text)
 		case text.Kind == study.PageText:
 			pages[path.Dir(text.Pointer)] = true
-			visit(rec.Pointer()+text.Pointer, appendUnquoted(nil, text.Value))
+			visit(rec.Pointer()+text.Pointer, wtf8.AppendUnquoted(nil, text.Value))
 		}
 	})
 	// Blocks repeat their page, unless they were restored without it.
 	for _, block := range blocks {
 		if page, _, _ := strings.Cut(block.Pointer, "/blocks/"); !pages[path.Clean("/"+page)] {
-			visit(rec.Pointer()+block.Pointer, appendUnquoted(nil, block.Value))
+			visit(rec.Pointer()+block.Pointer, wtf8.AppendUnquoted(nil, block.Value))
 		}
 	}
 	rules, _ = rules.Follow(rec.Pointer())

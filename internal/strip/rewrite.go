@@ -9,6 +9,7 @@ import (
 	"pubcheck/internal/field"
 	"pubcheck/internal/record"
 	"pubcheck/internal/study"
+	"pubcheck/internal/wtf8"
 )
 
 // treatment is how the records of one file are rewritten.
@@ -207,7 +208,7 @@ func (w *rewriter) applyRule(rules *field.Cursor) (stays bool) {
 	switch kind := record.KindOf(value); {
 	case kind == record.String:
 		w.hashed++
-		w.decoded = appendUnquoted(w.decoded[:0], value)
+		w.decoded = wtf8.AppendUnquoted(w.decoded[:0], value)
 		w.out = fmt.Appendf(w.out, `{"length":%d,"blake3":"%s"}`, study.Units(w.decoded), study.Blake3(w.decoded))
 	case kind == record.Array || kind == record.Object && !field.IsDigest(value):
 		w.failf(offset, "a hash rule takes strings, and this is %s; name its strings with /*, or drop it", kind)

@@ -37,18 +37,6 @@ func FuzzSnapshotComesOutAsJSONWithoutText(f *testing.F) {
 	})
 }
 
-func FuzzUnquotedAgreesWithLibrary(f *testing.F) {
-	for _, seed := range []string{`a\n\"\\\/\b\f\r\t`, `\ud83d\ude00`, `\ud83d\ud83d\uDE00\ude00`, `\ud83d\n`, `\u00E9水`} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, inside string) {
-		quoted := []byte(`"` + inside + `"`)
-		if new(record.Scanner).Valid(quoted) && !bytes.Equal(appendUnquoted(nil, quoted), record.Unquote(quoted)) {
-			t.Errorf("got %q, want %q", appendUnquoted(nil, quoted), record.Unquote(quoted))
-		}
-	})
-}
-
 func TestBlocksMayComeBeforeTheirPageAndCutAPair(t *testing.T) {
 	half := strings.Replace(onePage, `]`, `,{"text":"\ude00","start":5,"end":6.0,"hash":"`+study.Hash([]byte("\ufffd"))+`"}]`, 1)
 	for _, raw := range []string{onePage, half} {

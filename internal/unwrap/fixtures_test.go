@@ -19,22 +19,17 @@ import (
 	"github.com/pierrec/lz4/v4"
 	"github.com/ulikunitz/xz"
 	"github.com/ulikunitz/xz/lzma"
+
+	"pubcheck/internal/testkit"
 )
 
 const needle = "the-needle-0123456789"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func written(data string, open func(io.Writer) io.WriteCloser) string {
 	var out bytes.Buffer
 	w := open(&out)
-	must(io.WriteString(w, data))
-	must(0, w.Close())
+	testkit.Must(io.WriteString(w, data))
+	testkit.Must(0, w.Close())
 	return out.String()
 }
 
@@ -54,14 +49,14 @@ func zlibbed(data string) string {
 
 func zstded(data string) string {
 	return written(data, func(w io.Writer) io.WriteCloser {
-		return must(zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<17), zstd.WithEncoderLevel(zstd.SpeedFastest)))
+		return testkit.Must(zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<17), zstd.WithEncoderLevel(zstd.SpeedFastest)))
 	})
 }
 
 func lz4ed(data string) string {
 	return written(data, func(w io.Writer) io.WriteCloser {
 		z := lz4.NewWriter(w)
-		must(0, z.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.BlockChecksumOption(true)))
+		testkit.Must(0, z.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.BlockChecksumOption(true)))
 		return z
 	})
 }
@@ -69,10 +64,12 @@ func lz4ed(data string) string {
 var compressors = map[string]func(string) string{
 	"gzip": gzipped, "zlib": zlibbed, "zstd": zstded, "lz4": lz4ed,
 	"xz": func(data string) string {
-		return written(data, func(w io.Writer) io.WriteCloser { return must(xz.WriterConfig{DictCap: 1 << 16}.NewWriter(w)) })
+		return written(data, func(w io.Writer) io.WriteCloser { return testkit.Must(xz.WriterConfig{DictCap: 1 << 16}.NewWriter(w)) })
 	},
 	"lzma": func(data string) string {
-		return written(data, func(w io.Writer) io.WriteCloser { return must(lzma.WriterConfig{DictCap: 1 << 16}.NewWriter(w)) })
+		return written(data, func(w io.Writer) io.WriteCloser {
+			return testkit.Must(lzma.WriterConfig{DictCap: 1 << 16}.NewWriter(w))
+		})
 	},
 	"snappy": func(data string) string {
 		return written(data, func(w io.Writer) io.WriteCloser { return s2.NewWriter(w, s2.WriterSnappyCompat()) })
@@ -86,9 +83,9 @@ func zipped(name, data string) string {
 func zippedAs(header *zip.FileHeader, data, comment string) string {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	must(io.WriteString(must(archive.CreateHeader(header)), data))
-	must(0, archive.SetComment(comment))
-	must(0, archive.Close())
+	testkit.Must(io.WriteString(testkit.Must(archive.CreateHeader(header)), data))
+	testkit.Must(0, archive.SetComment(comment))
+	testkit.Must(0, archive.Close())
 	return out.String()
 }
 
@@ -98,7 +95,7 @@ func tarredAs(header *tar.Header, data string) string {
 	return written(data, func(w io.Writer) io.WriteCloser {
 		archive := tar.NewWriter(w)
 		header.Size = int64(len(data))
-		must(0, archive.WriteHeader(header))
+		testkit.Must(0, archive.WriteHeader(header))
 		return archive
 	})
 }

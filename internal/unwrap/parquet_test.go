@@ -11,11 +11,13 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+
+	"pubcheck/internal/testkit"
 )
 
 func parquetOf[T any](rows []T, options ...parquet.WriterOption) string {
 	var out bytes.Buffer
-	must(0, parquet.Write(&out, rows, options...))
+	testkit.Must(0, parquet.Write(&out, rows, options...))
 	return out.String()
 }
 
@@ -67,7 +69,7 @@ func TestNestedParquetRowsEqualTheirJSON(t *testing.T) {
 		if random.IntN(2) == 0 {
 			rows[i].Last = new(newTurn())
 		}
-		must(0, json.NewEncoder(&want).Encode(rows[i]))
+		testkit.Must(0, json.NewEncoder(&want).Encode(rows[i]))
 	}
 	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli} {
 		got, err := openString(parquetOf(rows, parquet.Compression(codec), parquet.PageBufferSize(2000), parquet.MaxRowsPerRowGroup(700)))

@@ -16,7 +16,7 @@ import (
 func TestSQLiteValuesAreJoinedAcrossPages(t *testing.T) {
 	const rows, pageSize = 600, 512
 	name := filepath.Join(t.TempDir(), "cache.db")
-	db := must(sqlite3.Open(name))
+	db := testkit.Must(sqlite3.Open(name))
 	script := fmt.Sprintf("pragma page_size = %d; begin; create table t(value);", pageSize)
 	for i := range rows {
 		script += fmt.Sprintf("insert into t values ('%s %s %s');", strings.Repeat("a", 100), needle, strings.Repeat("z", i))
@@ -27,7 +27,7 @@ func TestSQLiteValuesAreJoinedAcrossPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = db.Close()
-	data := string(must(os.ReadFile(name)))
+	data := string(testkit.Must(os.ReadFile(name)))
 	if got := walkString(data).places("the packed value"); got != "f compressed data within the file" {
 		t.Errorf("the gzipped value is in %q", got)
 	}

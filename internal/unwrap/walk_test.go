@@ -291,9 +291,9 @@ func TestAZipWithAHugeDirectoryIsReadInFull(t *testing.T) {
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
 	for i := range 140 {
-		must(archive.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i, "/"), Comment: strings.Repeat(" ", 65_000)}))
+		testkit.Must(archive.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i, "/"), Comment: strings.Repeat(" ", 65_000)}))
 	}
-	must(io.WriteString(must(archive.Create("last")), strings.Repeat(needle, 20)))
-	must(0, archive.Close())
+	testkit.Must(io.WriteString(testkit.Must(archive.Create("last")), strings.Repeat(needle, 20)))
+	testkit.Must(0, archive.Close())
 	walkString(out.String()).expect(t, "f!last", "")
 }

@@ -5,7 +5,6 @@ package wtf8
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -60,54 +59,18 @@ func Split(s string, n int) (head, tail string) {
 // String is a JSON string that keeps its lone surrogates both ways.
 type String string
 
-// UnmarshalJSON reads a string, and null as the empty string.
+// UnmarshalJSON reads a well-formed string, and null as the empty string.
 func (s *String) UnmarshalJSON(quoted []byte) error {
 	if kind := jsontext.Value(quoted).Kind(); kind == 'n' {
 		return nil
 	} else if kind != '"' {
 		return fmt.Errorf("want a string, not %v", kind)
 	}
-	text, err := jsontext.AppendUnquote(nil, quoted)
-	if err != nil {
-		text = unquoteAroundSurrogates(quoted[1 : len(quoted)-1])
+	if !utf8.Valid(quoted) {
+		quoted = []byte(string(bytes.Runes(quoted))) // each bad byte becomes U+FFFD
 	}
-	*s = String(text)
+	*s = String(appendUnquoted(nil, quoted, true))
 	return nil
-}
-
-func unquoteAroundSurrogates(body []byte) (text []byte) {
-	done := 0
-	unquoteUpTo := func(end int) {
-		// The decoder has checked the syntax. What is left to fail is bad UTF-8, which becomes U+FFFD.
-		text, _ = jsontext.AppendUnquote(text, `"`+string(body[done:end])+`"`)
-	}
-	for at := 0; at < len(body); at++ {
-		if body[at] != '\\' {
-			continue
-		}
-		switch unit := escapedUnit(body[at:]); {
-		case !utf16.IsSurrogate(unit):
-			at++
-		case utf16.DecodeRune(unit, escapedUnit(body[at+escapeSize:])) != utf8.RuneError:
-			at += 2*escapeSize - 1
-		default:
-			unquoteUpTo(at)
-			text, done = append(text, encode(unit)...), at+escapeSize
-		}
-	}
-	unquoteUpTo(len(body))
-	return text
-}
-
-const escapeSize = len(`\ud83d`)
-
-// escapedUnit reads a leading \uXXXX, or gives 0.
-func escapedUnit(s []byte) rune {
-	if len(s) < escapeSize || !bytes.HasPrefix(s, []byte(`\u`)) {
-		return 0
-	}
-	unit, _ := strconv.ParseUint(string(s[2:escapeSize]), 16, 16)
-	return rune(unit)
 }
 
 // MarshalJSON writes lone surrogates as lower-case escapes.

@@ -1,11 +1,13 @@
 package wtf8
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 )
 
@@ -29,4 +31,16 @@ func TestSplitWithinAPair(t *testing.T) {
 	if got, _ := String(head + "|" + tail).MarshalJSON(); string(got) != `"a\ud83d|\ude00b"` {
 		t.Errorf("got %s", got)
 	}
+}
+
+func FuzzUnquotedAgreesWithLibrary(f *testing.F) {
+	for _, seed := range []string{`a\n\"\\\/\b\f\r\t`, `\ud83d\ude00`, `\ud83d\ud83d\uDE00\ude00`, `\ud83d\n`, `\u00E9水`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, inside string) {
+		quoted := []byte(`"` + inside + `"`)
+		if new(record.Scanner).Valid(quoted) && !bytes.Equal(AppendUnquoted(nil, quoted), record.Unquote(quoted)) {
+			t.Errorf("got %q, want %q", AppendUnquoted(nil, quoted), record.Unquote(quoted))
+		}
+	})
 }

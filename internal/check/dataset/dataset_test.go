@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/parquet-go/parquet-go"
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
 	"pubcheck/internal/output"
+	"pubcheck/internal/testkit"
 	"pubcheck/internal/tree"
 )
 
@@ -43,14 +43,6 @@ func run(t *testing.T, files map[string]string) *output.Result {
 	return result
 }
 
-func gzipped(text string) string {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write([]byte(text))
-	_ = w.Close()
-	return packed.String()
-}
-
 // Row i stands on line i+2 in every text format; each 500th is out of range, and the last repeats an id.
 func TestEveryFormatGivesTheSameFindings(t *testing.T) {
 	type row struct {
@@ -73,7 +65,7 @@ func TestEveryFormatGivesTheSameFindings(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, text := range map[string]string{
-		"rows.jsonl.gz": gzipped("\n" + strings.Join(objects, "\n")),
+		"rows.jsonl.gz": testkit.Gzip("\n" + strings.Join(objects, "\n")),
 		"rows.json":     "[\n" + strings.Join(objects, ",\n") + "]",
 		"rows.csv":      "id,prob\n" + strings.Join(cells, "\n"),
 		"rows.parquet":  columns.String(),
@@ -102,7 +94,7 @@ func TestEveryFormatGivesTheSameFindings(t *testing.T) {
 }
 
 func TestWhatWasNotReadIsNotPassed(t *testing.T) {
-	whole := gzipped(strings.Repeat(`{"prob":0}`+"\n", 1000) + `{"id":1}`)
+	whole := testkit.Gzip(strings.Repeat(`{"prob":0}`+"\n", 1000) + `{"id":1}`)
 	for name, text := range map[string]string{
 		"rows.jsonl.gz": whole[:len(whole)-6],
 		"rows.jsonl":    strings.Repeat("[", 1001) + strings.Repeat("]", 1001),

@@ -1,4 +1,4 @@
-package strip
+package wtf8
 
 import (
 	"bytes"
@@ -6,9 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// appendUnquoted decodes a JSON string that the scanner has checked. A lone surrogate becomes U+FFFD.
+// AppendUnquoted decodes a JSON string that a scanner has checked. A lone surrogate becomes U+FFFD.
 // Page text is most of strip's input, and jsontext would check every byte of it again.
-func appendUnquoted(dst, quoted []byte) []byte {
+func AppendUnquoted(dst, quoted []byte) []byte { return appendUnquoted(dst, quoted, false) }
+
+func appendUnquoted(dst, quoted []byte, keepSurrogates bool) []byte {
 	rest := quoted[1 : len(quoted)-1]
 	for len(rest) > 0 {
 		if rest[0] != '\\' {
@@ -28,7 +30,11 @@ func appendUnquoted(dst, quoted []byte) []byte {
 				r, rest = pair, rest[6:]
 			}
 		}
-		dst = utf8.AppendRune(dst, r)
+		if keepSurrogates && utf16.IsSurrogate(r) {
+			dst = append(dst, encode(r)...)
+		} else {
+			dst = utf8.AppendRune(dst, r)
+		}
 	}
 	return dst
 }
