@@ -95,6 +95,16 @@ func describe(part unwrap.Part, m leak.Match, at chunk.Position) output.Finding 
 	if (m.Rule == leak.HomeFolder || m.Rule == leak.Money) && searchResult().MatchString(at.Pointer) {
 		severity, message = output.Warning, message+", in a search result"
 	}
+	// Records are often filed under the name of their user, which is no leak that Mask would know.
+	if m.Rule != leak.Money {
+		tokens := strings.Split(at.Pointer, "/")
+		for i, token := range tokens {
+			if token == m.Value {
+				tokens[i] = m.Hint()
+			}
+		}
+		at.Pointer = strings.Join(tokens, "/")
+	}
 	if part.Kind != unwrap.Content {
 		message, at = message+", in the "+part.Label, chunk.Position{}
 	}
