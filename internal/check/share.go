@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"sync"
+
+	"pubcheck/internal/record"
 )
 
 const shareBlock = 1 << 20
@@ -23,7 +25,7 @@ func Share(stream io.Reader, readers []func(io.Reader) error) error {
 	}
 	block := shareBlocks.Get().(*[shareBlock]byte)
 	defer shareBlocks.Put(block)
-	head, end := fill(stream, block[:])
+	head, end := record.Fill(stream, block[:0])
 	errs := make([]error, len(readers))
 	if end != nil {
 		// Most files fit in one block, and need no goroutines.
@@ -43,7 +45,7 @@ func Share(stream io.Reader, readers []func(io.Reader) error) error {
 		})
 	}
 	for data := head; broadcast(data, pipes) && end == nil; {
-		data, end = fill(stream, block[:])
+		data, end = record.Fill(stream, block[:0])
 	}
 	for _, pipe := range pipes {
 		_ = pipe.CloseWithError(end)
@@ -65,17 +67,6 @@ func broadcast(data []byte, pipes []*io.PipeWriter) (wanted bool) {
 		wanted = !errors.Is(<-results, io.ErrClosedPipe) || wanted
 	}
 	return wanted
-}
-
-// fill is io.ReadFull, except that it keeps a stream that was cut short apart from one that ended.
-func fill(stream io.Reader, buffer []byte) (data []byte, end error) {
-	n := 0
-	for n < len(buffer) && end == nil {
-		var got int
-		got, end = stream.Read(buffer[n:])
-		n += got
-	}
-	return buffer[:n], end
 }
 
 type failing struct{ err error }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"runtime"
 	"sync"
+
+	"pubcheck/internal/record"
 )
 
 // Windows are cut at fixed offsets, so results do not depend on the reader or on the number of cores.
@@ -122,18 +124,12 @@ func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) er
 	}
 }
 
-// fill reads the rest of the window. io.ReadFull would hide a decompressor's io.ErrUnexpectedEOF.
+// fill reads the rest of the window.
 func (w *Window) fill(r io.Reader) error {
-	filled, full := len(w.Data), w.Start+Size+Margin
-	var err error
-	for filled < full && err == nil {
-		var n int
-		n, err = r.Read(w.buffer[filled:full])
-		filled += n
-	}
-	w.Data, w.End = w.buffer[:filled], w.Start+Size
+	data, err := record.Fill(r, w.buffer[:len(w.Data):w.Start+Size+Margin])
+	w.Data, w.End = w.buffer[:len(data)], w.Start+Size
 	if err != nil {
-		w.End, w.last = filled, true
+		w.End, w.last = len(data), true
 	}
 	if err == io.EOF {
 		return nil

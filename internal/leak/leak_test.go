@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"pubcheck/internal/chunk"
+	"pubcheck/internal/testkit"
 )
 
 func eachLeak(seed uint64, try func(rule Rule, text string)) {
@@ -40,7 +41,7 @@ func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
 		"colour":       func(s string) string { return toJSON("\x1b[1;31m" + s + "\x1b[0m") },
 		"base64":       func(s string) string { return "x=" + toBase64(filler+s+"\n"+filler) },
 		"base64 twice": func(s string) string { return "a/" + toBase64(toBase64(filler+s+"\n"+filler)) },
-		"gzip":         func(s string) string { return toJSON(toBase64(toGzip(s))) },
+		"gzip":         func(s string) string { return toJSON(toBase64(testkit.Gzip(s))) },
 	}
 	for seed := range uint64(3) {
 		eachLeak(seed, func(rule Rule, text string) {
@@ -179,7 +180,7 @@ func TestKnownSecrets(t *testing.T) {
 }
 
 func TestPackedBase64PastItsLimitIsNamed(t *testing.T) {
-	found := find(toBase64(toGzip(strings.Repeat(" ", maxUnpacked+1))))
+	found := find(toBase64(testkit.Gzip(strings.Repeat(" ", maxUnpacked+1))))
 	if len(found) != 1 || found[0].Rule != Unopened {
 		t.Errorf("got %+v", found)
 	}

@@ -1,8 +1,6 @@
 package leak
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"regexp"
@@ -41,14 +39,6 @@ func toBase64(text string) string { return base64.StdEncoding.EncodeToString([]b
 func toJSON(text string) string {
 	record, _ := json.Marshal(map[string]string{"out": text})
 	return string(record)
-}
-
-func toGzip(text string) string {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write([]byte(text))
-	_ = writer.Close()
-	return packed.String()
 }
 
 // leaks holds texts with exactly one leak, of each rule.

@@ -46,7 +46,7 @@ func (s *splitter) next() (row Row, err error) {
 		if s.buffer, s.pos = s.buffer[:copy(s.buffer, data)], 0; len(s.buffer) == cap(s.buffer) {
 			s.buffer = grow(s.buffer)
 		}
-		s.buffer, s.readErr = fillBuffer(s.reader, s.buffer)
+		s.buffer, s.readErr = Fill(s.reader, s.buffer)
 	}
 }
 

@@ -11,7 +11,7 @@ func readLines(r io.Reader, at *selector, send sender) error {
 	b, line := newBatch(), 1
 	for {
 		var err error
-		b.data, err = fillBuffer(r, b.data)
+		b.data, err = Fill(r, b.data)
 		end := bytes.LastIndexByte(b.data, '\n') + 1
 		switch {
 		case line == 1 && isIndented(b.data[:end]):
@@ -49,9 +49,9 @@ func isIndented(text []byte) bool {
 	return string(first) == "[" || string(first) == "{"
 }
 
-// fillBuffer reads until the buffer's capacity is used. Unlike io.ReadFull, it keeps the end of the
+// Fill reads until the buffer's capacity is used. Unlike io.ReadFull, it keeps the end of the
 // input apart from a decompressor's io.ErrUnexpectedEOF.
-func fillBuffer(r io.Reader, buffer []byte) ([]byte, error) {
+func Fill(r io.Reader, buffer []byte) ([]byte, error) {
 	for len(buffer) < cap(buffer) {
 		n, err := r.Read(buffer[len(buffer):cap(buffer)])
 		if buffer = buffer[:len(buffer)+n]; err != nil {

@@ -37,7 +37,7 @@ type Row struct {
 // A file with no header and no rows gives no Columns.
 func NewTable(r io.Reader, format Format, header []string) (*Table, error) {
 	t := &Table{rows: splitter{reader: r, line: 1}, Columns: header}
-	t.rows.buffer, t.rows.readErr = fillBuffer(r, make([]byte, 0, sampleSize))
+	t.rows.buffer, t.rows.readErr = Fill(r, make([]byte, 0, sampleSize))
 	sample := t.rows.chooseDialect(format, len(header))
 	if len(header) == 0 {
 		if err := t.readHeader(sample); err != nil {

@@ -30,7 +30,7 @@ func (w *walker) refill() bool {
 	if before == cap(w.buffer) {
 		w.buffer = grow(w.buffer)
 	}
-	w.buffer, w.readErr = fillBuffer(w.reader, w.buffer)
+	w.buffer, w.readErr = Fill(w.reader, w.buffer)
 	return len(w.buffer) > before
 }
 
