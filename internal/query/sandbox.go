@@ -13,7 +13,6 @@ import (
 const (
 	maxStatementBytes = 1 << 20
 	maxValueBytes     = 128 << 20
-	maxColumns        = 2000 // SQLite's own
 )
 
 // limits bound what a stranger's queries can take. They grow with the data, so that a runaway query on little data ends soon.

@@ -138,7 +138,7 @@ func (db *DB) load(ctx context.Context, s *source) error {
 	}
 	err := s.fill(ctx, rows)
 	if err == nil {
-		err = rows.Narrow(maxColumns)
+		err = rows.Narrow()
 	}
 	if err != nil {
 		if !db.abandoned {

@@ -168,7 +168,7 @@ func TestOnlyNamedColumnsAreKept(t *testing.T) {
 
 func TestTablesWiderThanSQLiteAllows(t *testing.T) {
 	var rows strings.Builder
-	for i := range maxColumns + 1 {
+	for i := range 2001 {
 		fmt.Fprintf(&rows, "{\"id\":%d,\"votes\":{\"u%d\":1}}\n", i, i)
 	}
 	expect(t, oneTable(t, "t.jsonl", "t.jsonl", rows.String()),

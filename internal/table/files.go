@@ -126,6 +126,7 @@ type loader struct {
 	ctx         context.Context
 	table       *Table
 	fields      map[string]*field // by name in lower case, as SQL compares them
+	kept        int               // how many of them hold values
 	file, row   *field
 	textColumns map[string]bool // what an earlier reading found
 
@@ -164,6 +165,12 @@ func (l *loader) field(name, origin string) (*field, error) {
 	l.table.budget.Spend(2*len(name) + len(origin))
 	known = &field{Column: l.table.Add(name), origin: origin}
 	l.fields[strings.ToLower(name)] = known
+	// Each kept column has a cell in every row, so ids as keys would fill the memory before the end.
+	if known.Kept {
+		if l.kept++; l.kept > MaxColumns {
+			return nil, errTooWide
+		}
+	}
 	return known, l.table.budget.Err()
 }
 

@@ -2,6 +2,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,16 +90,20 @@ func (t *Table) Reset() {
 	t.Columns, t.Rows = nil, 0
 }
 
-// Narrow makes the table fit a limit on columns, by putting one column in the place of all that are not kept.
-func (t *Table) Narrow(limit int) error {
-	count := len(t.Columns)
-	if count <= limit {
+// MaxColumns is SQLite's own limit.
+const MaxColumns = 2000
+
+var errTooWide = errors.New("it has more than the limit of 2000 columns for a query; name the columns instead of *, " +
+	"or make rows of an object's keys with at: /{key}")
+
+// Narrow makes the table fit MaxColumns, by putting one column in the place of all that are not kept.
+func (t *Table) Narrow() error {
+	if len(t.Columns) <= MaxColumns {
 		return nil
 	}
 	t.Columns = append(slices.DeleteFunc(t.Columns, func(c *Column) bool { return !c.Kept }), &Column{Name: "(others)"})
-	if len(t.Columns) > limit {
-		return fmt.Errorf("it has %d columns, and a query can take %d; name the columns instead of *, "+
-			"or make rows of an object's keys with at: /{key}", count, limit)
+	if len(t.Columns) > MaxColumns {
+		return errTooWide
 	}
 	return nil
 }
