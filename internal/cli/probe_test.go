@@ -34,6 +34,7 @@ func TestProbe(t *testing.T) {
 		{200, edited(`"a"`, `"z"`), output.Failure, "not one of the options"},
 		{200, "<html>" + key, output.Failure, "it is not JSON"},
 		{200, edited("_tokens", "_units"), output.Passed, "usage    not given"},
+		{200, good + strings.Repeat(" ", 3<<20), output.Unfinished, "3 MiB"},
 		{307, key, output.Unfinished, "redirect is not followed"},
 		{401, key, output.Unfinished, "does not accept the key"},
 		{403, key, output.Unfinished, "no permission"},

@@ -78,6 +78,12 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestAppendAllowStopsAtItsLimit(t *testing.T) {
+	if _, err := AppendAllow(nil, make([]Allow, mostAllowed+1)); err == nil || !strings.Contains(err.Error(), "over 50,000") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAppendAllowKeepsTheRest(t *testing.T) {
 	const entry = `- {fingerprint: "0123", check: email, reason: "old: \"known\""}`
 	for before, want := range map[string]string{

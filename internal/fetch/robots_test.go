@@ -26,6 +26,7 @@ func TestRobots(t *testing.T) {
 		{all + "Disallow: /%7Ea%2A", "/~a*", false},
 		{all + "Disallow: /a%2Fb", "/a/b", true},
 		{all + strings.Repeat("# padding\n", 50_000) + "Disallow: /", "/a", false},
+		{all + strings.Repeat("# padding\n", 60_000) + "Disallow: /", "/a", true},
 	} {
 		if got := parseRobots([]byte(c.file)).allow(c.path); got != c.allowed {
 			t.Errorf("%.80q allows %s: %v", c.file, c.path, got)
