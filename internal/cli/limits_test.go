@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -97,7 +96,7 @@ func TestARunPastALimitIsNotVerified(t *testing.T) {
 }
 
 func TestAnEndlessWARCHeaderIsRefused(t *testing.T) {
-	name := filepath.Join(t.TempDir(), "pages.warc")
-	putFile(t, name, "WARC/1.1\r\n"+strings.Repeat("X-Filler: 0123456789\r\n", 60_000))
-	expectVerify(t, output.Unfinished, "larger than 1 MiB", "drift", studyOfPages(t, "https://example.org"), "--against", name)
+	folder := newFolder(t)
+	folder.write("pages.warc", "WARC/1.1\r\n"+strings.Repeat("X-Filler: 0123456789\r\n", 60_000))
+	expectVerify(t, output.Unfinished, "larger than 1 MiB", "drift", studyOfPages(t, "https://example.org"), "--against", folder.path("pages.warc"))
 }
