@@ -30,7 +30,21 @@ type Text struct {
 
 // MayHoldPages is the quick test of whether some JSON may hold a page or a block.
 func MayHoldPages(raw []byte) bool {
-	return bytes.Contains(raw, []byte(`"blockId"`)) || bytes.Contains(raw, []byte(`"fetchedAt"`))
+	return holdsKey(raw, `"block`, `Id"`) || holdsKey(raw, `"fetched`, `At"`)
+}
+
+// holdsKey searches from the capital that starts tail, which is much rarer in JSON than a quote.
+func holdsKey(raw []byte, head, tail string) bool {
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(raw[at:], tail[0])
+		if next < 0 {
+			return false
+		}
+		if at += next; at >= len(head) && raw[at-2] == head[len(head)-2] &&
+			bytes.HasSuffix(raw[:at], []byte(head)) && bytes.HasPrefix(raw[at:], []byte(tail)) {
+			return true
+		}
+	}
 }
 
 // FindText visits the text of pages and blocks in a record, which it knows by their other keys at any
