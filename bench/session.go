@@ -79,6 +79,7 @@ func (s *session) repeat(ctx context.Context, w Workspace, tool Tool, row Row) (
 				return nil, err
 			}
 		}
+		flushDisk()
 		result, err := measure(ctx, tool.Command, w.Dir, s.scratch)
 		if err != nil {
 			return nil, err

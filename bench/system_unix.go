@@ -15,3 +15,6 @@ func peakBytes(state *os.ProcessState) int64 {
 	}
 	return peak * 1024
 }
+
+// flushDisk keeps a run from paying for the writes of the corpus or of the run before it.
+func flushDisk() { syscall.Sync() }
