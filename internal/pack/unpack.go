@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
@@ -154,7 +155,14 @@ func (x *extractor) member(m unwrap.Member, content io.Reader) error {
 	case m.Link != "":
 		x.links = append(x.links, m)
 	case content != nil:
-		return worded(x.file(m, content))
+		err := x.file(m, content)
+		// A member cut short for want of room would be reported as changed.
+		for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+			if errors.Is(err, full) {
+				x.refusal = fmt.Errorf("cannot unpack it (%w); set TMPDIR to a folder with room", full)
+			}
+		}
+		return worded(err)
 	case m.Mode.Type()&^fs.ModeDir != 0:
 		return errors.New("a named pipe, socket or device is not a file")
 	}
