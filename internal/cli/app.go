@@ -59,10 +59,10 @@ func Main(program string) {
 	delayFirstCollection()
 	// With a handler in place a closed pipe is an error from Write, so clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The handler stays: timeout and some CI runners send their signal twice, which must not cut clean-up short.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	go func() {
 		<-ctx.Done()
-		restore()
 		time.Sleep(interruptGrace)
 		os.Exit(int(output.Unfinished))
 	}()
