@@ -17,8 +17,10 @@ type Options struct {
 	// At is a pointer to the records, in the document or in each line. A segment {name} walks every
 	// key or index. An array there gives a record for each element. It is an error if nothing is there.
 	At string
-	// Pieces cuts a JSON document of any shape into small records, for a caller that only checks syntax.
+	// Pieces cuts a JSON document of any shape, or a long line, into small records, for a caller that only checks syntax.
 	Pieces bool
+	// SkipLong, if set, is shown the start of each line past LongLine, and says whether to pass over it.
+	SkipLong func(head []byte) bool
 }
 
 // Batch is a run of records in the order of their file.
@@ -95,9 +97,9 @@ func read(r io.Reader, opts Options, send sender) error {
 	case err != nil:
 		return err
 	case opts.Format == JSON:
-		return readDocument(r, opts, at, send)
+		return readDocument(r, 1, opts, at, send)
 	case opts.Format == JSONL || opts.Format == Parquet:
-		return readLines(r, at, send)
+		return readLines(r, opts, at, send)
 	}
 	return fmt.Errorf("the format %q does not hold JSON records", opts.Format)
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"hash/maphash"
 	"io"
 	"slices"
 	"strconv"
@@ -40,12 +41,12 @@ func AtNames(at string) ([]string, error) {
 	return names, err
 }
 
-// readDocument sends the records of one JSON document.
-func readDocument(r io.Reader, opts Options, at *selector, send sender) error {
+// readDocument sends the records of one JSON document, which starts on the given line.
+func readDocument(r io.Reader, line int, opts Options, at *selector, send sender) error {
 	window, b := newBatch(), newBatch()
 	defer window.release()
 	w := walker{reader: r, buffer: window.data}
-	w.line, w.column = 1, 1
+	w.line, w.column = line, 1
 	w.yield = func(rec Record) error {
 		if len(b.Records) == batchRecords || (len(b.Records) > 0 && len(b.data)+len(rec.Raw) > cap(b.data)) {
 			full := b
@@ -159,6 +160,9 @@ func (w *walker) pieces(pointer string, visit func(Record) error) error {
 
 func (w *walker) piece(rec Record, visit func(Record) error) error {
 	c := w.peek()
+	if c == '"' {
+		return w.stringPieces(rec, visit)
+	}
 	if c != '{' && c != '[' {
 		return w.take(rec, visit)
 	}
@@ -180,7 +184,7 @@ func (w *walker) children(pointer string, visit func(key string, index int) erro
 		return w.fault(Limit, "", ErrTooDeep.Error())
 	}
 	defer func() { w.depth-- }()
-	closer, seen := byte(']'), map[string]bool{}
+	closer, seen := byte(']'), keySet{}
 	if w.peek() == '{' {
 		closer = '}'
 	}
@@ -211,8 +215,20 @@ func (w *walker) children(pointer string, visit func(key string, index int) erro
 	}
 }
 
+// keySet holds hashes, since an object that is too large to hold may have millions of keys.
+type keySet map[uint64]struct{}
+
+var keySeed = maphash.MakeSeed()
+
+// add reports whether the key is new.
+func (s keySet) add(key string) bool {
+	before := len(s)
+	s[maphash.String(keySeed, key)] = struct{}{}
+	return len(s) > before
+}
+
 // key takes a key and its colon.
-func (w *walker) key(pointer string, seen map[string]bool) (key string, err error) {
+func (w *walker) key(pointer string, seen keySet) (key string, err error) {
 	if w.peek() != '"' {
 		return "", w.unexpected(pointer, "a key in double quotes")
 	}
@@ -220,10 +236,9 @@ func (w *walker) key(pointer string, seen map[string]bool) (key string, err erro
 		if err := rec.Err(); err != nil {
 			return err
 		}
-		if key = string(Unquote(rec.Raw)); seen[key] {
+		if key = string(Unquote(rec.Raw)); !seen.add(key) {
 			return &Fault{DuplicateKey, rec.Line, rec.Column, pointer + "/" + Escape(key), duplicateMessage([]byte(key))}
 		}
-		seen[key] = true
 		return nil
 	})
 	if err != nil {

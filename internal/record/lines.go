@@ -7,7 +7,7 @@ import (
 )
 
 // readLines sends JSON Lines in batches of whole lines, which the workers cut up.
-func readLines(r io.Reader, at *selector, send sender) error {
+func readLines(r io.Reader, opts Options, at *selector, send sender) error {
 	b, line := newBatch(), 1
 	for {
 		var err error
@@ -25,6 +25,12 @@ func readLines(r io.Reader, at *selector, send sender) error {
 				return sendErr
 			}
 			return err
+		case end == 0 && len(b.data) >= LongLine && (opts.Pieces && at == nil || opts.SkipLong != nil && opts.SkipLong(b.data)):
+			if r, err = passLongLine(b.data, r, line, opts, send); err != nil {
+				return err
+			}
+			b, line = newBatch(), line+1
+			continue
 		case end == 0 && len(b.data) > MaxSize:
 			return tooLarge(line)
 		case end == 0:

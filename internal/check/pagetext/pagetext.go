@@ -80,9 +80,9 @@ type examination struct {
 
 func (e *examination) namedJSON() bool { return e.format == record.JSON || e.format == record.JSONL }
 
-// One JSON document is taken for a snapshot only if a page shows within so many bytes of its start.
-// That is more than the longest page.
-const headSize = 2 << 20
+// One JSON document or line is taken for a snapshot only if a page shows within so many bytes of its
+// start. That is more than the longest page.
+const headSize = record.LongLine
 
 var heads = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
 
@@ -108,7 +108,8 @@ func (e *examination) read(content io.Reader) error {
 			format = record.JSONL
 		}
 	}
-	err := record.Each(content, record.Options{Format: format, Split: true}, e.record)
+	noPages := func(head []byte) bool { return !certain && !study.MayHoldPages(head) }
+	err := record.Each(content, record.Options{Format: format, Split: true, SkipLong: noPages}, e.record)
 	err = cmp.Or(err, e.broken)
 	if _, broken := errors.AsType[*record.Fault](err); broken {
 		if !certain && !e.namedJSON() {
