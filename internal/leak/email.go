@@ -109,7 +109,7 @@ func mailDomain(text []byte, binary bool) int {
 			return mailDomain(text[:end-1], binary)
 		}
 		// A file may be named after an address, but "a@b.c.json" and "a@b.c.test" are none.
-		if all(last, isLower) && (reservedDomain(name) || fileExtensions.has(name) && dot < len("host.com")) {
+		if all(last, isLower) && (reservedDomain(name) || fileExtensions.has(name) && dot < len("uni.de")) {
 			return 0
 		}
 		end = anyDomain(text[:dot])

@@ -34,7 +34,7 @@ func ReadEnv(data []byte) []Known {
 		switch {
 		case entry.Name == "" || len(value) < 8 || placeholder(value):
 		case kind != noCredential && !reference(value) && !stockPasswords.has(lowered(value)) && !dummies.hasAny(wordsOf(value)),
-			opaque(value) && !settings.hasAny(words):
+			(opaque(value) || madeUp(value)) && !settings.hasAny(words):
 			known = append(known, entry.Known)
 		default:
 			for _, m := range builtIn().Find(value, Options{}) {
@@ -47,8 +47,13 @@ func ReadEnv(data []byte) []Known {
 	return known
 }
 
+// madeUp knows a password that a person chose: one long run of letters and digits.
+func madeUp(value []byte) bool {
+	return len(value) >= 12 && all(value, isAlnum) && has(value, isDigit) && has(value, isLetter)
+}
+
 var (
-	settings = vocabulary{words: `model revision commit sha version run dataset path dir image`}
+	settings = vocabulary{words: `model revision commit sha version run dataset path dir image name project experiment`}
 	dummies  = vocabulary{words: `empty needed required unused`}
 )
 

@@ -155,12 +155,12 @@ func TestRedactOptions(t *testing.T) {
 }
 
 func TestKnownSecrets(t *testing.T) {
-	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\n")
+	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer«digit:4»time\n")
 	var names []string
 	for _, k := range ReadEnv([]byte(env)) {
 		names = append(names, k.Name)
 	}
-	if fmt.Sprint(names) != "[A_KEY B URL]" {
+	if fmt.Sprint(names) != "[A_KEY B URL MYPASS]" {
 		t.Errorf("took %v from the .env file", names)
 	}
 	known, err := ReadKnown([]byte("# list\nodd%41\\nvalue\nNAME=\"quoted value\"\n"))

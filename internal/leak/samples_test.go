@@ -87,7 +87,7 @@ var leaks = map[Rule][]string{
 	Address: {
 		"«email».Then", "<«email»>", "«user»@«»163.com", "«user»@«»tessvale.ai,", "«user» [at] tessvale [dot] edu", "«user»&#64;tessvale.de",
 		"\x8c\x1b«email»\x94", "\xc1\xaa\xcf\xb5«email»\xbb\xf1", "me@«»«user».dev",
-		"\x00\x00«user»@«»tessvale.deq\x01", "{«user», b}@«»tessvale.edu", "«email».json", "«user»@«»x.ai", "_«user»@«»tessvale.de_",
+		"\x00\x00«user»@«»tessvale.deq\x01", "{«user», b}@«»tessvale.edu", "«email».json", "«user»@«»uni.de.json", "«user»@«»x.ai", "_«user»@«»tessvale.de_",
 	},
 	HomeFolder: {
 		"/home/«user»", "PATH=/bin:/Users/«user»/bin", `c:\users\«»tnorvik\new`, `D:\Users\«»Ruta Nyblom\a`, `\\wsl$\Ubuntu\home\«»nvarga\a`,
