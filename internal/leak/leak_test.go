@@ -155,7 +155,7 @@ func TestRedactOptions(t *testing.T) {
 }
 
 func TestKnownSecrets(t *testing.T) {
-	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer«digit:4»time\n")
+	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer2026time\n")
 	var names []string
 	for _, k := range ReadEnv([]byte(env)) {
 		names = append(names, k.Name)
