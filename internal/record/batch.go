@@ -19,9 +19,12 @@ type Options struct {
 	At string
 	// Pieces cuts a JSON document of any shape, or a long line, into small records, for a caller that only checks syntax.
 	Pieces bool
-	// SkipLong, if set, is shown the start of each line past LongLine, and says whether to pass over it.
-	SkipLong func(head []byte) bool
+	// Skip, if set, says which JSON Lines to pass over. It is shown many whole lines at a time, or the
+	// start of one that is past LongLine.
+	Skip func(text []byte) bool
 }
+
+func (o Options) skips(text []byte) bool { return o.Skip != nil && o.Skip(text) }
 
 // Batch is a run of records in the order of their file.
 type Batch struct {

@@ -17,15 +17,15 @@ func readLines(r io.Reader, opts Options, at *selector, send sender) error {
 		case line == 1 && isIndented(b.data[:end]):
 			return &Fault{Line: 1, Message: "a value runs over several lines, so this is not JSON Lines; name the file .json or set `format: json`"}
 		case isEnd(err):
-			b.prepare = splitLines(line, at)
+			b.prepare = splitLines(line, opts, at)
 			return send(b, true)
 		case err != nil:
-			b.data, b.prepare = b.data[:end], splitLines(line, at)
+			b.data, b.prepare = b.data[:end], splitLines(line, opts, at)
 			if sendErr := send(b, true); sendErr != nil {
 				return sendErr
 			}
 			return err
-		case end == 0 && len(b.data) >= LongLine && (opts.Pieces && at == nil || opts.SkipLong != nil && opts.SkipLong(b.data)):
+		case end == 0 && len(b.data) >= LongLine && (opts.Pieces && at == nil || opts.skips(b.data)):
 			if r, err = passLongLine(b.data, r, line, opts, send); err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func readLines(r io.Reader, opts Options, at *selector, send sender) error {
 		}
 		following := newBatch()
 		following.data = append(following.data, b.data[end:]...)
-		b.data, b.prepare = b.data[:end], splitLines(line, at)
+		b.data, b.prepare = b.data[:end], splitLines(line, opts, at)
 		line += bytes.Count(b.data, []byte{'\n'})
 		if err := send(b, false); err != nil {
 			return err
@@ -76,9 +76,11 @@ func grow(buffer []byte) []byte {
 	return append(make([]byte, 0, size), buffer...)
 }
 
-func splitLines(line int, at *selector) func(*Batch) error {
+func splitLines(line int, opts Options, at *selector) func(*Batch) error {
 	return func(b *Batch) error {
-		b.Records = slices.Grow(b.Records, min(bytes.Count(b.data, []byte{'\n'})+1, batchRecords))
+		if opts.skips(b.data) {
+			return nil
+		}
 		for rest := b.data; len(rest) > 0; line++ {
 			var text []byte
 			text, rest, _ = bytes.Cut(rest, []byte{'\n'})

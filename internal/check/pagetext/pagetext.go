@@ -108,8 +108,8 @@ func (e *examination) read(content io.Reader) error {
 			format = record.JSONL
 		}
 	}
-	noPages := func(head []byte) bool { return !certain && !study.MayHoldPages(head) }
-	err := record.Each(content, record.Options{Format: format, Split: true, SkipLong: noPages}, e.record)
+	noPages := func(text []byte) bool { return !certain && !study.MayHoldPages(text) }
+	err := record.Each(content, record.Options{Format: format, Split: true, Skip: noPages}, e.record)
 	err = cmp.Or(err, e.broken)
 	if _, broken := errors.AsType[*record.Fault](err); broken {
 		if !certain && !e.namedJSON() {
