@@ -33,7 +33,7 @@ func main() {
 	flag.StringVar(&o.jobs, "jobs", "", "run only these jobs; scan stands for every scan-* job")
 	flag.StringVar(&o.sizes, "sizes", "small,usual,large", "run at these sizes")
 	flag.StringVar(&o.tools, "tools", "", "run only these tools")
-	flag.StringVar(&o.out, "out", "results/bench/timings.jsonl", "the rows; those of other jobs, sizes and tools stay in it")
+	flag.StringVar(&o.out, "out", "results/timings.jsonl", "the rows; those of other jobs, sizes and tools stay in it")
 	flag.StringVar(&o.binary, "binary", "", "time this pubcheck, and build none")
 	flag.StringVar(&o.keep, "keep", "", "make the inputs in this folder and leave them there, for profiling")
 	flag.IntVar(&o.repetitions, "repetitions", 5, "the most runs of one tool on one input")
