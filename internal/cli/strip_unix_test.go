@@ -49,7 +49,7 @@ func TestStoppedStripIsFinishedByTheNextRun(t *testing.T) {
 					break
 				}
 			}
-			<-ended
+			_ = <-ended
 			for name, content := range out.files() {
 				if temporary := strings.Contains(name, "-tmp-"); temporary && c.signal == syscall.SIGINT {
 					t.Errorf("%s is left", name)

@@ -13,7 +13,7 @@ import (
 // Summary is data/strip-summary.json: what was removed, and the record by which a later run knows its own files.
 type Summary struct {
 	Version  int               `json:"version"`
-	Sets     map[string]Counts `json:",embed"` //nolint:staticcheck // the option is newer than the linter
+	Sets     map[string]Counts `json:",embed"`
 	Rules    RuleCounts        `json:"rules,omitzero"`
 	Redacted Redactions        `json:"redacted"`
 	Files    []FileHash        `json:"files"`
