@@ -17,7 +17,7 @@ type Check struct {
 	Rules []output.Rule
 	// Leaks marks a check that also sees excluded files, git's history and commit messages.
 	Leaks bool
-	// Idle marks a check that lacks an input from the command line, and so does not run.
+	// Idle marks a check that lacks an input from the command line, and so can find nothing.
 	Idle bool
 	// Start prepares one run. An error is a fault in the configuration, and ends the run.
 	Start func(*Release) (Examiner, error)

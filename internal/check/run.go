@@ -77,7 +77,7 @@ type runner struct {
 
 func (r *runner) start(checks []Check) error {
 	for _, check := range checks {
-		if check.Idle || !slices.ContainsFunc(check.Rules, func(rule output.Rule) bool { return r.release.Selected(rule.Check) }) {
+		if !slices.ContainsFunc(check.Rules, func(rule output.Rule) bool { return r.release.Selected(rule.Check) }) {
 			continue
 		}
 		examiner, err := check.Start(r.release)

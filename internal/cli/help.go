@@ -23,10 +23,16 @@ func (c command) helpText() string {
 	}
 	for _, sub := range c.subcommands {
 		write("  %s %s %s\t%s\n", c.name, sub.name, sub.args, sub.summary)
+		for _, inner := range sub.subcommands {
+			write("  %s %s %s %s\t%s\n", c.name, sub.name, inner.name, inner.args, inner.summary)
+		}
 	}
 	write("\nFlags:\n")
 	for _, flag := range c.allFlags() {
-		write("  %s\n", flag)
+		// urfave/cli spells a repeatable flag twice.
+		names, usage, _ := strings.Cut(flag.String(), "\t")
+		names, _, _ = strings.Cut(names, " [ ")
+		write("  %s\t%s\n", names, usage)
 	}
 	write(exitHelp)
 	_ = table.Flush() // a strings.Builder does not fail

@@ -41,15 +41,15 @@ func TestStoppedStripIsFinishedByTheNextRun(t *testing.T) {
 
 			command := exec.Command("pubcheck", "strip", raw.dir, out.dir)
 			raw.must(command.Start())
-			ended := make(chan error, 1)
-			go func() { ended <- command.Wait() }()
+			ended := make(chan bool, 1)
+			go func() { ended <- command.Wait() == nil }()
 			for len(ended) == 0 {
 				if seen, _ := filepath.Glob(filepath.Join(out.dir, c.once)); len(seen) > 0 {
 					_ = command.Process.Signal(c.signal) // it may have ended by now
 					break
 				}
 			}
-			_ = <-ended
+			<-ended
 			for name, content := range out.files() {
 				if temporary := strings.Contains(name, "-tmp-"); temporary && c.signal == syscall.SIGINT {
 					t.Errorf("%s is left", name)

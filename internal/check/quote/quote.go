@@ -33,6 +33,12 @@ func New(texts *private.Texts) check.Check {
 	return check.Check{
 		Rules: []output.Rule{quoted}, Leaks: true, Idle: texts == nil,
 		Start: func(release *check.Release) (check.Examiner, error) {
+			if texts == nil {
+				if len(release.Config.Strip) > 0 || len(release.Studies()) > 0 {
+					release.Note("Quotations of the private pages were not searched for; --raw DIR does that.")
+				}
+				return check.Examiner{}, nil
+			}
 			return check.Examiner{Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
 				reader := partReader{Texts: texts, release: release, commit: file.Commit, part: part}
 				return reader.read
