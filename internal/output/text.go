@@ -55,7 +55,9 @@ func (r *Result) Text(w io.Writer, style Style) error {
 	page.folded()
 	page.remedies(len(r.Findings) > 0 && r.Scan != nil)
 	for _, text := range r.Notes {
-		page.linef("%s %s", style.Paint("note:", color.Faint), Plain(text))
+		if !style.Quiet {
+			page.linef("%s %s", style.Paint("note:", color.Faint), Plain(text))
+		}
 	}
 	for _, text := range r.totals() {
 		page.linef("%s", Plain(text))
