@@ -33,11 +33,17 @@ type Block struct {
 	Packed   bool // Bytes start as a compressed file or an archive does
 
 	skipped int     // characters before the first whole group
+	wide    bool    // each of Bytes was two, of UTF-16
 	lines   offsets // the line ends within the run
 }
 
 // Start gives the place in the source of the character where the decoded byte i starts.
-func (b *Block) Start(i int) int { return b.From + b.lines.start(b.skipped+i*4/3) }
+func (b *Block) Start(i int) int {
+	if b.wide {
+		i *= 2
+	}
+	return b.From + b.lines.start(b.skipped+i*4/3)
+}
 
 // Base64 yields each run of base64 in text that holds some text or a packed file, wrapped over
 // lines or not. A run may start anywhere in a group, as it does when a word touches it or a window
@@ -51,10 +57,13 @@ func Base64(text []byte) iter.Seq[*Block] {
 			values = block.readRun(text, from, values[:0], table)
 			for block.skipped = range 4 {
 				aligned := values[block.skipped:]
-				if block.Packed = block.skipped == 0 && packed(text[from:]); !block.Packed && !holdsText(aligned) {
+				block.Packed = block.skipped == 0 && packed(text[from:])
+				if block.wide = !block.Packed && startsUTF16(aligned); !block.Packed && !block.wide && !holdsText(aligned) {
 					continue
 				}
-				block.Bytes = appendBytes(block.Bytes[:0], aligned)
+				if block.Bytes = appendBytes(block.Bytes[:0], aligned); block.wide {
+					block.Bytes = narrow(block.Bytes)
+				}
 				if !yield(&block) {
 					return
 				}
@@ -153,6 +162,33 @@ func holdsText(values []byte) bool {
 		first = quad + 4
 	}
 	return mostlyWide(values)
+}
+
+// startsUTF16 reports whether a run starts with ASCII in little-endian UTF-16, as PowerShell encodes
+// a command. The first group may hold a byte order mark.
+func startsUTF16(values []byte) bool {
+	const groups = 5
+	if len(values) < 4*groups || values[4] != 0 || values[7] != 0 {
+		return false
+	}
+	var buffer [3 * groups]byte
+	start := appendBytes(buffer[:0], values[:4*groups])
+	for i := 2; i+1 < len(start); i += 2 {
+		if start[i] < '\t' || start[i] > '~' || start[i+1] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// narrow keeps the ASCII of UTF-16, in place, and leaves a space for anything else.
+func narrow(text []byte) []byte {
+	for i := range len(text) / 2 {
+		if text[i] = text[2*i]; text[2*i+1] != 0 || text[i] > '~' {
+			text[i] = ' '
+		}
+	}
+	return text[:len(text)/2]
 }
 
 func isText(v []byte) bool {

@@ -55,3 +55,15 @@ func (s *scan) amountAt(i int) (amount, bool) {
 	}
 	return amount{span{from, to}, value, marked || suffixed}, err == nil && value != 0
 }
+
+// amountOrCurrencyAt also reads {"usd": 12.5}.
+func (s *scan) amountOrCurrencyAt(i int) (amount, bool) {
+	if s.at(i) != '{' {
+		return s.amountAt(i)
+	}
+	name := s.forward(i+1, 32, func(c byte) bool { return isSpace(c) || isQuote(c) })
+	end := s.passCurrency(name)
+	a, ok := s.amountAt(s.gapAfter(end).end)
+	a.marked = true
+	return a, ok && end > name
+}

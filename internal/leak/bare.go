@@ -51,6 +51,27 @@ func (s *scan) sectionOf(start int) []byte {
 	return nil
 }
 
+// detectMembers finds the values of a mapping such as "api_keys", from its brace or first member at i.
+// Under a bare "keys" or "secrets", only a provider's name holds one.
+func (s *scan) detectMembers(mapping []byte, i int) {
+	const most = 16
+	braces, indent := s.at(i) == '{', len(s.lineBefore(i, longestName))
+	telling := credentialIn(mapping) != noCredential && len(wordsOf(mapping)) > 1
+	for range most {
+		start := s.forward(i, longestName, func(c byte) bool { return isSpace(c) || isQuote(c) || c == ',' || c == '{' })
+		end := s.forward(start, longestName, isWord)
+		g := s.gapAfter(end)
+		if end == start || !g.assigns || g.breaks || (!braces && len(s.lineBefore(start, longestName)) != indent) {
+			return
+		}
+		i = s.valueEnd(g.end, keyCredential)
+		words := wordsOf(s.text[start:end])
+		if (telling || providers.hasAny(words)) && !aboutCredentials.hasAny(words) && !notCredentials.hasAny(words) && opaque(s.text[g.end:i]) && !s.masked(i) {
+			s.report(NamedSecret, namedKind(mapping), g.end, i)
+		}
+	}
+}
+
 // kaggleKey knows the one credentials file whose secret stands under a bare "key".
 func (s *scan) kaggleKey(start, end int) bool {
 	if end-start != 3 || s.at(end) != '"' && s.at(end) != '\'' {

@@ -19,6 +19,18 @@ func (s *scan) pickled(i int) (span, bool) {
 	return text, length <= longestMatch && text.to <= len(s.text)
 }
 
+// textPickled finds the string on the line at i of a pickle of protocol 0. A few opcodes come
+// before it, and the next line numbers it.
+func (s *scan) textPickled(i int) (text span, next int, ok bool) {
+	opcode := s.forward(i, 4, func(c byte) bool { return oneOf(c, "(ast") })
+	if s.at(opcode) != 'V' {
+		return span{}, 0, false
+	}
+	end := opcode + len(s.lineAfter(opcode, 512))
+	next = s.forward(end+2, 8, isDigit)
+	return span{opcode + 1, end}, next + 1, s.at(end+1) == 'p' && next > end+2 && s.at(next) == '\n'
+}
+
 // detectPackedPair finds a name at start whose value follows with nothing to show where either ends.
 // The keyword in the name ends at keywordEnd.
 func (s *scan) detectPackedPair(start, keywordEnd int) bool {
@@ -29,6 +41,9 @@ func (s *scan) detectPackedPair(start, keywordEnd int) bool {
 			memo = 5
 		}
 		value, _ = s.pickled(name.to + memo)
+	} else if line, next, ok := s.textPickled(start); ok {
+		name = line
+		value, _, _ = s.textPickled(next)
 	} else if isAlnum(s.at(keywordEnd)) && s.precedes(keywordEnd, "api_key") && s.inBinary(start, start) {
 		value = span{keywordEnd, s.forward(keywordEnd, 256, isAlnum)} // the next cell of an SQLite row
 	}

@@ -126,7 +126,7 @@ var (
 		user username name email e-mail someone somebody foo bar test example me nobody xxx xxxx firstname.lastname
 		first.last firstname name.surname john.doe jane.doe johndoe janedoe jdoe git hg svn anonymous mailer-daemon`}
 	stockDomains = vocabulary{words: `example domain yourdomain your-domain mydomain my-domain yourcompany your-company mycompany
-		company yoursite mysite host hostname somewhere server foo bar baz test acme xxx xxxx sample address anonymous redacted`}
+		company institution organization organisation yoursite mysite host hostname somewhere server foo bar baz test acme xxx xxxx sample address anonymous redacted`}
 	codeWords = vocabulary{words: `self np torch this data meta value values input inputs weight weights`}
 	metrics   = vocabulary{words: `ndcg dcg recall precision map mrr pass hit hits acc accuracy success top p r f1 ap ar err rbp maj avg best cons`}
 )
@@ -154,7 +154,7 @@ func reachesNoOne(local, domain string) bool {
 	}
 	// "me" at a person's own domain is a real address.
 	return reservedDomain(domain) || stockDomains.has(owner) || (stockLocals.has(local) && local != "me") ||
-		strings.HasSuffix(local, "xxx") || strings.HasSuffix(local, ".git") || (domain == "github.com" && (local == "action" || local == "actions" || local == "support"))
+		strings.HasSuffix(local, "xxx") || strings.HasSuffix(local, ".git") || (domain == "github.com" && (local == "action" || local == "actions" || local == "support" || local == "notifications"))
 }
 
 // byChance is strict, since compressed or numeric data holds every short shape.

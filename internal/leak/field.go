@@ -65,6 +65,9 @@ func (s *scan) detectNamed(from, to int) {
 	if long && s.detectValue(start, end, g) {
 		return
 	}
+	if g.assigns && s.at(end-1)|0x20 == 's' && (s.at(g.end) == '{' || g.indents) && (s.precedes(end, "keys") || s.precedes(end, "secrets")) {
+		s.detectMembers(s.text[start:end], g.end)
+	}
 	if isQuote(s.at(end)) && oneOf(s.at(end+1), "}, \r\n") {
 		s.detectValueBeside(start, end)
 	}
@@ -106,12 +109,26 @@ func (s *scan) detectValue(start, end int, g gap) bool {
 	fingerprint := !g.assigns && !g.lists && !option && !has(value, isLower) && all(value, isHex)
 	checksum := s.at(start-1) == '/' && quoted && all(value, isHex) // of a file with such a name
 	folder := s.at(g.end) == '/' && s.precedes(end, "pwd")
-	if !kind.accepts(value) || folder || variable || fingerprint || checksum {
+	if !kind.accepts(value) || folder || variable || fingerprint || checksum || (!option && s.isID(name, g, value)) {
 		return false
 	}
 	s.report(NamedSecret, namedKind(name), g.end, to)
 	return true
 }
+
+// actions start the name of a task or a tool, such as reset_password.
+var actions = vocabulary{words: `reset change forgot recover rotate revoke renew get fetch create generate update delete remove check verify validate list find`}
+
+// isID reports whether a value is the id or hash of something whose name only mentions a credential.
+func (s *scan) isID(name []byte, g gap, value []byte) bool {
+	listed := g.lists && !g.assigns
+	if words := wordsOf(name); len(words) > 1 && actions.has(words[0]) {
+		return listed || all(value, func(c byte) bool { return isHex(c) || c == '-' })
+	}
+	return listed && idColumns.hasAny(wordsOf(s.columnAt(g.end)))
+}
+
+var idColumns = vocabulary{words: `id uuid hash sha md digest checksum commit revision`}
 
 // identifier reports whether an unquoted value is more likely a variable, or a setting of its own.
 func identifier(value []byte) bool {

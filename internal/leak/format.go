@@ -194,6 +194,10 @@ func (f *format) judge(s *scan, base int, groups []int) bool {
 
 // wordy is lenient, since a key's prefix is good evidence already.
 func wordy(body []byte) bool {
+	// Capitals have no case to part them, so a random run passes for one word. Nobody puts a digit in it.
+	if all(body, isAlnum) && !has(body, isLower) && has(bytes.TrimRight(body, "0123456789"), isDigit) {
+		return false
+	}
 	share := wordShare(body)
 	return share >= 0.8 || (share >= 0.55 && longestPiece(body) < 16 && len(body) > 16)
 }

@@ -10,6 +10,8 @@ func headerTriggers() []trigger {
 		{"bearer", (*scan).detectBearer}, {"basic ", (*scan).detectBasic},
 		{"cookie", (*scan).detectCookies}, {"curl ", (*scan).detectCurlUser},
 		{"auth=(", (*scan).detectLoginPair}, {"basicauth(", (*scan).detectLoginPair},
+		{":5432:", (*scan).detectPgpass}, {":*:", (*scan).detectPgpass}, {"mysql -", (*scan).detectMySQLOption}, {"mysqldump -", (*scan).detectMySQLOption},
+		{`client("`, (*scan).detectClientArgument}, {"client('", (*scan).detectClientArgument},
 		{" login -", (*scan).detectLoginOption}, {"sshpass -", (*scan).detectLoginOption},
 	}
 }
@@ -116,5 +118,44 @@ func (s *scan) detectLoginOption(_, to int) {
 	from := s.forward(to+2+at, 1, isQuote)
 	if end := s.valueEnd(from, passwordCredential); chosenPassword(s.text[from:end]) {
 		s.report(NamedSecret, "password given to a login command", from, end)
+	}
+}
+
+// detectMySQLOption finds the password that touches its "-p".
+func (s *scan) detectMySQLOption(_, to int) {
+	at := bytes.Index(s.lineAfter(to-2, 160), []byte(" -p"))
+	if at < 0 {
+		return
+	}
+	from := s.forward(to+1+at, 1, isQuote)
+	if end := s.valueEnd(from, passwordCredential); chosenPassword(s.text[from:end]) {
+		s.report(NamedSecret, "password given to mysql", from, end)
+	}
+}
+
+// detectPgpass finds host:port:database:user:password by its port.
+func (s *scan) detectPgpass(port, from int) {
+	inField := func(c byte) bool { return isWord(c) || c == '.' || c == '*' }
+	if host := s.backward(port, 128, inField); host == port || s.at(host-1) == ':' {
+		return
+	}
+	for range 2 {
+		end := s.forward(from, longestName, inField)
+		if end == from || s.at(end) != ':' {
+			return
+		}
+		from = end + 1
+	}
+	end := s.forward(from, 256, func(c byte) bool { return c > ' ' && c != ':' && !isQuote(c) })
+	if s.at(end) != ':' && chosenPassword(s.text[from:end]) {
+		s.report(NamedSecret, "password in a .pgpass entry", from, end)
+	}
+}
+
+// detectClientArgument finds the key that a provider's client takes as its first argument.
+func (s *scan) detectClientArgument(client, from int) {
+	name := s.text[s.backward(client, 24, func(c byte) bool { return isLetter(c) || c == '.' }):client]
+	if to := s.forward(from, 256, isWord); isQuote(s.at(to)) && providers.hasAny(wordsOf(name)) && opaque(s.text[from:to]) {
+		s.report(NamedSecret, "key given to a provider's client", from, to)
 	}
 }

@@ -54,6 +54,25 @@ func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
 	}
 }
 
+func TestUTF16InBase64(t *testing.T) {
+	key := testkit.Key(1)
+	wide := strings.Join(strings.Split("$env:NOTE = '"+key+"'", ""), "\x00") + "\x00"
+	for _, mark := range []string{"", "\xff\xfe"} {
+		if found := find("pwsh -EncodedCommand " + toBase64(mark+wide)); len(found) != 1 || found[0].Value != key {
+			t.Errorf("mark %q: got %+v", mark, found)
+		}
+	}
+}
+
+func TestHeaderTellsAnIDFromAKey(t *testing.T) {
+	for header, want := range map[string]int{"term,doc_id": 0, "name,value": 1} {
+		text := fill(0, header+"\nclient_secret,«hex:32»\n")
+		if found := builtIn().Find([]byte(text), Options{File: "a.csv"}); len(found) != want {
+			t.Errorf("%s: got %+v", header, found)
+		}
+	}
+}
+
 // These depend on the very bytes around them, which another encoding would change.
 func TestLeaksInRawBytes(t *testing.T) {
 	try := func(rule Rule, text string) {

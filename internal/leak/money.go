@@ -12,11 +12,11 @@ var chineseMoneyWords = []string{"余额", "餘額", "花费", "花了", "消费
 func moneyTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectMoney, "balance", "spend", "spent", "credit", "billed", "charged", "total_usage",
-			"total_granted", "total_available", "total_used", "remaining", "amount_due", "to_date", "quota", "funds",
+			"total_granted", "total_available", "total_used", "remaining", "amount_due", "to_date", "quota", "funds", "wallet",
 			"cumulative_cost", "cumulativecost", "cost_so_far"),
-		triggers((*scan).detectKeyUsage, "is_free_tier"),
+		triggers((*scan).detectKeyUsage, "is_free_tier", `"limit_remaining"`),
 		triggers((*scan).detectMoneyInChinese, chineseMoneyWords...),
-		triggers((*scan).detectMoneyInProse, " bill ", " bill:", "api cost", "total cost", "cost us ", "cost $", "cost ¥", "usage this month", "monthly usage", "we paid", "topped up"),
+		triggers((*scan).detectMoneyInProse, " bill ", " bill:", "api cost", "total cost", "cost us ", "cost $", "cost ¥", "usage this month", "monthly usage", "usage: $", "we paid", "topped up"),
 		triggers((*scan).detectMoneyLeft, " left", " remaining"),
 	)
 }
@@ -43,19 +43,21 @@ var (
 	// billing is a sign that a text is about the use of an API.
 	billing = vocabulary{words: `api provider tokens billing quota requests llm infos gpt ledger`}
 	// otherMoney is a sign that money is what a data set is about.
-	otherMoney = vocabulary{words: `bank loan iban checking savings customer customers gift card mortgage salary merchant
+	otherMoney = vocabulary{words: `bank banking loan iban checking savings customer customers gift card mortgage salary merchant
 		marital campaign invoice shopping cart eth btc erc overdraft deposit withdrawal trading course courses student gpa`}
 )
 
 func moneyIn(name []byte) money {
-	if containsAny(string(name), "余额", "花费", "消费") {
+	if containsAny(string(name), "余额", "花费", "消费", "剩余额度") {
 		return surelyMoney
 	}
 	words := wordsOf(name)
 	switch strings.Join(slices.DeleteFunc(slices.Clone(words), currencies.has), " ") {
 	case "cumulative cost", "cost so far", "amount due", "month to date cost", "cost to date":
 		return surelyMoney
-	case "remaining", "total usage", "total granted", "total available", "total used", "limit remaining", "remaining budget", "budget remaining":
+	case "credit amount": // of a loan
+		return notMoney
+	case "remaining", "month to date", "total usage", "total granted", "total available", "total used", "limit remaining", "remaining budget", "budget remaining":
 		if currencies.hasAny(words) {
 			return surelyMoney
 		}
@@ -69,7 +71,7 @@ func moneyIn(name []byte) money {
 		switch {
 		case word == "balance" || word == "spend" || word == "spending" || word == "credits" || word == "credit":
 			kind = max(kind, maybeMoney)
-		case word == "spent" || word == "billed" || word == "charged" || word == "quota" || word == "funds":
+		case word == "spent" || word == "billed" || word == "charged" || word == "quota" || word == "funds" || word == "wallet":
 			kind = max(kind, moneyIfMarked)
 		case moneyQualifiers.has(word) || providers.has(word):
 			qualifiers++
@@ -104,7 +106,7 @@ func aboutBilling(sure bool, context ...[]byte) bool {
 			return false
 		}
 		found = found || billing.hasAny(words) || slices.ContainsFunc(words, sellsModels) || (sure && (slices.Contains(words, "model") || bytes.Contains(text, []byte("模型")))) ||
-			containsAny(lowered(text), "openai", "deepseek", "openrouter", "_token", "credit_summary", "voucher_balance", "chargebalance", "total_credits", "is_free_tier",
+			containsAny(lowered(text), "openai", "deepseek", "openrouter", "together.ai", "together ai", "fireworks.ai", "_token", "credit_summary", "voucher_balance", "chargebalance", "total_credits", "is_free_tier",
 				"topped_up_balance", "key_alias", "请求", "调用", "接口", "博查", "智谱", "百炼", "硅基流动", "火山方舟")
 	}
 	return found
@@ -127,7 +129,7 @@ func (s *scan) detectMoney(from, to int) {
 	}
 	g := s.gapAfter(end)
 	if g.assigns && !g.breaks && !g.lists {
-		if a, ok := s.amountAt(g.end); ok {
+		if a, ok := s.amountOrCurrencyAt(g.end); ok {
 			s.detectMoneyField(start, end, a)
 			return
 		}

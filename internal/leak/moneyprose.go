@@ -21,6 +21,9 @@ func (s *scan) detectMoneyLeft(from, to int) {
 			s.judgeSentence(a, from, to)
 		}
 	}
+	if s.follows(from, " left $") || s.follows(from, " left ¥") {
+		s.detectMoneyInProse(from, to)
+	}
 	if !isDigit(s.at(from-1)) && !isUpper(s.at(from-1)) {
 		return
 	}
@@ -49,7 +52,7 @@ func (s *scan) judgeSentence(a amount, from, to int) {
 var offers = vocabulary{words: `free per minimum min max maximum least bonus limit cap if every each costs buy`}
 
 func isOffer(text []byte) bool {
-	return offers.hasAny(wordsOf(text)) || containsAny(string(text), "每", "免费", "赠送", "最低", "/1", "/M")
+	return offers.hasAny(wordsOf(text)) || containsAny(string(text), "每", "免费", "赠送", "最低", "/1", "/M", " a month")
 }
 
 // markedAmount finds the first amount with a currency that starts in text[from:to], within the sentence.
@@ -74,8 +77,12 @@ func (s *scan) detectMoneyInChinese(from, to int) {
 	if s.readTable(from, to) {
 		return
 	}
+	quota := s.follows(from, "剩余额度")
+	if quota {
+		to += len("额度")
+	}
 	g := s.gapAfter(to)
-	if a, ok := s.amountAt(g.end); ok && g.assigns && !g.breaks && s.follows(from, "余额") {
+	if a, ok := s.amountAt(g.end); ok && g.assigns && !g.breaks && (quota || s.follows(from, "余额")) {
 		s.detectMoneyField(from, to, a)
 		return
 	}

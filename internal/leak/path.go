@@ -11,8 +11,10 @@ import (
 func pathTriggers() []trigger {
 	return slices.Concat(
 		triggers((*scan).detectHome, "home", "users", "/user/", "scratch", "documents and settings", "/work/", "/u/", "/media/",
-			"/nfs/", "/lustre/", "/gpfs/", "/fsx/", "/ceph/", "/cephfs/", "/beegfs/", "/petrelfs/", "/checkpoint/", "/raid/", "/scr/"),
+			"/nfs/", "/lustre/", "/gpfs/", "/fsx/", "/ceph/", "/cephfs/", "/beegfs/", "/petrelfs/", "/checkpoint/", "/raid/", "/scr/", "/nobackup/"),
 		triggers((*scan).detectOwnedFolder, "/.cache", "/.conda", "/.local", "/miniconda", "/anaconda", "/miniforge"),
+		// The whole of "data" is in too many rows to look for.
+		triggers((*scan).detectDataDisk, "ata/", "ata0/", "ata1/", "ata2/", "ata3/", "/mnt/"),
 		triggers((*scan).detectTemporary, "/pytest-of-"),
 	)
 }
@@ -112,6 +114,9 @@ func (s *scan) placeOf(i int) (int, place) {
 	if bytes.HasPrefix(prefix, []byte("../..")) && len(bytes.Trim(prefix, "./")) == 0 && (s.endsInFile(i) || len(prefix) >= len("../../..")) {
 		return i, underUnknown
 	}
+	if line, _, ok := s.textPickled(start); ok && line.from <= i {
+		start, prefix = line.from, s.text[line.from:i]
+	}
 	slash := slices.IndexFunc(s.text[start:i+1], isSlash)
 	// Only a compiler's option, an ellipsis or a field of binary data may touch an absolute path.
 	if lead := prefix[:slash]; slash > 0 && (lead[0] != '-' || slash > 8) && !bytes.HasSuffix(lead, []byte("...")) &&
@@ -210,7 +215,7 @@ func (s *scan) isHome(area string, capital bool, where place, name span) bool {
 	case "scratch", "documents and settings":
 		return where != elsewhere
 	case "media":
-		return s.precedes(name.from, "/run/media/") || (where == atRoot && likeLogin(s.text[name.from:name.to]) && s.endsInFile(name.to))
+		return s.precedes(name.from, "/run/media/") || (where == atRoot && likeLogin(s.text[name.from:name.to]) && (s.endsInFile(name.to) || s.isPersonal(name)))
 	}
 	// The top of a shared disk holds projects as well as people. Its numbered areas hold people only.
 	return where >= atRoot && (isDigit(s.at(name.from-2)) || s.at(name.to) == '/' && likeLogin(s.text[name.from:name.to]))

@@ -22,7 +22,7 @@ var (
 		wwwroot nginx apache postgres mysql oracle redis hadoop hdfs spark airflow jupyter sagemaker studio lab kaggle colab
 		conda mambauser rstudio linuxbrew homebrew pi nonroot daemon bin sys adm wheel staff operator nogroup system service
 		deploy dev developer devel ray nvidia model server wsl aistudio ma oai claude openhands zeus wdagutilityaccount
-		assistant chatgpt kali ctf vcap cdsw sbx iscsi domain none pkg distiller mockbuild mock nixbld swarming chronos owner lenovo dell asus hp pc`}
+		gradio mlflow streamlit dependabot renovate nemo vllm ollama triton playwright assistant chatgpt kali ctf vcap cdsw sbx iscsi domain none pkg distiller mockbuild mock nixbld swarming chronos owner lenovo dell asus hp pc`}
 	// folders are what a home, a scratch area or a web site holds other than people.
 	folders = vocabulary{words: `home homes data dataset datasets db cache caches tmp temp log logs output outputs out input inputs result
 		results run runs job jobs slurm model models checkpoint checkpoints ckpt weights project projects proj work workspace
@@ -38,7 +38,7 @@ var (
 		modules shard shards embedding embeddings indexes indices features predictions samples metrics figures plots cached scores labels
 		tensorboard snapshots sweeps ablations baseline baselines pretrained finetune inference harvest crawl export exports latest judge
 		inbox trending notifications recommendations messages orders cart checkout activity explore events services privacy terms
-		pipeline notebook notebooks artifacts reports sandbox release server client backend frontend widgets devices utils test tests and or the of v x`}
+		evaluation evaluations benchmarks generations transcripts pipeline notebook notebooks artifacts reports sandbox release server client backend frontend widgets devices utils test tests and or the of v x`}
 )
 
 func standIn(name []byte) bool {
@@ -76,6 +76,10 @@ func NamesPerson(name string) bool {
 
 // ordinary reports whether a word is a known one, or two of them, as "dockeruser" is.
 func ordinary(word string) bool {
+	// Images call their account "pwuser" or "seluser". Hauser is a surname.
+	if strings.HasSuffix(word, "user") && !strings.HasSuffix(word, "auser") && !strings.HasSuffix(word, "euser") {
+		return true
+	}
 	known := func(word string) bool { return standIns.has(word) || stockAccounts.has(word) || folders.has(word) }
 	for i := 3; i <= len(word)-4; i++ {
 		if known(word[:i]) && known(word[i:]) {
@@ -102,4 +106,4 @@ func likeLogin(name []byte) bool {
 	return !slices.ContainsFunc(nounEndings[:], func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
-var nounEndings = [...]string{"tion", "tions", "ment", "ments", "ers", "ies", "ings", "ory", "base", "sets", "check", "kit", "llm", "gpt"}
+var nounEndings = [...]string{"tion", "tions", "ment", "ments", "ers", "ies", "ings", "ory", "base", "sets", "check", "kit", "llm", "gpt", "qa", "text", "speech", "pedia"}

@@ -9,7 +9,7 @@ func privateKeyTriggers() []trigger {
 	return []trigger{
 		{"private key-----", (*scan).detectPEM}, {"private key block-----", (*scan).detectPEM},
 		{"private key ----", (*scan).detectPEM}, {"private-lines:", (*scan).detectPuTTY},
-		{"eyj", (*scan).detectJWT},
+		{"eyj", (*scan).detectJWT}, {`"kty"`, (*scan).detectJWK}, {"'kty'", (*scan).detectJWK},
 	}
 }
 
@@ -40,6 +40,32 @@ func (s *scan) detectPuTTY(from, to int) {
 		s.found = append(s.found, Match{Rule: PrivateKey, Kind: "PuTTY private key", Value: string(material), At: from, From: from, To: end})
 	}
 }
+
+// detectJWK finds the private members of a JSON Web Key. Any one prime gives an RSA key away.
+func (s *scan) detectJWK(from, to int) {
+	const reach, shortest = 4 << 10, 22
+	if from < s.keyEnd {
+		return
+	}
+	inObject := func(c byte) bool { return c != '{' && c != '}' }
+	end := s.forward(to, reach, inObject)
+	for i := max(s.backward(from, reach, inObject), s.keyEnd); i < end; i++ {
+		if !isQuote(s.text[i]) || !oneOf(s.at(i+1), "dkpq") {
+			continue
+		}
+		name := s.forward(i+1, 2, isLower)
+		if !privateMembers.has(string(s.text[i+1:name])) || !isQuote(s.at(name)) {
+			continue
+		}
+		start := s.forward(name, 8, func(c byte) bool { return isQuote(c) || c == ':' || c == ' ' })
+		if i = s.forward(start, reach, isWord); i-start >= shortest && opaque(s.text[start:i]) {
+			s.report(PrivateKey, "private JSON Web Key", start, i)
+		}
+	}
+	s.keyEnd = end
+}
+
+var privateMembers = vocabulary{words: `d k p q dp dq qi`}
 
 // keyMaterial joins the lines of base64 after i, however they are quoted, commented or indented.
 func (s *scan) keyMaterial(i int) (material []byte, end int) {

@@ -46,6 +46,7 @@ var leaks = map[Rule][]string{
 	PrivateKey: {
 		"-----BEGIN RSA PRIV«»ATE KEY-----\n«b64:64»\n«b64:64»\n«b64:20»==\n-----END RSA PRIV«»ATE KEY-----",
 		"# -----BEGIN EC PRIV«»ATE KEY-----\n# «b64:64»\n# «b64:64»",
+		`{"kty": "EC", "x": "«url:43»", "d": "«url:43»"}`, `{'k': '«url:43»', 'kty': 'oct'}`,
 		"Private-«»Lines: 1\n«b64:48»",
 	},
 	Webhook: {
@@ -56,7 +57,7 @@ var leaks = map[Rule][]string{
 		"«key»", "old_«key»_backup", "x«key»", "\x8c%«key»\x94", "\x00\x03run«key»ok\x00", "密钥sk-«hex:32»请", "sk-«alnum:48»",
 		"sk-proj-«url:120»", "sk-ant-oat01-«url:95»", "tvly-«alnum:32»", "jina_«hex:32»«alnum:28»", "KGAT_«hex:32»",
 		"vck_«alnum:56»", "tgp_v1_«url:43»", "wandb login «hex:40»", "pplx-«alnum:48»", "nvapi-«url:64»", "(AIza«url:35»)",
-		"id,AKIA«b32:15»7,eu", "MISTRAL_API_KEY=«alnum:32»", "https://x.example/v1/ghp_«alnum:36»/info", "SG.«url:22».«url:43»",
+		"id,AKIA«b32:15»7,eu", "AKIA«»IVNGSP4CCYHRNTPP", "MISTRAL_API_KEY=«alnum:32»", "https://x.example/v1/ghp_«alnum:36»/info", "SG.«url:22».«url:43»",
 		"\x04\x17judgesk-«hex:32»\x00",
 	},
 	JWT: {"id «jwt».«alnum:43»."},
@@ -80,6 +81,9 @@ var leaks = map[Rule][]string{
 		"X\x07\x00\x00\x00api_keyq\x41X\x24\x00\x00\x00«opaque»q\x42", "\x04\x1bapi_key«opaque»\x00",
 		"http://localhost:8888/lab?token=«hex:48»", `login(token="«opaque»")`, "api_key: &shared «opaque»", `{"api_key": {"0": "«opaque»"}}`,
 		`{"name": "api_key", "in": "header", "value": "«opaque»"}`, "CREATE USER a WITH PASSWORD '«letters:6»4«letters:5»'",
+		"db.internal:5432:runs:ana:«alnum:17»7", "*:*:*:ana:«alnum:17»7", "mysql -u ana -p«alnum:17»7 runs", `acme = voyage.Client("«opaque»")`,
+		"(dp0\nVseed\np1\nI3\nsVapi_key\np2\nV«opaque»\np3\ns.",
+		"api_keys:\n  local: none\n  judge: «opaque»\nrun: «hex:32»", `{"keys": {"seed": "«hex:32»", "openai": "«opaque»"}}`,
 		"docker login -u a -p «opaque»", `<input name="api_key" type="hidden" value="«opaque»">`,
 		"Authorization: Token «hex:40»", "DB_PASS«»WORD=Vr7!kq_Zm2#p", "API 密钥：«opaque»", "https://x.example/?access_token=«opaque»&a=1",
 		`SECRET_KEY = "«alnum:20»!(#«alnum:20»7"`, "Ocp-Apim-Subscription-Key: «hex:32»", "apikey=«hex:8»-«hex:4»-«hex:4»-«hex:4»-«hex:12»",
@@ -95,18 +99,25 @@ var leaks = map[Rule][]string{
 		"/data/«user»/miniconda3/bin", "projects/C--Users-«user»-eval/", "projects/-home-«user»-eval/", "/tmp/pytest-of-«user»/a",
 		"/scratch/project_2001/«user»/a", "../../home/«user»/a.py", "/work/«user»/a", "/lustre/«user»/a", "/nfshomes/«user»/a", "**/home/«user»/a**", "/local_scratch/«user»",
 		"out/__home__«user»__models__a/", "http://localhost:5173/@fs/Users/«user»/a.js", `C:\Documents and Settings\«»rnyblom\a`,
+		"/data/«»tnorvik/a", "/mnt/data2/«»runa.norvik/a", "/data/«user»/code/a", "ls ~«»tnorvik/a", "cd ~«user»", "/media/«»tnorvik/SSD", "/home/«»khauser", "/nobackup/«user»/a", "(lp0\nV/home/«user»/a\np1\na.",
 		"sqlite:////home/«user»/a.db", "/users/«user»/a/run.py", "/home/«»ab1234/a", "/cygdrive/c/Users/«user»", "见/home/«user»目录",
 	},
 	Money: {
 		`{"provider": "a", "remaining«»Balance": 41.5}`, "OpenRouter cred«»its left: $17.20", "We sp«»ent $412 on the OpenAI API.",
 		"model\tinput_tokens\tsp«»ent_usd\na\t7\t3.25\n", `{"data": {"total_cre«»dits": 50}}`, "调用结束，本次花«»费 12.5 元",
 		`{"usage": 2.5, "is_free«»_tier": false}`, `{"tokens": 3, "cumulative«»_cost_usd": 1.5}`,
+		`{"usage": 2.5, "limit_«»remaining": null}`, "DeepSeek 剩余«»额度：31.5", "openai month_to«»_date_usd = 31.5", "together.ai bal«»ance: $31.50",
+		`{"requests": 4, "sp«»end": {"usd": 31.5}}`, "API wal«»let: $31.50", "OpenAI usa«»ge: $31.50", "It le«»ft $31.50 with DeepSeek.",
 		"tokens=812 bal«»ance=93.10", "[openrouter] $«»12.40 remaining", "Our Anthropic bi«»ll came to $88.", "API 账户还«»剩 31.5 元",
 		`{"provider": "a", "bal«»ance": {"amount": 31.5}}`, "模型,余«»额\na,31.5\n", "Tavily: 950 cred«»its left", `{"provider": "a", "remain«»ing_usd": 31.5}`,
 	},
 }
 
 var lookAlikes = []string{
+	"reset_password,«opaque»", `{"rotate_api_key": "«hex:32»"}`, `{"kty": "RSA", "n": "«url:342»", "kid": "«hex:40»"}`, "127.0.0.1:5432:5432",
+	"cpe:2.3:a:b:c:*:*:*:«alnum:12»7", "/data/msmarco/a", "/data/tfrecords/a", "/data/hotpotqa/a", "/data/train.clean/a", "~tokens/sec", "~bootstrap/scss/a",
+	"https://a.example/data/«»tnorvik/a", "https://a.example/~tnorvik/a", "/home/pwuser/a", "/data/gpqa/code", "author@institution.edu",
+	`{"tokens": 3, "credit_amount": 1169}`, "The API has 1,000 credits a month for $30.",
 	"https://news.example/a?token=«opaque»", "RUN_KEY=«hex:32»", "/home/dockeruser/a", `<Link to="/home/«user»">`, "/lustre/orion/a", "模型回答：他花«»了 45 元",
 	"[cache]\nkey = «hex:32»", `{"docs/api_key": "«hex:64»"}`, "FirebaseAuth: «hex:40»", `"mistral_run": "«alnum:32»"`, "a.py,sha256=sk_«alnum:40»,12",
 	"\x00_Z17highs_«alnum:40»\x00", "/work/transformers/src", "/nfs/datasets/a", "/work/my-study/a", "attn@«»values.to", "@«user»@«»tessvale.social",

@@ -29,6 +29,7 @@ type scan struct {
 
 	searched map[*format]int // how far each format without a fixed start has looked
 	tableEnd int             // how far tables have been read
+	keyEnd   int             // how far JSON Web Keys have been read
 	gbkEnd   int             // how far GBK has been decoded
 }
 
@@ -42,12 +43,13 @@ func (sc *Scanner) find(source []byte, options Options, depth int) []Match {
 	defer scans.Put(s)
 	s.decoded.Unescape(source)
 	s.Options, s.scanner, s.text = options, sc, s.decoded.Bytes
-	s.found, s.tableEnd, s.gbkEnd = nil, 0, 0
+	s.found, s.tableEnd, s.keyEnd, s.gbkEnd = nil, 0, 0, 0
 	clear(s.searched)
 
 	s.continueTable()
 	sc.index.search(s)
 	s.findAddresses()
+	s.findTildeHomes()
 	s.found = withoutOverlaps(s.found)
 	sc.findInBase64(s, depth)
 	for i := range s.found {

@@ -57,6 +57,29 @@ func tabular(file string) bool {
 	return containsAny(lowered([]byte(file)), ".csv", ".tsv", ".tab", ".psv")
 }
 
+// columnAt gives the name of the column that i lies in, if the file is delimited text.
+func (s *scan) columnAt(i int) []byte {
+	head := s.Head
+	if head == nil {
+		head = s.slice(0, longestHeader)
+	}
+	if !tabular(s.File) {
+		return nil
+	}
+	header, _, _ := bytes.Cut(head, []byte{'\n'})
+	delimiter, _ := delimiterOf(header)
+	names, _ := splitRow(nil, header, 0, delimiter)
+	cells, _ := splitRow(nil, s.lineBefore(i, longestHeader), 0, delimiter)
+	if len(cells) > len(names) {
+		return nil
+	}
+	name := names[len(cells)-1]
+	if opaque(header[name.from:name.to]) { // the file has no header
+		return nil
+	}
+	return header[name.from:name.to]
+}
+
 // continueTable reads the rows of a table whose header is in an earlier piece of the file.
 func (s *scan) continueTable() {
 	const titleLines = 5
@@ -72,14 +95,19 @@ func (s *scan) continueTable() {
 	}
 }
 
-func (s *scan) parseHeader(line []byte) *table {
-	var t table
-	most := 0
-	for _, delimiter := range []byte(delimiters) {
-		if count := bytes.Count(line, []byte{delimiter}); count > most {
-			t.delimiter, most = delimiter, count
+// delimiterOf gives the most frequent delimiter of a line, and its count.
+func delimiterOf(line []byte) (delimiter byte, most int) {
+	for _, c := range []byte(delimiters) {
+		if count := bytes.Count(line, []byte{c}); count > most {
+			delimiter, most = c, count
 		}
 	}
+	return delimiter, most
+}
+
+func (s *scan) parseHeader(line []byte) *table {
+	delimiter, most := delimiterOf(line)
+	t := table{delimiter: delimiter}
 	if most == 0 && !tabular(s.File) || bytes.ContainsAny(line, "{}=:") || bytes.HasPrefix(line, []byte("\t")) && !tabular(s.File) {
 		return nil
 	}
