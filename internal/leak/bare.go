@@ -64,7 +64,9 @@ func (s *scan) detectMembers(mapping []byte, i int) {
 		if end == start || !g.assigns || g.breaks || (!braces && len(s.lineBefore(start, longestName)) != indent) {
 			return
 		}
-		i = s.valueEnd(g.end, keyCredential)
+		if i = s.valueEnd(g.end, keyCredential); i == g.end {
+			return // a nested mapping
+		}
 		words := wordsOf(s.text[start:end])
 		if (telling || providers.hasAny(words)) && !aboutCredentials.hasAny(words) && !notCredentials.hasAny(words) && opaque(s.text[g.end:i]) && !s.masked(i) {
 			s.report(NamedSecret, namedKind(mapping), g.end, i)
