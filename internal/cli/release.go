@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/output"
 	"pubcheck/internal/pack"
 )
@@ -113,13 +114,10 @@ func (in *invocation) checkAndVerify(subject *subject, raw string) (*output.Resu
 func archiveWithin(dir, archive string) []string {
 	resolve := func(path string) string {
 		path, _ = filepath.Abs(path)
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return resolved
-		}
-		return path
+		return ospath.Resolve(path)
 	}
-	below, err := filepath.Rel(resolve(dir), filepath.Join(resolve(filepath.Dir(archive)), filepath.Base(archive)))
-	if archive == "" || err != nil || !filepath.IsLocal(below) {
+	below, within := ospath.Below(resolve(dir), filepath.Join(resolve(filepath.Dir(archive)), filepath.Base(archive)))
+	if archive == "" || !within {
 		return nil
 	}
 	return []string{filepath.ToSlash(below)}

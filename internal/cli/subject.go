@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/ospath"
 	"pubcheck/internal/pack"
 	"pubcheck/internal/suggest"
 	"pubcheck/internal/tree"
@@ -112,7 +113,7 @@ func commonRoot(args []string) (root string, paths []string, err error) {
 
 func holdsAll(dir string, paths []string) bool {
 	for _, path := range paths {
-		if below, err := filepath.Rel(dir, path); err != nil || !filepath.IsLocal(below) {
+		if _, within := ospath.Below(dir, path); !within {
 			return false
 		}
 	}

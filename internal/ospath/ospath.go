@@ -19,6 +19,12 @@ func Cause(err error) error {
 	return err
 }
 
+// Below returns the way from dir to name, and whether it stays within dir. It goes by spelling alone.
+func Below(dir, name string) (way string, within bool) {
+	way, err := filepath.Rel(dir, name)
+	return way, err == nil && filepath.IsLocal(way)
+}
+
 // Holds reports whether a path, which need not exist, is a folder or lies in it, whatever links lead there.
 func Holds(folder fs.FileInfo, name string) bool {
 	// The system follows "..", so that other spellings of a folder cannot hide it.

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pubcheck/internal/ospath"
 )
 
 // An unpacked archive brings a .git of a stranger's making, which can name any other repository on the machine.
@@ -72,8 +74,8 @@ func resolve(from, name string) string {
 }
 
 func holds(dir, name string) bool {
-	inside, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(inside)
+	_, within := ospath.Below(dir, name)
+	return within
 }
 
 // hasPipe reports whether a named pipe stands where git reads a file. Git would wait on it for ever.
