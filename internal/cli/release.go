@@ -95,13 +95,12 @@ func (in *invocation) checkAndVerify(subject *subject, raw string) (*output.Resu
 	if err != nil {
 		return nil, err
 	}
-	verified, err := in.verify(subject)
+	verified, _, err := in.verify(subject)
 	if err != nil {
 		return nil, err
 	}
-	// The checks have reported the manifest and what is missing from the tree, under the allow list.
+	// The checks have reported the manifest, under the allow list.
 	verified.Findings = slices.DeleteFunc(verified.Findings, func(f output.Finding) bool { return f.Check == "manifest" })
-	verified.Unread = slices.DeleteFunc(verified.Unread, func(gap output.Gap) bool { return slices.Contains(subject.Unread, gap) })
 	result.Add(verified)
 	result.Strict, result.FiguresOptional = in.Bool("strict"), true
 	if len(verified.Figures)+len(verified.Unread) == 0 {

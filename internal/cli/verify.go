@@ -60,10 +60,11 @@ func runVerify(in *invocation) (output.Exit, error) {
 	if !subject.whole {
 		return output.Unfinished, fmt.Errorf("%s is neither a folder nor an archive; name the folder that holds pubcheck.yaml", target)
 	}
-	result, pages, err := in.verifyPages(subject)
+	result, pages, err := in.verify(subject)
 	if err != nil {
 		return output.Unfinished, err
 	}
+	result.Unread = append(result.Unread, subject.Unread...)
 	if len(result.Figures) == result.Tally(output.Uncovered) && len(result.Unread) == 0 {
 		result.Notes = append(result.Notes, "verify needs claims in pubcheck.yaml, or a study's run with its rows and report.json; pubcheck init starts the first")
 	}
@@ -76,13 +77,8 @@ func runVerify(in *invocation) (output.Exit, error) {
 	return result.Exit(), view.Write(in.stdout, result, pages, mask)
 }
 
-// verify is the step that release runs. With nothing to verify, the result has no figures.
-func (in *invocation) verify(s *subject) (*output.Result, error) {
-	result, _, err := in.verifyPages(s)
-	return result, err
-}
-
-func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, error) {
+// verify is also a step of release. With nothing to verify, the result has no figures.
+func (in *invocation) verify(s *subject) (*output.Result, []*claim.Page, error) {
 	tolerance := in.Float64("tolerance")
 	if !(tolerance >= 0) || math.IsInf(tolerance, 0) {
 		return nil, nil, errors.New("--tolerance must be a number from 0 up, such as 1e-6")
@@ -114,7 +110,7 @@ func (in *invocation) verifyPages(s *subject) (*output.Result, []*claim.Page, er
 
 	// The manifest comes last, so that it is held against the updated files.
 	result.Add(pack.Verify(s.Tree))
-	result.Unread = slices.Concat(result.Unread, checker.Unread, s.Unread)
+	result.Unread = append(result.Unread, checker.Unread...)
 	for _, page := range checker.Pages {
 		result.Findings = append(result.Findings, page.Findings...)
 	}
