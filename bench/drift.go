@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"pubcheck/bench/corpus"
-	"pubcheck/internal/harvest"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/harvest"
 )
 
 // driftJobs compare a published study with a later harvest. A finding is a lost block.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/files/atomicfile"
 )
 
 // Row is one run of one tool; timings.schema.json describes it.

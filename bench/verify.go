@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"pubcheck/bench/corpus"
-	"pubcheck/internal/report"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/report"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pubcheck/internal/harvest"
+	"pubcheck/internal/study/harvest"
 )
 
 // Keys says whether a corpus has fake keys in it.

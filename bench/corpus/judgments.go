@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"pubcheck/internal/harvest"
-	"pubcheck/internal/stats"
+	"pubcheck/internal/study/harvest"
+	"pubcheck/internal/verify/stats"
 )
 
 type judgment struct {

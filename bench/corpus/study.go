@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"pubcheck/internal/harvest"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/harvest"
 )
 
 // Where Study puts its one run.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/harvest"
+	"pubcheck/internal/study/harvest"
 )
 
 // judge says, from 0 to 1, how well a text matches a question.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"pubcheck/internal/harvest"
-	"pubcheck/internal/report"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/harvest"
+	"pubcheck/internal/study/report"
 )
 
 // The times are fixed so that the files are; nothing was fetched at them.

@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/harvest"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/harvest"
 )
 
 //go:embed source

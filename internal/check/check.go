@@ -6,9 +6,9 @@ import (
 	"io/fs"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 // Check is a set of rules that share their work. It never opens the release's files, prints or exits.

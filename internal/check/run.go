@@ -12,10 +12,10 @@ import (
 	"sync"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 // Each file in work may hold a decoder's window, so more of them would break the bound on memory.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/suggest"
+	"pubcheck/internal/text/suggest"
 )
 
 // Selection holds the name of every check, and whether it is to run.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"sync"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 )
 
 const shareBlock = 1 << 20

@@ -12,9 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/atomicfile"
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/output"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/drift"
-	"pubcheck/internal/fetch"
+	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/output"
 )
 

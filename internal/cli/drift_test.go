@@ -15,7 +15,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 	"pubcheck/internal/testkit"

@@ -8,11 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/atomicfile"
 	"pubcheck/internal/config"
+	"pubcheck/internal/draft"
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
-	"pubcheck/internal/scaffold"
-	"pubcheck/internal/tree"
 )
 
 func initCommand() command {
@@ -23,8 +23,8 @@ pubcheck.yaml that binds the two and outlines a claim for each table of numbers 
 Markdown files. It overwrites nothing.`,
 		formats: []string{"text", "json"},
 		flags: []cli.Flag{
-			switchFlag("workflow", "also write "+scaffold.WorkflowName),
-			switchFlag("notice", "also write "+scaffold.NoticeName),
+			switchFlag("workflow", "also write "+draft.WorkflowName),
+			switchFlag("notice", "also write "+draft.NoticeName),
 		},
 		run: runInit,
 	}
@@ -45,7 +45,7 @@ func runInit(in *invocation) (output.Exit, error) {
 		return output.Unfinished, err
 	}
 	defer func() { _ = release.Close() }()
-	plan, err := scaffold.Draft(in.ctx(), release.Files, scaffold.Options{
+	plan, err := draft.Draft(in.ctx(), release.Files, draft.Options{
 		Workflow: in.Bool("workflow"), Notice: in.Bool("notice"),
 		Exists: func(name string) bool {
 			_, err := release.Root.Lstat(filepath.FromSlash(name))
@@ -64,7 +64,7 @@ func runInit(in *invocation) (output.Exit, error) {
 	return output.Passed, printPlan(in, plan)
 }
 
-func printPlan(in *invocation, plan *scaffold.Plan) error {
+func printPlan(in *invocation, plan *draft.Plan) error {
 	if in.format() == "json" {
 		for i, gap := range plan.Skipped {
 			plan.Skipped[i] = output.Gap{Path: mask(gap.Path), Reason: mask(gap.Reason)}

@@ -6,10 +6,10 @@ import (
 	"os"
 
 	"pubcheck/internal/check/all"
-	"pubcheck/internal/leak"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/private"
-	"pubcheck/internal/unwrap"
+	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/private"
 )
 
 const maxSecretsFile = 16 << 20

@@ -13,8 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/leak"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak"
 )
 
 // invocation is one run of a command. The embedded Context gives the flags' values, and its own

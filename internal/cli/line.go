@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/output"
-	"pubcheck/internal/suggest"
+	"pubcheck/internal/text/suggest"
 )
 
 // commandLine is what was typed, sorted out. urfave/cli reads flags only before the first argument

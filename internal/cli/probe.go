@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/output"
-	"pubcheck/internal/probe"
+	"pubcheck/internal/study/probe"
 )
 
 func probeCommand() command {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
-	"pubcheck/internal/query"
-	"pubcheck/internal/tree"
+	"pubcheck/internal/verify/query"
 )
 
 // listTables stands in place of SQL, as in SQLite's shell.

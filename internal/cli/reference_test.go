@@ -11,9 +11,9 @@ import (
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/check/all"
-	"pubcheck/internal/claim"
 	"pubcheck/internal/output"
 	"pubcheck/internal/testkit"
+	"pubcheck/internal/verify/claim"
 )
 
 var updateDocs = flag.Bool("update-docs", false, "rewrite the generated parts of the reference pages")

@@ -9,9 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/pack"
 	"pubcheck/internal/output"
-	"pubcheck/internal/pack"
 )
 
 func releaseCommand() command {

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/ospath"
-	"pubcheck/internal/pack"
-	"pubcheck/internal/suggest"
-	"pubcheck/internal/tree"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/pack"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/text/suggest"
 )
 
 // subject is what a command examines: a folder, some files of one, git's index, or an archive.

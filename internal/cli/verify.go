@@ -10,12 +10,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/atomicfile"
-	"pubcheck/internal/claim"
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/pack"
 	"pubcheck/internal/output"
-	"pubcheck/internal/pack"
-	"pubcheck/internal/report"
-	"pubcheck/internal/view"
+	"pubcheck/internal/study/report"
+	"pubcheck/internal/verify/claim"
+	"pubcheck/internal/verify/view"
 )
 
 const defaultTolerance = 1e-6

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pubcheck/internal/suggest"
+	"pubcheck/internal/text/suggest"
 )
 
 // binder is a type that reads itself from a node.

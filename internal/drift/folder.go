@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"pubcheck/internal/fetch"
+	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/output"
 )
 

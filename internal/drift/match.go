@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // match follows one published page through a comparison.

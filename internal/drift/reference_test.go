@@ -18,9 +18,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/gzip"
 
-	"pubcheck/internal/fetch"
+	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/testkit"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 func load[T any](t *testing.T, elements ...string) (value T) {

@@ -14,11 +14,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/atomicfile"
-	"pubcheck/internal/ospath"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Restorer writes a study's snapshots again, with the text of each block that was found.

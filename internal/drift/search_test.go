@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 func markOf(t interface{ Fatal(...any) }, units []uint16, start int) fingerprint {

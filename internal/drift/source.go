@@ -5,11 +5,11 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"pubcheck/internal/extract"
-	"pubcheck/internal/fetch"
+	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/study/extract"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Source gives the later state of pages. It is safe for concurrent use.

@@ -9,12 +9,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"pubcheck/internal/fetch"
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/drift/fetch"
+	"pubcheck/internal/drift/warc"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
-	"pubcheck/internal/unwrap"
-	"pubcheck/internal/warc"
 )
 
 // capture is the last usable record of one URL.

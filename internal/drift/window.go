@@ -4,7 +4,7 @@ import (
 	"unicode/utf8"
 
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // What is known about one UTF-16 unit of a page.

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/study"
 )
 

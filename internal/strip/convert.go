@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
 )
 

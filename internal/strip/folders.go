@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/files/ospath"
 )
 
 // RefuseProgram returns an error if a path names compiled code, for which the user meant another strip.

@@ -4,8 +4,8 @@ import (
 	"io"
 	"math"
 
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
 	"pubcheck/internal/study"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"sync"
 
-	"pubcheck/internal/leak"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/scan/leak"
 )
 
 // The account check must tell a provider's bill from other money, and lets limits pass. In a

@@ -13,9 +13,9 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // ErrWrongBlock marks a raw block whose offsets or hash do not fit its text.

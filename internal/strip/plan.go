@@ -11,12 +11,12 @@ import (
 	"unicode/utf8"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/field"
-	"pubcheck/internal/leak"
-	"pubcheck/internal/ospath"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/study"
-	"pubcheck/internal/unwrap"
 )
 
 // source is a regular file of the raw folder.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/field"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Private is one text of a raw folder that a release may not repeat.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/leak"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // text writes a JSON string, and reports whether it stays. Most strings are copied here and redacted

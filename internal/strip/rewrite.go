@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"pubcheck/internal/field"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
-	"pubcheck/internal/wtf8"
+	"pubcheck/internal/text/wtf8"
 )
 
 // treatment is how the records of one file are rewritten.

@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io"
 
-	"pubcheck/internal/leak"
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/study"
-	"pubcheck/internal/unwrap"
 )
 
 // copyRunFile publishes a file of a run that is not JSON. Text is redacted. Anything else, such as

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 	"pubcheck/schemas"
 )
 

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/field"
+	"pubcheck/internal/data/field"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 )

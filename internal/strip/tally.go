@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"pubcheck/internal/field"
-	"pubcheck/internal/leak"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/scan/leak"
 )
 
 // Counts says what was removed from the snapshots and labels of one set.

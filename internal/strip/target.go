@@ -15,8 +15,8 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"pubcheck/internal/atomicfile"
-	"pubcheck/internal/ospath"
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/study"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/field"
-	"pubcheck/internal/record"
-	"pubcheck/internal/suggest"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/suggest"
 )
 
 // unmatched refuses each pointer of the rules that met no value: a typo would publish the text.

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 )
 
 // Kind says which format a file of a study has.

@@ -3,7 +3,7 @@ package study
 import (
 	"bytes"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 )
 
 // TextKind says why a value of a snapshot may not be published.

@@ -12,9 +12,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/field"
-	"pubcheck/internal/record"
-	"pubcheck/internal/unwrap"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/unwrap"
 )
 
 // MaxDocument is the largest snapshot, label or task file that is read, after decompression.

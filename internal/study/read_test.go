@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 )
 
 func TestReadDocumentKeepsEveryByteAndTheError(t *testing.T) {

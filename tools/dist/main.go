@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"pubcheck/internal/cli"
-	"pubcheck/internal/pack"
-	"pubcheck/internal/tree"
+	"pubcheck/internal/files/pack"
+	"pubcheck/internal/files/tree"
 )
 
 func main() {

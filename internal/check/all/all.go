@@ -4,17 +4,17 @@ package all
 import (
 	"pubcheck/internal/check"
 	"pubcheck/internal/check/citation"
-	"pubcheck/internal/check/consistency"
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
 	"pubcheck/internal/check/leaks"
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/manifest"
-	"pubcheck/internal/check/pagetext"
 	"pubcheck/internal/check/quote"
-	"pubcheck/internal/check/studyschema"
-	"pubcheck/internal/leak"
-	"pubcheck/internal/private"
+	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/private"
+	"pubcheck/internal/study/consistency"
+	"pubcheck/internal/study/pagetext"
+	"pubcheck/internal/study/studyschema"
 )
 
 // Inputs are what some checks get from the command line.

@@ -11,9 +11,9 @@ import (
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 // FileName is the only name under which GitHub and Zenodo look for a citation.

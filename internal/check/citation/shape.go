@@ -11,7 +11,7 @@ import (
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/output"
-	"pubcheck/internal/suggest"
+	"pubcheck/internal/text/suggest"
 )
 
 // A shape reports whatever keeps a value from having it. The format is written as shapes and not as

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/record"
-	"pubcheck/internal/schema"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
 )
 
 // wordForTable speaks of cells and columns, where the schema's message has values and keys.

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 // New returns the check.

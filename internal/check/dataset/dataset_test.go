@@ -12,9 +12,9 @@ import (
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 	"pubcheck/internal/testkit"
-	"pubcheck/internal/tree"
 )
 
 func run(t *testing.T, files map[string]string) *output.Result {

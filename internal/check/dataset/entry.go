@@ -15,10 +15,10 @@ import (
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
-	"pubcheck/internal/schema"
-	"pubcheck/internal/unwrap"
 )
 
 // entry is one item of `datasets`, and what its files have shown so far.

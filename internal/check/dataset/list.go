@@ -3,8 +3,8 @@ package dataset
 import (
 	"fmt"
 
+	"pubcheck/internal/data/schema"
 	"pubcheck/internal/output"
-	"pubcheck/internal/schema"
 )
 
 // asRows runs a reading of rows under a schema, which may be nil, that is either for one row or for

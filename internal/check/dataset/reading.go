@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
-	"pubcheck/internal/schema"
 )
 
 // Validate reports where the records of a JSON or JSON Lines file fail a schema; a JSON document is

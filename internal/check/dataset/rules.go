@@ -1,9 +1,9 @@
 package dataset
 
 import (
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
-	"pubcheck/internal/schema"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
 	"pubcheck/internal/output"
-	"pubcheck/internal/record"
-	"pubcheck/internal/schema"
 )
 
 // runTable validates a table's rows as objects.

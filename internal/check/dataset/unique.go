@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"pubcheck/internal/record"
+	"pubcheck/internal/data/record"
 )
 
 // fileKey, among the unique keys, stands for the record's file.

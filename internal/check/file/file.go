@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/config"
-	"pubcheck/internal/tree"
+	"pubcheck/internal/files/tree"
 )
 
 // run checks files that exist only as a list, since a disk may not hold their names, or have room for their sizes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/atomicfile"
+	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/output"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/leak"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak"
 )
 
 func finding(file int, value string) output.Finding {

@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/chunk"
-	"pubcheck/internal/leak"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
+	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/window"
 )
 
 // New returns the check. It also searches for the known secrets, literally.
@@ -57,7 +57,7 @@ func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error 
 }
 
 func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, found *partFindings) error {
-	find := func(w *chunk.Window) []leak.Match {
+	find := func(w *window.Window) []leak.Match {
 		options := options
 		options.Head = w.Head
 		matches := e.scanner.Find(w.Data, options)
@@ -65,7 +65,7 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 		return matches
 	}
 	unopened := false
-	return chunk.Scan(r, find, func(w *chunk.Window, matches []leak.Match) {
+	return window.Scan(r, find, func(w *window.Window, matches []leak.Match) {
 		for _, m := range matches {
 			switch {
 			case !w.Owns(m.At):
@@ -84,7 +84,7 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 	})
 }
 
-func describe(part unwrap.Part, m leak.Match, at chunk.Position) output.Finding {
+func describe(part unwrap.Part, m leak.Match, at window.Position) output.Finding {
 	severity, message := output.Error, m.Kind
 	if hint := m.Hint(); hint != "***" {
 		message += " " + hint
@@ -106,7 +106,7 @@ func describe(part unwrap.Part, m leak.Match, at chunk.Position) output.Finding 
 		at.Pointer = strings.Join(tokens, "/")
 	}
 	if part.Kind != unwrap.Content {
-		message, at = message+", in the "+part.Label, chunk.Position{}
+		message, at = message+", in the "+part.Label, window.Position{}
 	}
 	return rules[m.Rule].Finding(severity, part.Path, m.Value, message).At(at.Line, at.Column, at.Pointer)
 }

@@ -1,8 +1,8 @@
 package leaks
 
 import (
-	"pubcheck/internal/leak"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak"
 )
 
 const revoke = "Revoke it, since deleting it does not undo a push, then remove it or read it from the environment."

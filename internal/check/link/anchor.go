@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"pubcheck/internal/markdown"
-	"pubcheck/internal/unwrap"
+	"pubcheck/internal/data/document/markdown"
+	"pubcheck/internal/files/unwrap"
 )
 
 // followAnchor looks for an anchor in a Markdown file, or in the README that a folder shows.

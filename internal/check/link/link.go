@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 var (

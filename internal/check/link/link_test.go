@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pubcheck/internal/markdown"
+	"pubcheck/internal/data/document/markdown"
 )
 
 func TestLineEndsDoNotMatter(t *testing.T) {

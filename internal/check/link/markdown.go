@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
-	"pubcheck/internal/markdown"
+	"pubcheck/internal/data/document/markdown"
 )
 
 // link is one relative destination, as the page's HTML would have it.

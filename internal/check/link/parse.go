@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"pubcheck/internal/markdown"
+	"pubcheck/internal/data/document/markdown"
 )
 
 func parse(source []byte) (ast.Node, error) {

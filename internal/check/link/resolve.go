@@ -11,9 +11,9 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
-	"pubcheck/internal/suggest"
-	"pubcheck/internal/tree"
+	"pubcheck/internal/text/suggest"
 )
 
 // resolver follows links through the release. It lists each folder, and reads each target's anchors, at most once.

@@ -3,7 +3,7 @@ package manifest
 
 import (
 	"pubcheck/internal/check"
-	"pubcheck/internal/pack"
+	"pubcheck/internal/files/pack"
 )
 
 // New returns the check, which reports changed, missing and extra files. It passes a folder without a manifest.

@@ -9,13 +9,13 @@ import (
 	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/chunk"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/passage"
-	"pubcheck/internal/private"
+	"pubcheck/internal/scan/passage"
+	"pubcheck/internal/scan/private"
+	"pubcheck/internal/scan/window"
 	"pubcheck/internal/study"
-	"pubcheck/internal/tree"
-	"pubcheck/internal/unwrap"
 )
 
 // Passages past this many in one file are folded into one finding.
@@ -60,7 +60,7 @@ type partReader struct {
 }
 
 func (r *partReader) read(content io.Reader) error {
-	err := chunk.Scan(content, r.find, func(window *chunk.Window, matches []passage.Match) {
+	err := window.Scan(content, r.find, func(window *window.Window, matches []passage.Match) {
 		for _, match := range matches {
 			start := window.Locate(match.Start)
 			// A match may begin in the key before a snippet, so its middle says where it stands.
@@ -76,13 +76,13 @@ func (r *partReader) read(content io.Reader) error {
 	return err
 }
 
-func (r *partReader) find(window *chunk.Window) []passage.Match {
+func (r *partReader) find(window *window.Window) []passage.Match {
 	return slices.DeleteFunc(r.Pages.Find(window.Data), func(match passage.Match) bool {
 		return !window.Owns(match.Start) || r.Snippets.Holds(match)
 	})
 }
 
-func (r *partReader) report(match passage.Match, at chunk.Position) {
+func (r *partReader) report(match passage.Match, at window.Position) {
 	if r.restHash != nil {
 		r.rest.More++
 		_, _ = r.restHash.Write(match.Letters)
@@ -90,7 +90,7 @@ func (r *partReader) report(match passage.Match, at chunk.Position) {
 	}
 	message := fmt.Sprintf("quotes the private text at %s (length %s)", match.Source, output.Grouped(match.Length))
 	if r.part.Kind != unwrap.Content {
-		message, at = "the "+r.part.Label+" "+message, chunk.Position{}
+		message, at = "the "+r.part.Label+" "+message, window.Position{}
 	}
 	finding := quoted.Finding(output.Error, r.part.Path, string(match.Letters), message).At(at.Line, at.Column, at.Pointer)
 	finding.Commit = r.commit

@@ -1,0 +1,131 @@
+package draft
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/sync/errgroup"
+
+	"pubcheck/internal/check/dataset"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/output"
+	"pubcheck/internal/study"
+)
+
+// family is the files that one schema serves.
+type family struct {
+	source   // with the shapes and counts of all files together
+	paths    []string
+	patterns []string // match these files and no others
+	name     string
+}
+
+func (f *family) schemaPath() string { return "schemas/" + f.name + ".schema.json" }
+
+func (f *family) extent() string {
+	return output.Count(f.records, "record") + " in " + output.Count(len(f.paths), "file")
+}
+
+// Files are read this many at a time, so that only so many shapes wait to be merged.
+const filesAtOnce = 256
+
+// survey reads the data files and sorts them into families. A study's files have their schemas already.
+func survey(ctx context.Context, files []tree.File) ([]*family, []output.Gap, error) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	studies := study.Find(paths)
+	candidates := slices.DeleteFunc(slices.Clone(files), func(file tree.File) bool {
+		inStudy := func(s *study.Study) bool { return s.Locate(file.Path).Kind != study.Unknown }
+		return file.Link != "" || file.Excluded || file.Size == 0 || !mayBeData(file.Path) ||
+			!dataset.IsData(file.Path) || dataset.IsFixture(file.Path) || slices.ContainsFunc(studies, inStudy)
+	})
+	var families []*family
+	skipped, byPlace := []output.Gap{}, map[string][]*family{}
+	for chunk := range slices.Chunk(candidates, filesAtOnce) {
+		sources, errs := readSources(ctx, chunk)
+		for i, s := range sources {
+			if s == nil {
+				if !errors.Is(errs[i], errNotData) {
+					skipped = append(skipped, output.Gap{Path: chunk[i].Path, Reason: errs[i].Error()})
+				}
+				continue
+			}
+			place := s.place()
+			if k := slices.IndexFunc(byPlace[place], func(f *family) bool { return f.shape.resembles(s.shape) }); k >= 0 {
+				byPlace[place][k].add(s)
+				continue
+			}
+			f := &family{source: *s, paths: []string{s.path}}
+			families, byPlace[place] = append(families, f), append(byPlace[place], f)
+		}
+	}
+	for _, f := range families {
+		f.patterns = patternsFor(f.paths, paths)
+	}
+	return families, skipped, ctx.Err()
+}
+
+func readSources(ctx context.Context, files []tree.File) ([]*source, []error) {
+	sources, errs := make([]*source, len(files)), make([]error, len(files))
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	for i, file := range files {
+		workers.Go(func() error {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				sources[i], errs[i] = readSource(file)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // each file's error is in errs
+	return sources, errs
+}
+
+// place is what the files of a family must share besides their keys.
+func (s *source) place() string {
+	top, _, _ := strings.Cut(path.Dir(s.path), "/")
+	return fmt.Sprint(top, "/", strings.Count(s.path, "/"), "/", s.format, "/", record.FormatOf(s.path), s.header)
+}
+
+func (f *family) add(s *source) {
+	f.paths, f.records = append(f.paths, s.path), f.records+s.records
+	f.shape.merge(s.shape)
+}
+
+// nameFamilies gives each family a name of its own, fit for a file and for SQL, from its path.
+func nameFamilies(families []*family, occupied func(*family) bool) {
+	taken := map[string]bool{}
+	for _, f := range families {
+		segments := strings.Split(record.Uncompressed(generalize(f.paths)), "/")
+		if last := len(segments) - 1; record.FormatOf(segments[last]) != "" {
+			segments[last] = strings.TrimSuffix(segments[last], path.Ext(segments[last]))
+		}
+		base := ""
+		for i := len(segments) - 1; i >= 0 && (base == "" || taken[base]); i-- {
+			base = strings.Trim(identifier(segments[i])+"_"+base, "_")
+		}
+		base = cmp.Or(base, "data")
+		f.name = base
+		for n := 2; taken[f.name] || occupied(f); n++ {
+			f.name = fmt.Sprint(base, "_", n)
+		}
+		taken[f.name] = true
+	}
+}
+
+// identifier keeps the words of a text that start with a letter.
+func identifier(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return word[0] <= '9' || len(word) > 30 })
+	return strings.Join(words[:min(4, len(words))], "_")
+}

@@ -1,0 +1,205 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/files/ospath"
+)
+
+// Modes of git's index and trees.
+const (
+	modeExecutable = "100755"
+	modeLink       = "120000"
+	modeSubmodule  = "160000"
+)
+
+// entry is a path in the tree, and what git holds there. An untracked file has only a name.
+type entry struct {
+	name, mode, id string
+	commit         string
+}
+
+// addFolder adds what would be published of one folder.
+func (t *Tree) addFolder(dir string) {
+	repo := t.repositoryOf(dir)
+	if repo == nil {
+		t.walk(dir)
+		return
+	}
+	entries, err := t.published(repo, dir)
+	if err == nil && !t.standsAlone(repo, dir, entries) {
+		if err = t.addIgnored(repo, dir); err == nil {
+			t.addEntries(repo, dir, entries)
+			return
+		}
+	}
+	if err != nil {
+		t.note("Every file in %s was examined, ignored ones too, since %v.", describe(dir), err)
+	}
+	t.walk(dir)
+	t.addEntries(repo, dir, slices.DeleteFunc(entries, func(e entry) bool { return e.id == "" }))
+}
+
+// standsAlone reports whether a folder within a repository is meant whole, whatever git ignores.
+func (t *Tree) standsAlone(repo *repository, dir string, entries []entry) bool {
+	name := repo.gitPath(dir)
+	if name == "." {
+		return false
+	}
+	// An unpacked release is whole. Tools make their output folders ignore all that is in them.
+	if _, err := t.Root.Lstat(path.Join(dir, Manifest)); err == nil || !slices.ContainsFunc(entries, isContent) {
+		return true
+	}
+	_, err := io.ReadAll(repo.run("check-ignore", "--quiet", "--no-index", "--", "./"+name))
+	return err == nil
+}
+
+func describe(dir string) string {
+	if dir == "." {
+		return "the folder"
+	}
+	return dir
+}
+
+func isContent(e entry) bool {
+	return !slices.Contains([]string{".gitignore", ".gitkeep", ".keep"}, path.Base(e.name))
+}
+
+// published lists the files below a folder that git tracks or would add.
+func (t *Tree) published(repo *repository, dir string) ([]entry, error) {
+	listing := repo.listFiles(dir, "--cached", "--others", "--stage", "-t")
+	entries, err := repo.entries(listing)
+	if err != nil {
+		return nil, err
+	}
+	// Git passes over a folder that it may not read with no more than a warning.
+	for line := range strings.Lines(listing.stderr.String()) {
+		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
+			end := max(strings.LastIndex(rest, "': "), 0)
+			if name := repo.treePath(rest[:end]); !t.exclude.Match(name) {
+				t.unread(name, "cannot list the folder: "+strings.ToLower(strings.Trim(rest[end:], "': \n")))
+			}
+		}
+	}
+	return entries, nil
+}
+
+func (t *Tree) addIgnored(repo *repository, dir string) error {
+	return repo.listFiles(dir, "--others", "--ignored", "--directory").each(0, func(name string) {
+		if strings.HasSuffix(name, "/") {
+			t.ignored = append(t.ignored, repo.treePath(name)+"/")
+		} else {
+			t.ignored = append(t.ignored, repo.treePath(name))
+		}
+	})
+}
+
+func (r *repository) listFiles(dir string, flags ...string) *process {
+	return r.run(slices.Concat([]string{"ls-files", "-z", "--exclude-standard"}, flags, within(r.gitPath(dir)))...)
+}
+
+// entries parses the output of ls-files --stage -t: "? NAME", or "H MODE ID STAGE\tNAME".
+func (r *repository) entries(listing *process) (entries []entry, err error) {
+	err = listing.each(0, func(line string) {
+		if name, untracked := strings.CutPrefix(line, "? "); untracked {
+			entries = append(entries, entry{name: r.treePath(name)})
+			return
+		}
+		about, name, _ := strings.Cut(line, "\t")
+		if fields := strings.Fields(about); len(fields) == 4 {
+			entries = append(entries, entry{name: r.treePath(name), mode: fields[1], id: fields[2]})
+		}
+	})
+	return entries, err
+}
+
+func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
+	disk := statter{root: t.Root}
+	defer disk.close()
+	var deleted []entry
+	for _, e := range entries {
+		info, err := disk.lstat(e.name)
+		switch {
+		case err != nil && !isMissing(err):
+			t.unread(e.name, ospath.Cause(err).Error())
+		case err == nil && !info.IsDir():
+			t.add(e.name, info, origin{published: e.id != "", blob: e.id})
+		case e.id != "" && e.mode != modeSubmodule:
+			deleted = append(deleted, e)
+		case e.id == "" && t.exclude.Match(e.name):
+			t.excluded = append(t.excluded, e.name+"/")
+		case err == nil && e.name != dir && t.repositoryOf(e.name) != repo:
+			t.addFolder(e.name)
+		default:
+			t.addAbsentSubmodule(e.name, err == nil)
+		}
+	}
+	// Until its removal is committed, a push still publishes a deleted file.
+	t.eachBlob(repo, deleted, func(file File) {
+		file.Excluded, file.deleted = true, true
+		t.Files = append(t.Files, file)
+	})
+}
+
+// addAbsentSubmodule names a submodule without a repository. Its folder may hold files all the same.
+func (t *Tree) addAbsentSubmodule(name string, hasFolder bool) {
+	before := len(t.Files)
+	if hasFolder {
+		t.walk(name)
+	}
+	if len(t.Files) == before {
+		t.note("The submodule %s is not checked out, and was not examined.", name)
+	}
+}
+
+// Staged lists what the next commit would hold of a folder: git's index, not the files on the disk.
+func Staged(dir string, exclude config.Globs) (*Tree, error) {
+	return build(dir, exclude, func(t *Tree) error {
+		repo := t.repositoryOf(".")
+		if repo == nil {
+			return errors.New("--staged needs a git repository, and this folder is not in one")
+		}
+		repo.index = repo.hookIndex()
+		entries, err := repo.entries(repo.listFiles(".", "--cached", "--stage", "-t"))
+		if err != nil {
+			return fmt.Errorf("cannot read the index: %w", err)
+		}
+		entries = slices.DeleteFunc(entries, func(e entry) bool {
+			if e.mode == modeSubmodule {
+				t.note("The submodule %s has an index of its own, which was not examined.", e.name)
+			}
+			return e.mode == modeSubmodule
+		})
+		t.eachBlob(repo, entries, func(file File) {
+			file.Excluded = exclude.Match(file.Path)
+			t.Files = append(t.Files, file)
+		})
+		t.staged = true
+		return t.addIgnored(repo, ".")
+	})
+}
+
+// hookIndex returns the temporary index that `git commit -a` gives its hooks, if it is this repository's.
+func (r *repository) hookIndex() string {
+	index := os.Getenv("GIT_INDEX_FILE")
+	if index == "" {
+		return ""
+	}
+	if !filepath.IsAbs(index) {
+		index = filepath.Join(r.top, index)
+	}
+	ours, _ := os.Stat(r.gitDir)
+	theirs, _ := os.Stat(filepath.Dir(index))
+	if !os.SameFile(ours, theirs) {
+		return ""
+	}
+	return index
+}

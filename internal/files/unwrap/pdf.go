@@ -1,0 +1,88 @@
+package unwrap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"pubcheck/internal/files/unwrap/pdf"
+)
+
+// isPDF allows for the few bytes that some tools put before the header.
+func isPDF(head []byte) bool {
+	i := bytes.Index(head, []byte("%PDF-"))
+	return i == 0 || i > 0 && bytes.Contains(head[i:], []byte(" 0 obj")) && !allPrintable(head[i:])
+}
+
+// walkPDF visits the text that the pages show, attachments, and the bytes in and between all streams.
+func walkPDF(w *walker, at Part, in *input) error {
+	data, err := in.seekable()
+	w.fail(at, err)
+	document, err := pdf.Open(data, in.inflate, func(text string) {
+		if hasText([]byte(text)) {
+			in.notes.line(text)
+		}
+	})
+	w.fail(at, pdfError(err))
+	var text spool
+	var objects []io.Reader
+	var end int64
+	for i, stream := range document.Streams {
+		objects = append(objects, io.NewSectionReader(data, end, stream.Offset-end))
+		end = stream.Offset + stream.Length
+		kind := document.Kind(stream)
+		if kind == pdf.Drawing || w.exhausted() {
+			continue
+		}
+		content, err := document.Open(stream)
+		if w.fail(at, pdfError(err)); err != nil {
+			continue
+		}
+		if inside := in.inner(&guard{format: "PDF", source: content}); kind == pdf.Attachment {
+			w.layer(at.member(fmt.Sprintf("attachment in stream %d", i+1)), inside)
+		} else {
+			w.layer(at.beside(Extra, "PDF stream"), inside)
+		}
+		_ = content.Close()
+		if kind == pdf.Other {
+			w.fail(at, pdfError(document.Text(stream, charged{&text, in.budget})))
+		}
+	}
+	w.kept(at.beside(Extra, "PDF text"), &text)
+	w.emit(at.beside(Extra, "PDF objects"), io.MultiReader(append(objects, io.NewSectionReader(data, end, data.Size()-end))...))
+	w.kept(at.beside(Extra, "PDF strings"), &in.notes)
+	return w.budget.spend(0)
+}
+
+// charged counts what is written as expansion.
+type charged struct {
+	io.Writer
+	budget *budget
+}
+
+func (c charged) Write(data []byte) (int, error) {
+	if err := c.budget.spend(len(data)); err != nil {
+		return 0, err
+	}
+	return c.Writer.Write(data)
+}
+
+// inflate leaves out zlib's header and checksum, which PDF readers ignore and so some writers get wrong.
+func (in *input) inflate(r io.Reader) (io.ReadCloser, error) {
+	packed := in.inner(r)
+	_, _ = packed.Discard(2)
+	stream, err := packed.decode(&format{name: "PDF", decode: decodeDeflate})
+	if err != nil {
+		return nil, errors.Join(err, packed.Close())
+	}
+	return &layers{stream, []io.Closer{packed, stream}}, nil
+}
+
+func pdfError(err error) error {
+	if _, unsupported := errors.AsType[pdf.Unsupported](err); unsupported ||
+		errors.Is(err, pdf.ErrEncrypted) || errors.Is(err, pdf.ErrTooComplex) || errors.Is(err, pdf.ErrNoUnicode) {
+		return &fault{err}
+	}
+	return explain("PDF", err)
+}

@@ -1,0 +1,270 @@
+package leak
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"pubcheck/internal/scan/window"
+	"pubcheck/internal/testkit"
+)
+
+func eachLeak(seed uint64, try func(rule Rule, text string)) {
+	for rule, samples := range leaks {
+		for _, sample := range samples {
+			try(rule, fill(seed, sample))
+		}
+	}
+}
+
+func find(text string) []Match { return builtIn().Find([]byte(text), Options{}) }
+
+func TestEveryRuleHasSamples(t *testing.T) {
+	for rule := PrivateKey; rule < Unopened; rule++ {
+		if len(leaks[rule]) == 0 {
+			t.Errorf("rule %d has none", rule)
+		}
+	}
+}
+
+func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
+	const filler = "and then it went on\n"
+	encodings := map[string]func(string) string{
+		"plain":        func(s string) string { return s },
+		"JSON":         func(s string) string { return toJSON("a\n" + s) },
+		"JSON in JSON": func(s string) string { return toJSON(toJSON(toJSON("a\n" + s))) },
+		"percent":      func(s string) string { return strings.ReplaceAll(url.QueryEscape(toJSON(s)), "+", "%20") },
+		"colour":       func(s string) string { return toJSON("\x1b[1;31m" + s + "\x1b[0m") },
+		"base64":       func(s string) string { return "x=" + toBase64(filler+s+"\n"+filler) },
+		"base64 twice": func(s string) string { return "a/" + toBase64(toBase64(filler+s+"\n"+filler)) },
+		"gzip":         func(s string) string { return toJSON(toBase64(testkit.Gzip(s))) },
+	}
+	for seed := range uint64(3) {
+		eachLeak(seed, func(rule Rule, text string) {
+			for name, encode := range encodings {
+				if found := find(encode(text)); len(found) != 1 || found[0].Rule != rule {
+					t.Errorf("%s: %q: want rule %d, got %+v", name, text, rule, found)
+				}
+			}
+		})
+	}
+}
+
+func TestUTF16InBase64(t *testing.T) {
+	key := testkit.Key(1)
+	wide := strings.Join(strings.Split("$env:NOTE = '"+key+"'", ""), "\x00") + "\x00"
+	for _, mark := range []string{"", "\xff\xfe"} {
+		if found := find("pwsh -EncodedCommand " + toBase64(mark+wide)); len(found) != 1 || found[0].Value != key {
+			t.Errorf("mark %q: got %+v", mark, found)
+		}
+	}
+}
+
+func TestHeaderTellsAnIDFromAKey(t *testing.T) {
+	for header, want := range map[string]int{"term,doc_id": 0, "name,value": 1} {
+		text := fill(0, header+"\nclient_secret,«hex:32»\n")
+		if found := builtIn().Find([]byte(text), Options{File: "a.csv"}); len(found) != want {
+			t.Errorf("%s: got %+v", header, found)
+		}
+	}
+}
+
+// These depend on the very bytes around them, which another encoding would change.
+func TestLeaksInRawBytes(t *testing.T) {
+	try := func(rule Rule, text string) {
+		redacted, _ := Redact([]byte(text), Options{})
+		if found := find(text); len(found) != 1 || found[0].Rule != rule || Contains(redacted, Options{}) {
+			t.Errorf("%q: want rule %d, got %+v", text, rule, found)
+		}
+	}
+	for sample, rule := range map[string]Rule{"测试密钥：«opaque»": NamedSecret, "API 账户余«»额：31.5 元": Money, `读取 C:\Users\«»林小舟\a`: HomeFolder} {
+		try(rule, string(toGBK(fill(0, sample))))
+	}
+	for _, sample := range []string{`\\nas\home\«user»\a`, `\\files\home$\«user»`, `\\srv\Users\«user»`} {
+		try(HomeFolder, fill(0, sample))
+	}
+	for length := range 256 {
+		try(HomeFolder, string([]byte{0x94, shortString, byte(length)})+fill(0, "/home/«user»/a\x94"))
+	}
+}
+
+func TestLookAlikesAreLeftAlone(t *testing.T) {
+	for seed := range uint64(3) {
+		for _, sample := range lookAlikes {
+			text := fill(seed, sample)
+			if found := append(find(text), find(toJSON(text))...); len(found) > 0 {
+				t.Errorf("%q: got %+v", text, found)
+			}
+		}
+	}
+}
+
+func TestEveryRuleAtBufferEdges(t *testing.T) {
+	const known = "plain words only"
+	scanner := NewScanner([]Known{{"PHRASE", known}})
+	try := func(rule Rule, text string) {
+		want := scanner.Find([]byte(text), Options{})
+		if len(want) != 1 {
+			t.Fatalf("%q: got %+v", text, want)
+		}
+		// One stream has the text at its start, at its end, and at three edges of windows.
+		var stream []byte
+		var places, got []int
+		at := want[0].At
+		for _, start := range []int{0, window.Size - at - 1, 2*window.Size - at, 3*window.Size - (at+want[0].To)/2, 3*window.Size + 2*window.Margin} {
+			stream = append(append(stream, strings.Repeat("\n", start-len(stream))...), text...)
+			places = append(places, start+at)
+		}
+		err := window.Scan(strings.NewReader(string(stream)),
+			func(w *window.Window) []Match { return scanner.Find(w.Data, Options{}) },
+			func(w *window.Window, found []Match) {
+				for _, m := range found {
+					if w.Owns(m.At) && m.Rule == rule && m.Value == want[0].Value {
+						got = append(got, int(w.Offset)+m.At)
+					}
+				}
+			})
+		if err != nil || !slices.Equal(got, places) {
+			t.Errorf("%q: found at %v, want %v (%v)", text, got, places, err)
+		}
+	}
+	try(KnownSecret, known)
+	for rule, samples := range leaks {
+		try(rule, fill(0, samples[0]))
+		try(rule, toJSON(fill(0, samples[1%len(samples)])))
+	}
+}
+
+func TestRedactAndMaskLeaveNothing(t *testing.T) {
+	eachLeak(0, func(_ Rule, text string) {
+		value := find(text)[0].Value
+		for _, form := range []string{text, toJSON(text), toJSON(toJSON(text))} {
+			redacted, counts := Redact([]byte(form), Options{})
+			if counts.Total() != 1 || Contains(redacted, Options{}) || strings.Contains(string(redacted)+Mask(form), value) {
+				t.Errorf("%q became %q and %q (%+v)", form, redacted, Mask(form), counts)
+			}
+			if json.Valid([]byte(form)) && !json.Valid(redacted) {
+				t.Errorf("%q is no longer JSON: %q", form, redacted)
+			}
+		}
+	})
+}
+
+func TestRedactOptions(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		options    Options
+	}{
+		{"«opaque»", "[secret]", Options{Key: "apiKey"}},
+		{"to a@example.org.", "to [email].", Options{EveryAddress: true}},
+		{"to a@example.org.", "to a@example.org.", Options{}},
+		{"see /home/«user»/a.txt", "see [home]/a.txt", Options{}},
+		{`authors = ["«email»"]`, `authors = ["«email»"]`, Options{File: "a/pyproject.toml"}},
+		{"Copyright 2026 A <«email»>", "Copyright 2026 A <«email»>", Options{}},
+		{"1,«email»", "1,[email]", Options{File: "authors.csv"}},
+	} {
+		if got, _ := Redact([]byte(fill(0, c.text)), c.options); string(got) != fill(0, c.want) {
+			t.Errorf("%q with %+v became %q", c.text, c.options, got)
+		}
+	}
+}
+
+func TestKnownSecrets(t *testing.T) {
+	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer2026time\n")
+	var names []string
+	for _, k := range ReadEnv([]byte(env)) {
+		names = append(names, k.Name)
+	}
+	if fmt.Sprint(names) != "[A_KEY B URL MYPASS]" {
+		t.Errorf("took %v from the .env file", names)
+	}
+	known, err := ReadKnown([]byte("# list\nodd%41\\nvalue\nNAME=\"quoted value\"\n"))
+	if found := NewScanner(known).Find([]byte(toJSON(`odd%41\nvalue, xquoted valuex, QUOTED VALUE`)), Options{}); err != nil || len(found) != 2 {
+		t.Errorf("found %+v (%v)", found, err)
+	}
+	known, _ = ReadKnown([]byte("A: first value\n$env:B = 'second value'\nset C=third value\t# note\nfourth value\x00\n"))
+	if found := NewScanner(known).Find([]byte("first value, second value, third value, fourth value"), Options{}); len(found) != 4 {
+		t.Errorf("%+v found %+v", known, found)
+	}
+	if _, err := ReadKnown([]byte("# nothing\nA=\n")); err == nil {
+		t.Error("a list without a value was accepted")
+	}
+	if _, err := ReadKnown([]byte("\nabc\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
+		t.Errorf("a short value gave %v", err)
+	}
+}
+
+func TestPackedBase64PastItsLimitIsNamed(t *testing.T) {
+	found := find(toBase64(testkit.Gzip(strings.Repeat(" ", maxUnpacked+1))))
+	if len(found) != 1 || found[0].Rule != Unopened {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	eachLeak(0, func(_ Rule, text string) { f.Add(text) })
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, m := range builtIn().Find([]byte(text), Options{Head: []byte(text)}) {
+			if m.From < 0 || m.From > m.At || m.At >= m.To || m.To > len(text) {
+				t.Errorf("%+v lies outside %d bytes", m, len(text))
+			}
+		}
+		Mask(text)
+	})
+}
+
+// Text that ends, or starts, in the middle of a leak is where a detector would read out of bounds.
+func TestCutSamplesAreSafe(t *testing.T) {
+	eachLeak(0, func(_ Rule, text string) {
+		for i := range len(text) {
+			for _, piece := range []string{text[:i], text[i:]} {
+				for _, m := range find(piece) {
+					if m.From < 0 || m.From >= m.To || m.To > len(piece) {
+						t.Errorf("%+v lies outside %q", m, piece)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestSplicedSamplesAreSafe(t *testing.T) {
+	var texts []string
+	for rule := range Unopened {
+		for _, sample := range leaks[rule] {
+			texts = append(texts, fill(0, sample), toJSON(fill(0, sample)))
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		var text []byte
+		for range 1 + random.IntN(3) {
+			piece := texts[random.IntN(len(texts))]
+			piece = piece[random.IntN(len(piece))*random.IntN(2):]
+			text = append(text, piece[:1+random.IntN(len(piece))]...)
+		}
+		if redacted, _ := Redact(slices.Clip(text), Options{File: "a.csv"}); Contains(redacted, Options{File: "a.csv"}) {
+			t.Errorf("%q became %q", text, redacted)
+		}
+	}
+}
+
+// The filters for words and placeholders must almost never take a real key for one.
+func TestRandomKeysAreSeldomMissed(t *testing.T) {
+	const draws = 2000
+	for _, sample := range []string{"«key»", "sk-«hex:32»", "AKIA«b32:16»", "lsv2_pt_«hex:32»_«hex:10»", "A_API_KEY=«alnum:32»", "A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»"} {
+		missed := 0
+		for seed := range uint64(draws) {
+			if len(find(fill(seed, sample))) == 0 {
+				missed++
+			}
+		}
+		if missed > draws/500 {
+			t.Errorf("%s: missed %d of %d", sample, missed, draws)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package window
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Past these a place has no pointer, or a shortened one. It is still scanned.
+const (
+	maxDepth = 512
+	maxKey   = 1024
+)
+
+// jsonPath follows the nesting of text that may be JSON. It forgives what tools write (NaN, a
+// missing end), and gives up on a line that is plainly something else.
+type jsonPath struct {
+	levels []level
+	keys   []byte // the raw keys of all levels, each with its opening quote
+
+	inString, inKey, escaped bool
+	// byLine is set once the stream is known not to be one document. Each line then stands alone,
+	// and lines without a finding need not be read.
+	byLine bool
+	lost   bool // the rest of this line is not JSON
+}
+
+type level struct {
+	object  bool
+	wantKey bool
+	index   int
+	keyAt   int // where its key starts in keys
+}
+
+func (p *jsonPath) clone() jsonPath {
+	copied := *p
+	copied.levels, copied.keys = slices.Clone(p.levels), slices.Clone(p.keys)
+	return copied
+}
+
+// advance passes over text, whose last line starts at lastLine.
+func (p *jsonPath) advance(text []byte, lastLine int) {
+	for i := 0; i < len(text); {
+		switch {
+		case p.byLine && i < lastLine:
+			*p = jsonPath{levels: p.levels[:0], keys: p.keys[:0], byLine: true}
+			i = lastLine
+		case p.lost:
+			return
+		case p.inString:
+			i = p.passString(text, i)
+		default:
+			i = p.passStructure(text, i)
+		}
+	}
+}
+
+func (p *jsonPath) giveUp() { p.lost, p.byLine = true, true }
+
+// passString reads to the end of the string or of text.
+func (p *jsonPath) passString(text []byte, start int) int {
+	i := start
+	for ; i < len(text); i++ {
+		c := text[i]
+		if c == '\n' {
+			p.giveUp()
+			return i
+		}
+		if p.escaped {
+			p.escaped = false
+		} else if c == '"' {
+			p.inString = false
+			break
+		} else if c == '\\' {
+			p.escaped = true
+		}
+	}
+	if p.inKey {
+		room := maxKey - (len(p.keys) - p.levels[len(p.levels)-1].keyAt)
+		p.keys = append(p.keys, text[start:min(i, start+room)]...)
+	}
+	return i + 1
+}
+
+// passStructure reads up to the next string, or until the way of reading changes.
+func (p *jsonPath) passStructure(text []byte, i int) int {
+	for ; i < len(text); i++ {
+		c := text[i]
+		if c <= ' ' {
+			continue
+		}
+		if c == '{' || c == '[' {
+			if len(p.levels) == maxDepth {
+				p.giveUp()
+				return i
+			}
+			p.levels = append(p.levels, level{object: c == '{', wantKey: c == '{', keyAt: len(p.keys)})
+			continue
+		}
+		if len(p.levels) == 0 {
+			p.giveUp()
+			return i
+		}
+		top := &p.levels[len(p.levels)-1]
+		switch c {
+		case '"':
+			p.inString, p.inKey = true, top.wantKey
+			if p.inKey {
+				p.keys = append(p.keys[:top.keyAt], '"')
+			}
+			return i + 1
+		case ':':
+			top.wantKey = false
+		case ',':
+			top.wantKey = top.object
+			top.index++
+		case '}', ']':
+			p.keys, p.levels = p.keys[:top.keyAt], p.levels[:len(p.levels)-1]
+			if len(p.levels) == 0 {
+				p.byLine = true
+				return i + 1
+			}
+		default:
+			if top.wantKey || (c-'0' > 9 && strings.IndexByte(".-+eEtrufalsnNIiy", c) < 0) {
+				p.giveUp()
+				return i
+			}
+		}
+	}
+	return i
+}
+
+// pointer names the current value. A place in a key has the pointer of its object.
+func (p *jsonPath) pointer() string {
+	if p.lost {
+		return ""
+	}
+	var pointer jsontext.Pointer
+	for i, l := range p.levels {
+		if l.wantKey {
+			break
+		}
+		token := strconv.Itoa(l.index)
+		if l.object {
+			end := len(p.keys)
+			if i+1 < len(p.levels) {
+				end = p.levels[i+1].keyAt
+			}
+			// A damaged key still gives its readable part.
+			key, _ := jsontext.AppendUnquote(nil, append(bytes.Clone(p.keys[l.keyAt:end]), '"'))
+			token = string(key)
+		}
+		pointer = pointer.AppendToken(token)
+	}
+	return string(pointer)
+}

@@ -1,0 +1,151 @@
+// Package window reads a stream once, in overlapping windows, on all cores and in bounded memory,
+// and tells the line, column and JSON pointer of any place in it.
+package window
+
+import (
+	"io"
+	"runtime"
+	"sync"
+
+	"pubcheck/internal/data/record"
+)
+
+// Windows are cut at fixed offsets, so results do not depend on the reader or on the number of cores.
+const (
+	// Size is the number of bytes that a window owns. The last may own up to Margin more.
+	Size = 512 << 10
+	// Margin is how much of each neighbour a window also shows.
+	Margin = 16 << 10
+
+	headSize   = 4 << 10
+	maxWorkers = 16
+	maxHeavy   = 3
+)
+
+// Window is a piece of a stream. It is valid until its deliver call returns.
+type Window struct {
+	// Data[Start:End] is what this window owns: every byte of the stream is owned by exactly one.
+	// Report only what starts there; the rest of Data is context.
+	Data       []byte
+	Start, End int
+	// Offset is the place of Data[0] in the stream.
+	Offset int64
+	// Head is the start of the stream, where a table has its header. It is nil in the first window.
+	Head []byte
+	// Heavy may be set by find if its result takes much memory. Fewer windows are then read ahead.
+	Heavy bool
+
+	buffer  *buffer
+	last    bool
+	tracker *tracker
+}
+
+// Owns reports whether Data[i] belongs to this window.
+func (w *Window) Owns(i int) bool { return w.Start <= i && i < w.End }
+
+type buffer [Margin + Size + Margin]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+// spare limits the windows that all streams together have in the background.
+var spare = sync.OnceValue(func() chan struct{} {
+	return make(chan struct{}, min(2*runtime.GOMAXPROCS(0), maxWorkers))
+})
+
+// Scan calls find on each window of r, from several goroutines at once, and then deliver with its
+// result, in the stream's order on the caller's goroutine. It returns the reader's error, after
+// everything before the error was delivered.
+func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) error {
+	type job struct {
+		window *Window
+		result chan T
+	}
+	var pending []job
+	// More windows are taken on only while deliver has to wait. Where it is the slower side, as with
+	// dense findings, results would only pile up.
+	ahead := 2
+	finish := func(w *Window, result T) {
+		w.tracker.enter(w)
+		deliver(w, result)
+		if !w.last {
+			w.tracker.advance(w.Data, w.End)
+		}
+		buffers.Put(w.buffer)
+	}
+	finishOldest := func() {
+		oldest := pending[0]
+		pending = pending[1:]
+		if len(oldest.result) == 0 {
+			ahead++
+		}
+		finish(oldest.window, <-oldest.result)
+		if oldest.window.Heavy {
+			ahead = min(ahead, maxHeavy)
+		}
+		<-spare()
+	}
+	// reserve never waits for another stream, which may itself be waiting for this one's reader.
+	reserve := func() bool {
+		for len(pending) >= ahead {
+			finishOldest()
+		}
+		for {
+			select {
+			case spare() <- struct{}{}:
+				return true
+			default:
+			}
+			if len(pending) == 0 {
+				return false
+			}
+			finishOldest()
+		}
+	}
+
+	w := &Window{buffer: buffers.Get().(*buffer), tracker: new(tracker)}
+	for {
+		if err := w.fill(r); w.last {
+			result := find(w)
+			for len(pending) > 0 {
+				finishOldest()
+			}
+			finish(w, result)
+			return err
+		}
+		next := w.successor()
+		if reserve() {
+			started := job{w, make(chan T, 1)}
+			pending = append(pending, started)
+			go func() { started.result <- find(started.window) }()
+		} else {
+			finish(w, find(w))
+		}
+		w = next
+	}
+}
+
+// fill reads the rest of the window.
+func (w *Window) fill(r io.Reader) error {
+	data, err := record.Fill(r, w.buffer[:len(w.Data):w.Start+Size+Margin])
+	w.Data, w.End = w.buffer[:len(data)], w.Start+Size
+	if err != nil {
+		w.End, w.last = len(data), true
+	}
+	if err == io.EOF {
+		return nil
+	}
+	return err
+}
+
+// successor starts the next window with the bytes that the two share.
+func (w *Window) successor() *Window {
+	next := &Window{
+		Start: Margin, Offset: w.Offset + int64(w.End-Margin), Head: w.Head,
+		buffer: buffers.Get().(*buffer), tracker: w.tracker,
+	}
+	if next.Head == nil {
+		next.Head = append(next.Head, w.Data[:headSize]...)
+	}
+	next.Data = append(next.buffer[:0], w.Data[w.End-Margin:]...)
+	return next
+}

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/output"
+)
+
+// comparison walks a computed report beside the published one. Every number on either side becomes a figure.
+type comparison struct {
+	path      string
+	tolerance float64
+	figures   []output.Figure
+}
+
+// place is where the walk stands.
+type place struct {
+	pointer string
+	nearest *node  // the published value there, or the nearest above it
+	entry   string // names the entry of a list that it is in
+}
+
+func (p place) below(key string, published *node) place {
+	p.pointer += "/" + record.Escape(key)
+	if published != nil {
+		p.nearest = published
+	}
+	return p
+}
+
+func (c *comparison) compare(at place, computed any, published *node) {
+	if published.is(record.Null) {
+		published = nil
+	}
+	members, isObject := computed.(object)
+	items, isList := computed.(list)
+	switch {
+	case isObject && (published == nil || published.is(record.Object)), undefined(computed) && published.is(record.Object):
+		c.compareObjects(at, members, published)
+	case isList && (published == nil || published.is(record.Array)), undefined(computed) && published.is(record.Array):
+		c.compareLists(at, items, published)
+	case isObject, isList, published.is(record.Object), published.is(record.Array):
+		c.add(at, output.Mismatch, nil, published.value(), "the report has "+published.kind.String()+" here, which is not the shape that the rows give")
+		c.compare(at, computed, nil)
+	default:
+		c.compareValues(at, computed, published.value())
+	}
+}
+
+func (c *comparison) compareObjects(at place, computed object, published *node) {
+	unmatched := make(map[string]any, len(computed))
+	for _, m := range computed {
+		unmatched[m.key] = m.value
+	}
+	if published != nil {
+		for _, child := range published.children {
+			c.compare(at.below(child.key, child), unmatched[child.key], child)
+			delete(unmatched, child.key)
+		}
+	}
+	for _, m := range computed {
+		if _, left := unmatched[m.key]; left {
+			c.compare(at.below(m.key, nil), m.value, nil)
+		}
+	}
+}
+
+// compareLists pairs entries by judge and rubric, so that one that is missing does not shift all after it.
+func (c *comparison) compareLists(at place, computed list, published *node) {
+	names := make([]string, len(computed))
+	unmatched := make(map[string]any, len(computed))
+	for i, item := range computed {
+		members, _ := item.(object)
+		names[i] = entryName(at, i, members.get)
+		unmatched[names[i]] = item
+	}
+	visit := func(i int, name string, child *node) {
+		inside := at.below(strconv.Itoa(i), child)
+		if name != strconv.Itoa(i) {
+			inside.entry = name
+		}
+		c.compare(inside, unmatched[name], child)
+		delete(unmatched, name)
+	}
+	if published != nil {
+		for i, child := range published.children {
+			visit(i, entryName(at, i, func(key string) any { return child.get(key).value() }), child)
+		}
+	}
+	for i, name := range names {
+		if _, left := unmatched[name]; left {
+			visit(i, name, nil)
+		}
+	}
+}
+
+func entryName(at place, index int, field func(key string) any) string {
+	judge, named := field("judge").(string)
+	if !named {
+		return strconv.Itoa(index)
+	}
+	if rubric, ok := field("rubricId").(string); ok && at.pointer == "/gate" {
+		return fmt.Sprintf("judge %q, rubric %q", judge, rubric)
+	}
+	return fmt.Sprintf("judge %q", judge)
+}
+
+func (o object) get(key string) any {
+	for _, m := range o {
+		if m.key == key {
+			return m.value
+		}
+	}
+	return nil
+}
+
+func (c *comparison) compareValues(at place, computed, published any) {
+	tolerance := c.tolerance
+	if exact, isCount := computed.(count); isCount {
+		computed, tolerance = float64(exact), 0
+	}
+	want, computedNumber := computed.(float64)
+	got, publishedNumber := published.(float64)
+	switch {
+	case undefined(computed) && publishedNumber:
+		c.add(at, output.Mismatch, nil, published, "the rows give no such figure")
+	case undefined(computed), computed == "" && published == nil: // words that we do not know are no figures
+	case published == nil:
+		c.add(at, output.Mismatch, computed, nil, "missing from the report")
+	case computedNumber && publishedNumber && math.Abs(want-got) <= tolerance:
+		c.add(at, output.OK, computed, published, "")
+	case computedNumber && !publishedNumber:
+		c.add(at, output.Mismatch, computed, published, "not a number in the report")
+	case computed != published:
+		c.add(at, output.Mismatch, computed, published, "")
+	}
+}
+
+func (c *comparison) add(at place, status output.Status, computed, published any, message string) {
+	if status != output.OK && at.entry != "" {
+		message = strings.TrimSuffix(at.entry+": "+message, ": ")
+	}
+	c.figures = append(c.figures, output.Figure{
+		Status: status, Path: c.path, Line: at.nearest.line, Column: at.nearest.column, Pointer: at.pointer,
+		Published: published, Computed: computed, Message: message,
+	})
+}

@@ -1,0 +1,46 @@
+package wtf8
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/study"
+)
+
+func TestJSONRoundTripKeepsLoneSurrogates(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOf(rapid.SampledFrom([]string{`\ud83d.`, `\udc00`, `\\ud83d`, `\"`, `\n`, "😀", "한", "a"})).Draw(t, "pieces")
+		quoted := `"` + strings.Join(pieces, "") + `"`
+		var text String
+		var plain string
+		if study.Decode([]byte(quoted), &text) != nil || study.Decode([]byte(quoted), &plain) != nil {
+			t.Fatal("not read")
+		}
+		if again, err := text.MarshalJSON(); string(again) != quoted || string(UTF8(string(text))) != plain {
+			t.Fatalf("%s came back as %s (%v)", quoted, again, err)
+		}
+	})
+}
+
+func TestSplitWithinAPair(t *testing.T) {
+	head, tail := Split("a😀b", 2)
+	if got, _ := String(head + "|" + tail).MarshalJSON(); string(got) != `"a\ud83d|\ude00b"` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzUnquotedAgreesWithLibrary(f *testing.F) {
+	for _, seed := range []string{`a\n\"\\\/\b\f\r\t`, `\ud83d\ude00`, `\ud83d\ud83d\uDE00\ude00`, `\ud83d\n`, `\u00E9水`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, inside string) {
+		quoted := []byte(`"` + inside + `"`)
+		if new(record.Scanner).Valid(quoted) && !bytes.Equal(AppendUnquoted(nil, quoted), record.Unquote(quoted)) {
+			t.Errorf("got %q, want %q", AppendUnquoted(nil, quoted), record.Unquote(quoted))
+		}
+	})
+}

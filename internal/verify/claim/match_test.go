@@ -1,0 +1,135 @@
+package claim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"pubcheck/internal/config"
+	"pubcheck/internal/data/document"
+	"pubcheck/internal/output"
+	"pubcheck/internal/verify/query"
+)
+
+// find matches a template whose placeholder {key} is a label, and whose others are numbers.
+func find(source, text string) []occurrence {
+	t := parseTemplate(source)
+	for i, p := range t.parts {
+		if p.text == "key" {
+			t.parts[i].column = 1
+		}
+	}
+	m := matcher{template: t, keys: map[int]*vocabulary{1: labels{}.vocabulary("gpt-4", "a", "a b")}, nullable: map[int]bool{0: true}}
+	return m.findAll(text, []document.Span{{End: len(text)}})
+}
+
+func TestTemplates(t *testing.T) {
+	for _, c := range []struct{ template, text, want string }{
+		{"{n} runs", "126 runs, v1.5 runs, 1.2.3 runs, -2 runs", "126 -2"},
+		{"{a} {b}", "123", ""},
+		{"T{n}", "T16", "16"},
+		{"top 5 {n}", "top 50", ""},
+		{"{n} Models", "5 Models, 5M Models", "5 5e+06"},
+		{"{n} K-means", "5 K-means", "5"},
+		{"{a}-{b}%", "95-100%", "95 100"},
+		{"{a} +/- {b}", "63% +/- 4", "0.63 0.04"},
+		{"{a}/{b}", "3/4K", "3 4000"},
+		{"a {*} {n}%", "a b\nc 5%", ""},
+		{"a {*} {n}%", "a b\rc 5%", "5"},
+		{"提升{n}", "提升-3%", "-0.03"},
+		{"{key} {*} {n}", "A_b x 1\ngpt-4o 2\ngpt-4-mini 3\nGPT 4 4", "a b 1 gpt 4 4"},
+	} {
+		var got []string
+		for _, o := range find(c.template, c.text) {
+			for _, captured := range o.captures {
+				if captured.number != nil {
+					got = append(got, fmt.Sprint(captured.number.Value()))
+				} else {
+					got = append(got, captured.label)
+				}
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%q in %q: got %q, want %q", c.template, c.text, got, c.want)
+		}
+	}
+}
+
+// Without its memory of failures this search would not end.
+func TestWildcardsDoNotMultiply(t *testing.T) {
+	if found := find("a{*}a{*}a{*}a{*}a{*}b", strings.Repeat("a ", 50_000)); len(found) > 0 {
+		t.Errorf("found %v", found)
+	}
+}
+
+// Whatever a table prints, one update makes it agree.
+func TestUpdateMendsAnyTable(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	styles := []string{"1", "**0.50**", "+1.0%", "`1,000`", "−2.5K", "<i>1</i>.25 s", "1.0e-3", "~.5"}
+	text := "| k | v |\n|-|-|\n"
+	result := query.Result{Columns: []string{"k", "v"}}
+	for row := range int64(300) {
+		text += fmt.Sprintf("| %d | %s |\n", row, styles[random.IntN(len(styles))])
+		result.Rows = append(result.Rows, []any{row, random.NormFloat64() * 1e4})
+	}
+	k := Open(t.Context(), fstest.MapFS{"a.md": {Data: []byte(text)}}, &config.Config{})
+	k.answers["q"] = answer{result: result}
+	page := k.AddPage("a.md", false)
+	agreeing := func() (count int) {
+		page.Figures = k.checkClaim(t.Context(), page, newOutline(page.Doc), &config.Claim{SQL: "q", Table: &config.Axes{Rows: []string{"k"}}}).figures
+		for _, f := range page.Figures {
+			if f.Status == output.OK {
+				count++
+			}
+		}
+		return count
+	}
+	before := agreeing()
+	changes, err := page.Update(func([]byte) error { return nil })
+	if after := agreeing(); err != nil || after != 300 || len(changes) != 300-before {
+		t.Errorf("%d agreed before and %d after %d changes: %v", before, after, len(changes), err)
+	}
+}
+
+func FuzzTemplate(f *testing.F) {
+	f.Add("{key} {*} {a} ±{b} ({{c})", "GPT-4 ██ 63.1% ±4.5 ({c})\na b n/a")
+	f.Fuzz(func(t *testing.T, source, text string) {
+		end := 0
+		for _, o := range find(source, text) {
+			at := o.Start
+			for _, captured := range o.captures {
+				if captured.Start < at || captured.End > o.End {
+					t.Fatalf("capture %+v lies outside %+v", captured, o.Span)
+				}
+				at = captured.End
+			}
+			if o.Start < end || o.End > len(text) {
+				t.Fatalf("occurrence %+v overlaps", o.Span)
+			}
+			end = o.End
+		}
+	})
+}
+
+func FuzzTable(f *testing.F) {
+	f.Add("<table><tr><th rowspan=2>k<th colspan=2>x<tr><th>1<th>2<tr><td>a<td>1<td>2</table>\n\n|k|v|\n|-|-|\n|a|1|\n||2|")
+	f.Fuzz(func(t *testing.T, source string) {
+		doc, err := document.Parse(document.Markdown, source)
+		if err != nil {
+			return
+		}
+		uncovered(doc, nil, nil)
+		for _, axes := range []config.Axes{
+			{Rows: []string{"k"}}, {Columns: []string{"k"}}, {Rows: []string{"k", "c"}}, {Rows: []string{"k"}, Columns: []string{"c", "n"}},
+		} {
+			c := check{claim: &config.Claim{Table: &axes}, doc: doc, result: query.Result{
+				Columns: []string{"k", "c", "n", "v"}, Rows: [][]any{{"a", "x", int64(1), 1.0}},
+			}}
+			if err := c.run(newOutline(doc)); err != nil || len(c.figures) == 0 {
+				t.Fatalf("%v passed without a figure: %v", axes, err)
+			}
+		}
+	})
+}
