@@ -10,6 +10,7 @@ import (
 	"pubcheck/bench/corpus"
 	"pubcheck/internal/study"
 	"pubcheck/internal/study/harvest"
+	"pubcheck/internal/text/wtf8"
 )
 
 // driftJobs compare a published study with a later harvest. A finding is a lost block.
@@ -60,14 +61,14 @@ func prepareRewrittenPage(w Workspace) (Setup, error) {
 // packedBlocks packs paragraphs as the harvester does: into blocks of up to 1,200 units.
 func packedBlocks(w *corpus.Writer, units int) []harvest.Section {
 	blocks := []harvest.Section{{Text: w.Paragraph(100)}}
-	for written := study.Units(blocks[0].Text); written < units; {
+	for written := wtf8.Units(blocks[0].Text); written < units; {
 		paragraph, open := w.Paragraph(60+w.IntN(400)), &blocks[len(blocks)-1].Text
-		if study.Units(*open+paragraph) > 1200 {
+		if wtf8.Units(*open+paragraph) > 1200 {
 			blocks = append(blocks, harvest.Section{Text: paragraph})
 		} else {
 			*open += "\n\n" + paragraph
 		}
-		written += study.Units(paragraph) + len("\n\n")
+		written += wtf8.Units(paragraph) + len("\n\n")
 	}
 	return blocks
 }

@@ -9,8 +9,8 @@ import (
 	"unicode/utf16"
 
 	"pubcheck/internal/output"
-	"pubcheck/internal/study"
 	"pubcheck/internal/testkit"
+	"pubcheck/internal/text/digest"
 )
 
 func (f studyFolder) equals(want map[string]string) {
@@ -43,8 +43,8 @@ func TestStripWritesEachKindOfFile(t *testing.T) {
 	raw.equals(before)
 	out.lacks("vinegar", "Rinse", "Kettle care", "All about", "57.25")
 	out.holds(snapshotFile, `"snippet": "cut \ud83d \u00e9"`,
-		"   \"textLength\": 52,\n   \"blake3\": \""+study.Blake3([]byte("Boil vinegar 😀 in it. 水垢\n\nRinse twice \ufffd afterwards."))+"\",\n   \"blocks\"",
-		"     \"length\": 25,\n     \"blake3\": \""+study.Blake3([]byte("Rinse twice \ufffd afterwards."))+"\"\n    }")
+		"   \"textLength\": 52,\n   \"blake3\": \""+digest.Blake3([]byte("Boil vinegar 😀 in it. 水垢\n\nRinse twice \ufffd afterwards."))+"\",\n   \"blocks\"",
+		"     \"length\": 25,\n     \"blake3\": \""+digest.Blake3([]byte("Rinse twice \ufffd afterwards."))+"\"\n    }")
 	for from, to := range map[string]string{rawRowsFile: rowsFile, "data/runs/r1/report.md": "results/r1/report.md",
 		tasksFile: tasksFile, labelFile: labelFile, "results/pack-1/report.json": "results/pack-1/report.json"} {
 		if raw.read(from) != out.read(to) {

@@ -1,7 +1,9 @@
 package config
 
 import (
+	"io/fs"
 	"path"
+	"reflect"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -21,4 +23,26 @@ func (g Globs) Match(name string) bool {
 		}
 	}
 	return false
+}
+
+func (g *Globs) bind(node *Node, key string) error {
+	if err := bindList(node, reflect.ValueOf(g).Elem(), key); err != nil {
+		return err
+	}
+	for i, written := range *g {
+		// People write results\*.csv on Windows, and /results as in .gitignore.
+		pattern := written
+		if !strings.ContainsAny(pattern, "/[]{}") {
+			pattern = strings.ReplaceAll(pattern, `\`, "/")
+		}
+		pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+		if !fs.ValidPath(pattern) || pattern == "." {
+			return errorAt(node.Line, "%s: %q must name files inside the folder; ** is all of them", key, written)
+		}
+		if !doublestar.ValidatePattern(pattern) {
+			return errorAt(node.Line, "%s: %q has an unclosed [ or {", key, written)
+		}
+		(*g)[i] = pattern
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 )
 
 const (
@@ -46,7 +47,7 @@ func fingerprintOf(block study.Block) (_ fingerprint, usable bool) {
 
 func (f fingerprint) proves(text []byte) bool {
 	sum := sha1.Sum(text)
-	return binary.BigEndian.Uint64(sum[:]) == f.hash && (f.blake3 == "" || study.Blake3(text) == f.blake3)
+	return binary.BigEndian.Uint64(sum[:]) == f.hash && (f.blake3 == "" || digest.Blake3(text) == f.blake3)
 }
 
 // search looks for the blocks of one page in its new text.

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -34,7 +35,7 @@ func TestLocateAgreesWithSearchingTheText(t *testing.T) {
 		var marks []fingerprint
 		for start := 0; start < len(before); {
 			end := rapid.IntRange(start+1, len(before)).Draw(t, "end")
-			if !study.IsSpace(rune(before[start])) && !study.IsSpace(rune(before[end-1])) {
+			if !wtf8.IsSpace(rune(before[start])) && !wtf8.IsSpace(rune(before[end-1])) {
 				marks = append(marks, markOf(t, before[start:end], start))
 			}
 			start = end
@@ -68,7 +69,7 @@ func TestLocateAgreesWithSearchingTheText(t *testing.T) {
 func TestBlake3MustAgree(t *testing.T) {
 	right := markOf(t, []uint16{'b'}, 0)
 	wrong := right
-	right.blake3, wrong.blake3 = study.Blake3([]byte("b")), study.Blake3([]byte("c"))
+	right.blake3, wrong.blake3 = digest.Blake3([]byte("b")), digest.Blake3([]byte("c"))
 	if result, err := locate(t.Context(), "abc", []fingerprint{right, wrong}); err != nil || !slices.Equal(result.found, []int{1, notFound}) {
 		t.Errorf("found %v (%v)", result.found, err)
 	}

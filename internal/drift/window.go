@@ -3,7 +3,6 @@ package drift
 import (
 	"unicode/utf8"
 
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -27,7 +26,7 @@ type indexed struct {
 }
 
 func index(text string) *indexed {
-	units := study.Units(text)
+	units := wtf8.Units(text)
 	page := &indexed{text: wtf8.UTF8(text), marks: make([]uint8, units), offsets: make([]int32, units+1)}
 	unit, lastInked, opening := 0, -1, uint8(opensLine)
 	closeLine := func() {
@@ -39,7 +38,7 @@ func index(text string) *indexed {
 		page.offsets[unit] = int32(at)
 		r, size := utf8.DecodeRune(page.text[at:])
 		at += size
-		if (r <= ' ' || r >= utf8.RuneSelf) && study.IsSpace(r) {
+		if (r <= ' ' || r >= utf8.RuneSelf) && wtf8.IsSpace(r) {
 			if page.marks[unit] = blank; r == '\n' {
 				closeLine()
 			}

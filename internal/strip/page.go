@@ -14,7 +14,6 @@ import (
 	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -61,7 +60,7 @@ func (w *rewriter) pageValue(role role, in *container) (stays bool) {
 	switch role {
 	case pageText:
 		p.hasText, p.text = true, wtf8.AppendUnquoted(p.text[:0], value)
-		units := study.Units(p.text)
+		units := wtf8.Units(p.text)
 		w.counts.PageCharsRemoved += units
 		// The two new members take the place of the text, whose key is written already.
 		w.out = w.out[:len(w.out)-len(in.lead)]
@@ -124,7 +123,7 @@ func (w *rewriter) endBlock(c *container, offset int) {
 		return
 	}
 	text := w.page.texts[b.from:b.to]
-	units, sum := study.Units(text), sha1.Sum(text)
+	units, sum := wtf8.Units(text), sha1.Sum(text)
 	var hash [16]byte
 	hex.Encode(hash[:], sum[:8])
 	switch {
@@ -160,7 +159,7 @@ func (w *rewriter) checkOffsets() {
 	for _, b := range p.blocks {
 		text, fault := p.texts[b.from:b.to], "the block has no text, although its page has"
 		if b.hasText {
-			offset, exact := study.Offset(rest, b.start-at)
+			offset, exact := wtf8.Offset(rest, b.start-at)
 			if exact {
 				rest, at = rest[offset:], b.start
 			}
@@ -176,7 +175,7 @@ func (w *rewriter) checkOffsets() {
 
 // standsAcrossPair compares a block that may begin or end in the middle of a surrogate pair.
 func standsAcrossPair(page []byte, start, length int, text []byte) bool {
-	end, _ := study.Offset(page, start+length)
+	end, _ := wtf8.Offset(page, start+length)
 	_, tail := wtf8.Split(string(page[:end]), start)
 	window, _ := wtf8.Split(tail, length)
 	return length > 0 && bytes.Equal(wtf8.UTF8(window), text)

@@ -9,6 +9,7 @@ import (
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -26,8 +27,8 @@ func (w *rewriter) text(role role, quoted []byte) (stays bool) {
 	case role == link || role == identifier:
 		w.joinKey(role, quoted)
 	case role == note && len(quoted) > study.MaxNote/2:
-		if study.Units(record.Unquote(quoted)) <= study.MaxNote {
-			if redacted := w.redactString(quoted, false); study.Units(record.Unquote(redacted)) <= study.MaxNote {
+		if wtf8.Units(record.Unquote(quoted)) <= study.MaxNote {
+			if redacted := w.redactString(quoted, false); wtf8.Units(record.Unquote(redacted)) <= study.MaxNote {
 				w.out = append(w.out, redacted...)
 				return true
 			}
@@ -50,7 +51,7 @@ func mayHoldAddress(quoted []byte) bool {
 
 // bounded writes a redacted string, cut to the limit without dividing a surrogate pair.
 func (w *rewriter) bounded(quoted []byte, everyAddress bool) {
-	for cuts := 0; len(quoted) > study.MaxString && study.Units(record.Unquote(quoted)) > study.MaxString; cuts++ {
+	for cuts := 0; len(quoted) > study.MaxString && wtf8.Units(record.Unquote(quoted)) > study.MaxString; cuts++ {
 		if cuts == 0 {
 			w.counts.StringsTruncated++
 		}
@@ -181,4 +182,4 @@ func redactIdentifier(id string) (string, leak.Counts) {
 }
 
 // tag keeps values apart that differ only in what is redacted.
-func tag(value string) string { return study.Blake3([]byte(value))[:8] }
+func tag(value string) string { return digest.Blake3([]byte(value))[:8] }

@@ -9,6 +9,7 @@ import (
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -209,7 +210,7 @@ func (w *rewriter) applyRule(rules *field.Cursor) (stays bool) {
 	case kind == record.String:
 		w.hashed++
 		w.decoded = wtf8.AppendUnquoted(w.decoded[:0], value)
-		w.out = fmt.Appendf(w.out, `{"length":%d,"blake3":"%s"}`, study.Units(w.decoded), study.Blake3(w.decoded))
+		w.out = fmt.Appendf(w.out, `{"length":%d,"blake3":"%s"}`, wtf8.Units(w.decoded), digest.Blake3(w.decoded))
 	case kind == record.Array || kind == record.Object && !field.IsDigest(value):
 		w.failf(offset, "a hash rule takes strings, and this is %s; name its strings with /*, or drop it", kind)
 	default:

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 )
 
 // Summary is data/strip-summary.json: what was removed, and the record by which a later run knows its own files.
@@ -56,7 +57,7 @@ func (s Summary) encode() ([]byte, error) {
 }
 
 func seal(body []byte) []byte {
-	return fmt.Appendf(body[:len(body):len(body)], "%s%s%s", sealStart, study.Blake3(body), sealEnd)
+	return fmt.Appendf(body[:len(body):len(body)], "%s%s%s", sealStart, digest.Blake3(body), sealEnd)
 }
 
 // recordedFiles returns the files that a summary lists, and whether it is as strip wrote it.

@@ -18,6 +18,7 @@ import (
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 )
 
 // target is the folder OUT. Nothing that is in it changes before commit.
@@ -89,7 +90,7 @@ func (t *target) readRecords() error {
 			return err
 		}
 		if intact {
-			files = append(files, FileHash{study.StripSummaryPath, study.Blake3(summary)})
+			files = append(files, FileHash{study.StripSummaryPath, digest.Blake3(summary)})
 		}
 		for _, file := range files {
 			if fs.ValidPath(file.Path) && !slices.Contains(strings.Split(strings.ToLower(file.Path), "/"), ".git") {
@@ -186,7 +187,7 @@ func (t *target) compare(name, want string) (standing, fs.FileMode, error) {
 		if err != nil {
 			return foreign, 0, err
 		}
-		hash = study.Blake3(unixLines(content))
+		hash = digest.Blake3(unixLines(content))
 	}
 	if hash == want || slices.Contains(t.recorded[name], hash) {
 		return ours, info.Mode(), nil

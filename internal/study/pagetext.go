@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/wtf8"
 )
 
 // TextKind says why a value of a snapshot may not be published.
@@ -86,7 +87,7 @@ func (f *textFinder) value() []byte {
 }
 
 func (f *textFinder) checkLength(offset int, value []byte) {
-	if record.KindOf(value) != record.String || len(f.steps) == 0 || Units(record.Unquote(value)) <= MaxString {
+	if record.KindOf(value) != record.String || len(f.steps) == 0 || wtf8.Units(record.Unquote(value)) <= MaxString {
 		return
 	}
 	kind := LongString

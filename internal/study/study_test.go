@@ -5,18 +5,18 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
-	"pgregory.net/rapid"
 
 	"pubcheck/internal/testkit"
+	"pubcheck/internal/text/digest"
+	"pubcheck/internal/text/wtf8"
 )
 
 // The vectors of docs/formats.md, computed with other tools.
 func TestVectors(t *testing.T) {
 	text := "Boil vinegar 😀 in it. 水垢"
-	got := []any{Units(text), Hash([]byte(text)), Blake3([]byte(text)), BlockID("https://example.org/kettle", 0)}
+	got := []any{wtf8.Units(text), Hash([]byte(text)), digest.Blake3([]byte(text)), BlockID("https://example.org/kettle", 0)}
 	want := []any{25, "6886bf4067a58014", "62690c96e1f702171cfa3bcab6edc85ee9854377440732d8b16685f87d534b69", "b_f7412240e93a"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -65,20 +65,6 @@ func FuzzPlainPathAgreesWithParser(f *testing.F) {
 		path, plain := plainPath(href)
 		if parsed, err := whatwg.Parse(href); plain && (err != nil || parsed.Href(true) != href || parsed.Pathname() != path) {
 			t.Errorf("%q is taken as plain, but parses as %v, %v", href, parsed, err)
-		}
-	})
-}
-
-func TestUnitsAndOffsetAgreeWithUTF16(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOfN(rapid.RuneFrom([]rune("a\né水😀")), 0, 80, -1).Draw(t, "text")
-		units := utf16.Encode([]rune(text))
-		n := rapid.IntRange(0, len(units)+1).Draw(t, "n")
-		offset, exact := Offset(text, n)
-		head := string(utf16.Decode(units[:min(n, len(units))]))
-		wantExact := n <= len(units) && !strings.HasSuffix(head, "\ufffd")
-		if Units(text) != len(units) || exact != wantExact || exact && text[:offset] != head {
-			t.Fatalf("%d units, offset %d, exact %v", Units(text), offset, exact)
 		}
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pubcheck/internal/files/atomicfile"
-	"pubcheck/internal/study"
+	"pubcheck/internal/text/digest"
 )
 
 // cacheLife is how long a response stands in for the live page.
@@ -71,7 +71,7 @@ func OpenCache(dir string, allowPrivate, refresh bool) (*Cache, error) {
 }
 
 func (c *Cache) name(target *url.URL) string {
-	return study.Blake3([]byte(c.partition+target.String())) + cacheSuffix
+	return digest.Blake3([]byte(c.partition+target.String())) + cacheSuffix
 }
 
 func (c *Cache) load(target *url.URL) (Response, bool) {

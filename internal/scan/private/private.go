@@ -18,6 +18,7 @@ import (
 	"pubcheck/internal/scan/passage"
 	"pubcheck/internal/strip"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Texts is what a harvest holds of other people's words.
@@ -132,6 +133,6 @@ func (t *Texts) addSnippets(ctx context.Context, folder fs.FS, studies []*study.
 
 // addSnippet takes only what strip would publish: some engines give a whole page as the snippet.
 func (t *Texts) addSnippet(text string) error {
-	end, _ := study.Offset(text, study.MaxString)
+	end, _ := wtf8.Offset(text, study.MaxString)
 	return t.Snippets.Add("", []byte(text[:end]))
 }

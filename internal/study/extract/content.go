@@ -56,7 +56,7 @@ func linkedArticle(root *node) string {
 	return ""
 }
 
-func longerThan(text string, units int) bool { return study.Units(study.Trim(text)) > units }
+func longerThan(text string, units int) bool { return wtf8.Units(wtf8.Trim(text)) > units }
 
 func chooseContent(root *node, site []selector) *node {
 	general := []selector{

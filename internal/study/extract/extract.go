@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -45,7 +44,7 @@ func Response(body []byte, contentType, host string) (text string, err error) {
 			return "", ErrTangled
 		}
 		if text == "" {
-			words := strings.FieldsFunc(anyTag().ReplaceAllLiteralString(source, " "), study.IsSpace)
+			words := strings.FieldsFunc(anyTag().ReplaceAllLiteralString(source, " "), wtf8.IsSpace)
 			text = capped(strings.Join(words, " "))
 		}
 	case isText(contentType):

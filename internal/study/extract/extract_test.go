@@ -107,7 +107,7 @@ func FuzzTree(f *testing.F) {
 	f.Add(`<script type="application/ld+json">{"articleBody":"\ud83d` + filler + `"}</script><img alt="`)
 	f.Fuzz(func(t *testing.T, source string) {
 		text, err := Response([]byte(source), "text/html", "")
-		if err == nil && (!utf8.Valid(wtf8.UTF8(text)) || text != study.Trim(text)) {
+		if err == nil && (!utf8.Valid(wtf8.UTF8(text)) || text != wtf8.Trim(text)) {
 			t.Errorf("got %q", text)
 		}
 		for n := range (&reader{effort: maxEffort}).parse(source).walk() {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
+	"pubcheck/internal/text/wtf8"
 
-	"pubcheck/internal/study"
+	"golang.org/x/net/html"
 )
 
 var attributePair = pattern(`([_a-zA-Z()[\]#@$.?:][-a-zA-Z0-9._:()[\]#]*)(?:[` + space + `]*=[` + space + `]*('[^']*'|"[^"]*"|[^` + space + `]+))?`)
@@ -98,7 +98,7 @@ func (s selector) matches(n *node) bool {
 	case !strings.Contains(n.attributes, s.value) && !strings.Contains(n.attributes, "&"):
 		return false // spares most elements the parsing of their attributes
 	case s.attribute == "class":
-		return slices.Contains(strings.FieldsFunc(n.attribute("class"), study.IsSpace), s.value)
+		return slices.Contains(strings.FieldsFunc(n.attribute("class"), wtf8.IsSpace), s.value)
 	}
 	return n.attribute(s.attribute) == s.value
 }

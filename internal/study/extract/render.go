@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -50,8 +49,8 @@ func (r *reader) render(out *strings.Builder, n *node, depth int) {
 }
 
 func link(n *node) string {
-	text := study.Trim(n.flatText())
-	if href := n.attribute("href"); text != "" && webAddress().MatchString(href) && study.Units(href) <= maxHrefUnits {
+	text := wtf8.Trim(n.flatText())
+	if href := n.attribute("href"); text != "" && webAddress().MatchString(href) && wtf8.Units(href) <= maxHrefUnits {
 		return "[" + text + "](" + href + ")"
 	}
 	return text
@@ -89,6 +88,6 @@ func cleanUp(text string) string {
 			clean.WriteByte('\n')
 		}
 	}
-	head, _ := wtf8.Split(study.Trim(clean.String()), maxUnits)
+	head, _ := wtf8.Split(wtf8.Trim(clean.String()), maxUnits)
 	return head
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/net/html"
+	"pubcheck/internal/text/wtf8"
 
-	"pubcheck/internal/study"
+	"golang.org/x/net/html"
 )
 
 // maxEffort bounds the bytes that are read for one page. Markup can be built so that each tag
@@ -114,7 +114,7 @@ func readTag(s string) (tag token, ok bool) {
 	nameSize := len(rest) - len(strings.TrimLeftFunc(rest, isNameRune))
 	if !isBoundary(rest[nameSize:]) {
 		// A few kinds of white space count as letters too, unless the name has to end there.
-		if nameSize = strings.LastIndexFunc(rest[:nameSize], study.IsSpace); nameSize < 0 {
+		if nameSize = strings.LastIndexFunc(rest[:nameSize], wtf8.IsSpace); nameSize < 0 {
 			return tag, false
 		}
 	}
@@ -146,7 +146,7 @@ func tagEnd(s string) int {
 
 func isBoundary(s string) bool {
 	first, _ := utf8.DecodeRuneInString(s)
-	return first == '>' || study.IsSpace(first) || strings.HasPrefix(s, "/>")
+	return first == '>' || wtf8.IsSpace(first) || strings.HasPrefix(s, "/>")
 }
 
 func isNameRune(r rune) bool {

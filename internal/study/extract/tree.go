@@ -3,7 +3,7 @@ package extract
 import (
 	"strings"
 
-	"pubcheck/internal/study"
+	"pubcheck/internal/text/wtf8"
 )
 
 // node is an element, the root, or undecoded text. Children form a linked list so that dissolving
@@ -98,7 +98,7 @@ func (b *builder) start(tag token, lexer *lexer) {
 	switch element.tag {
 	case "script", "style", "noscript", "pre":
 		var text string
-		if text, closed = lexer.rawText(tag.name); study.Trim(text) != "" {
+		if text, closed = lexer.rawText(tag.name); wtf8.Trim(text) != "" {
 			b.addText(text)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Task is one line of a task file.
@@ -104,7 +105,7 @@ func (s *Snapshot) Add(result study.Result, sections []Section) {
 	texts, start := make([]string, len(sections)), 0
 	for i, section := range sections {
 		text := strings.TrimPrefix(section.Heading+gap, gap) + section.Text
-		end := start + study.Units(text)
+		end := start + wtf8.Units(text)
 		page.Blocks = append(page.Blocks, Block{study.BlockID(page.FinalURL, start), section.Heading, text, start, end, study.Hash([]byte(text))})
 		texts[i], start = text, end+len(gap)
 	}

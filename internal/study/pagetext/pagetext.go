@@ -20,6 +20,7 @@ import (
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/wtf8"
 )
 
 // The remedy is the same for all, and a raw snapshot has hundreds.
@@ -164,7 +165,7 @@ func (e *examination) reportText(rec *record.Record, text study.Text) {
 		rule = longRule
 	}
 	if what == "" {
-		what = fmt.Sprintf("a string of %s UTF-16 units, where the limit is %d", output.Grouped(study.Units(record.Unquote(text.Value))), study.MaxString)
+		what = fmt.Sprintf("a string of %s UTF-16 units, where the limit is %d", output.Grouped(wtf8.Units(record.Unquote(text.Value))), study.MaxString)
 	}
 	e.fold.Add(fmt.Sprint(text.Kind), 1, listedPerKind, func() output.Finding {
 		line, column := rec.Position(text.Offset)

@@ -10,8 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pubcheck/internal/study"
 )
 
 const surrogateSize = 3
@@ -47,8 +45,8 @@ func UTF8(s string) []byte {
 
 // Split divides s after n UTF-16 units. If that is within a pair, each side gets its half.
 func Split(s string, n int) (head, tail string) {
-	at, exact := study.Offset(s, n)
-	if exact || study.Units(s[:at]) < n {
+	at, exact := Offset(s, n)
+	if exact || Units(s[:at]) < n {
 		return s[:at], s[at:]
 	}
 	pair, size := utf8.DecodeLastRuneInString(s[:at])

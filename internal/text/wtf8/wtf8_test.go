@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"pgregory.net/rapid"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/study"
 )
 
 func TestJSONRoundTripKeepsLoneSurrogates(t *testing.T) {
@@ -17,7 +20,7 @@ func TestJSONRoundTripKeepsLoneSurrogates(t *testing.T) {
 		quoted := `"` + strings.Join(pieces, "") + `"`
 		var text String
 		var plain string
-		if study.Decode([]byte(quoted), &text) != nil || study.Decode([]byte(quoted), &plain) != nil {
+		if json.Unmarshal([]byte(quoted), &text, jsontext.AllowInvalidUTF8(true)) != nil || json.Unmarshal([]byte(quoted), &plain, jsontext.AllowInvalidUTF8(true)) != nil {
 			t.Fatal("not read")
 		}
 		if again, err := text.MarshalJSON(); string(again) != quoted || string(UTF8(string(text))) != plain {
@@ -41,6 +44,20 @@ func FuzzUnquotedAgreesWithLibrary(f *testing.F) {
 		quoted := []byte(`"` + inside + `"`)
 		if new(record.Scanner).Valid(quoted) && !bytes.Equal(AppendUnquoted(nil, quoted), record.Unquote(quoted)) {
 			t.Errorf("got %q, want %q", AppendUnquoted(nil, quoted), record.Unquote(quoted))
+		}
+	})
+}
+
+func TestUnitsAndOffsetAgreeWithUTF16(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOfN(rapid.RuneFrom([]rune("a\né水😀")), 0, 80, -1).Draw(t, "text")
+		units := utf16.Encode([]rune(text))
+		n := rapid.IntRange(0, len(units)+1).Draw(t, "n")
+		offset, exact := Offset(text, n)
+		head := string(utf16.Decode(units[:min(n, len(units))]))
+		wantExact := n <= len(units) && !strings.HasSuffix(head, "\ufffd")
+		if Units(text) != len(units) || exact != wantExact || exact && text[:offset] != head {
+			t.Fatalf("%d units, offset %d, exact %v", Units(text), offset, exact)
 		}
 	})
 }
