@@ -15,6 +15,7 @@ type builder struct {
 	source string
 	text   []byte
 	open   []int // indexes into doc.Elements
+	labels []label
 	err    error
 
 	fresh   bool // at the start of a line or cell, where white space is dropped
@@ -241,14 +242,7 @@ func (b *builder) emit(text string, source Span) {
 	if source == (Span{}) {
 		return
 	}
-	whole := len(text) != source.End-source.Start
-	if last := len(b.doc.runs) - 1; last >= 0 && !whole {
-		if r := &b.doc.runs[last]; !r.whole && r.text.End == span.Start && r.source.End == source.Start {
-			r.text.End, r.source.End = span.End, source.End
-			return
-		}
-	}
-	b.doc.runs = append(b.doc.runs, run{span, source, whole})
+	b.doc.runs.add(run{text: span, source: source, whole: len(text) != source.End-source.Start})
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -1,18 +1,16 @@
-// Package document reads Markdown, HTML and JSON as a reader sees them, and remembers where each
-// character stands in the file.
+// Package document reads Markdown, HTML, LaTeX, notebooks and JSON as a reader sees them, and
+// remembers the file and place that each character comes from.
 package document
 
 import (
 	"errors"
-	"path"
+	"io/fs"
 	"sort"
 	"strings"
 	"unicode/utf8"
-
-	"pubcheck/internal/data/record"
 )
 
-// MaxSize is the largest document, in bytes, that callers should pass to Parse.
+// MaxSize is the largest file, in bytes, that is read as a document.
 const MaxSize = 32 << 20
 
 const maxDepth = 512
@@ -28,24 +26,34 @@ type Span struct{ Start, End int }
 // Contains reports whether an offset lies in the span.
 func (s Span) Contains(at int) bool { return s.Start <= at && at < s.End }
 
-// Document is one file, rendered.
+// Document is one file with those that it includes, rendered.
 type Document struct {
+	Path   string
 	Format Format
 	// Text has no markup. An empty line parts its paragraphs, and " | " the cells of a table row.
 	Text string
 	// Elements is the structure of the text, parents before their children.
 	Elements []Element
 	Tables   []Table
+	// Parts are the sections and the captioned tables and figures, in the order of their starts.
+	Parts []Part
+	// Omissions are the places that may print numbers which Text lacks, such as the data of a plot.
+	Omissions []Omission
 	// Root is the value of a JSON document, and nil for any other.
 	Root *Value
 
-	source string
-	runs   []run
-	lines  []int // where each line of the source starts
-	counts []int // the characters before each stride of the source
+	fsys  fs.FS
+	files []*sourceFile
+	runs  runs
 }
 
-// Element is a paragraph, heading, cell, link or the like. Markdown has the names of its HTML.
+// Omission is a part of the source that was passed over. Its reason is a clause for the user.
+type Omission struct {
+	Place
+	Reason string
+}
+
+// Element is a paragraph, heading, cell, link or the like. Every format has the names of HTML.
 type Element struct {
 	Span
 	Name  string // one of a fixed list; never the document's own spelling
@@ -62,58 +70,6 @@ func (e Element) Level() int {
 		return int(e.Name[1] - '0')
 	}
 	return 0
-}
-
-// run ties a piece of Text to the source. Unless it is whole, such as an entity, they are equal
-// byte for byte. Separators that only rendering adds have no run.
-type run struct {
-	text, source Span
-	whole        bool
-}
-
-// Format is the language that a document is written in.
-type Format int
-
-// The formats.
-const (
-	Markdown Format = iota
-	HTML
-	JSON
-)
-
-// FormatOf goes by a file's extension. Plain text reads well as Markdown, so that is the default.
-func FormatOf(name string) Format {
-	switch strings.ToLower(path.Ext(record.Uncompressed(name))) {
-	case ".html", ".htm", ".xhtml":
-		return HTML
-	case ".json":
-		return JSON
-	}
-	return Markdown
-}
-
-// Parse renders a file's text.
-func Parse(format Format, source string) (*Document, error) {
-	doc := &Document{Format: format, source: source}
-	doc.indexSource()
-	b := &builder{doc: doc, source: source, fresh: true}
-	switch format {
-	case HTML:
-		b.html(Span{0, len(source)})
-	case JSON:
-		b.json()
-	default:
-		b.markdown()
-	}
-	b.closeDownTo(0)
-	doc.Text = string(b.text)
-	if b.err == nil {
-		b.err = doc.layOutTables()
-	}
-	if b.err != nil {
-		return nil, b.err
-	}
-	return doc, nil
 }
 
 // Slice is the text of a span.
@@ -133,67 +89,6 @@ func (d *Document) RaisedAt(at int) string {
 		}
 	}
 	return ""
-}
-
-// Position gives the line and column in the file of an offset in Text. Columns count characters.
-func (d *Document) Position(at int) (line, column int) {
-	return d.sourcePosition(d.sourceOf(at, at).Start)
-}
-
-// sourceOf finds the source of one character, or the nearest place before it if it has none.
-func (d *Document) sourceOf(start, end int) Span {
-	i := sort.Search(len(d.runs), func(i int) bool { return d.runs[i].text.Start > start }) - 1
-	if i < 0 {
-		return Span{}
-	}
-	switch r := d.runs[i]; {
-	case start >= r.text.End:
-		return Span{r.source.End, r.source.End}
-	case r.whole:
-		return r.source
-	default:
-		shift := r.source.Start - r.text.Start
-		return Span{start + shift, end + shift}
-	}
-}
-
-// stride keeps the cost of a column low on a line of many megabytes.
-const stride = 1024
-
-func (d *Document) indexSource() {
-	d.lines = []int{0}
-	count := 0
-	for at := range len(d.source) {
-		if at%stride == 0 {
-			d.counts = append(d.counts, count)
-		}
-		if utf8.RuneStart(d.source[at]) {
-			count++
-		}
-		if d.source[at] == '\n' || isLoneReturn(d.source, at) {
-			d.lines = append(d.lines, at+1)
-		}
-	}
-	d.counts = append(d.counts, count)
-}
-
-func isLoneReturn(text string, at int) bool {
-	return text[at] == '\r' && !strings.HasPrefix(text[at+1:], "\n")
-}
-
-func (d *Document) sourcePosition(at int) (line, column int) {
-	line = sort.SearchInts(d.lines, at+1)
-	return line, d.charactersBefore(at) - d.charactersBefore(d.lines[line-1]) + 1
-}
-
-func (d *Document) charactersBefore(end int) int {
-	count := d.counts[end/stride]
-	for at := end / stride * stride; at < end; at++ {
-		if utf8.RuneStart(d.source[at]) {
-			count++
-		}
-	}
-	return count
 }
 
 // IsFootnoteMark reports whether rendering drops a character as the mark of a footnote.

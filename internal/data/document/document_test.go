@@ -71,7 +71,7 @@ func TestApplyKeepsEveryOtherByte(t *testing.T) {
 		want, _ := e.NewEncoder().Bytes([]byte(after))
 		doc := parse(t, Markdown, before)
 		at := strings.Index(doc.Text, "9.5")
-		if got, err := doc.Apply(stored, []Edit{{Span{at, at + 3}, "12.0"}}); err != nil || !bytes.Equal(got, want) {
+		if got, err := doc.Apply(stored, []Edit{{doc, Span{at, at + 3}, "12.0"}}); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%v: got %q, %v", e, got, err)
 		}
 	}
@@ -110,7 +110,7 @@ func FuzzParse(f *testing.F) {
 			}
 			for at := range len(doc.Text) {
 				// --update relies on this: a digit maps to itself, or to the entity or escape that spells it.
-				from := doc.sourceOf(at, at+1)
+				from := doc.runs.sourceOf(at, at+1)
 				if spelt := source[from.Start:from.End]; isDigit(doc.Text[at]) && spelt != doc.Text[at:at+1] && !strings.ContainsAny(spelt, `&\`) {
 					t.Fatalf("format %d: the digit at %d maps to %q", format, at, spelt)
 				}

@@ -24,6 +24,9 @@ type Table struct {
 	Rows [][]*Cell
 	// HeaderRows counts the rows at the top that label the columns; it is at least 1.
 	HeaderRows int
+	// Caption and Labels are those of the Part that is the table's float, if it has one.
+	Caption string
+	Labels  []string
 }
 
 // Cell is one cell of a table.
