@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 )
 
 // Version is set when release archives are built.
@@ -76,7 +77,8 @@ func Run(ctx context.Context, program string, args []string, stdout, stderr io.W
 		start = named
 	}
 	line := parseLine(start, args)
-	exit, err := line.run(ctx, stdout, stderr)
+	in := &invocation{args: line.args, stdout: stdout, stderr: stderr, masker: new(release.Masker)}
+	exit, err := line.run(ctx, in)
 	if ctx.Err() != nil {
 		exit, err = output.Unfinished, errors.New("interrupted")
 	}
@@ -88,7 +90,7 @@ func Run(ctx context.Context, program string, args []string, stdout, stderr io.W
 		if i == 0 {
 			prefix = line.name + ": "
 		}
-		_, _ = fmt.Fprintln(stderr, prefix+safe(text))
+		_, _ = fmt.Fprintln(stderr, prefix+in.safe(text))
 	}
 	if exit == output.Failure {
 		return exit

@@ -3,9 +3,8 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/check"
-	"pubcheck/internal/check/all"
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 )
 
 func checkCommand() command {
@@ -41,48 +40,29 @@ func knownSecretsFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "known-secrets", TakesFile: true, Usage: "search for the values in `FILE`, one a line or NAME=value"}
 }
 
-func runCheck(in *invocation) (output.Exit, error) {
-	subject, err := in.openSubject()
-	if err != nil {
-		return output.Unfinished, err
+// checkOptions reads scopeFlags and strictFlag.
+func (in *invocation) checkOptions() release.CheckOptions {
+	options := release.CheckOptions{
+		Only: in.StringSlice("only"), Skip: in.StringSlice("skip"), Strict: in.Bool("strict"),
+		Raw: in.String("raw"), KnownSecrets: in.StringSlice("known-secrets"),
 	}
-	defer subject.close()
-	result, err := in.inspect(subject, in.String("raw"), in.Bool("history"))
-	if err != nil {
-		return output.Unfinished, err
+	if in.Bool("history") {
+		options.History = release.HistoryRequired
 	}
-	return in.print(result, subject.dir)
+	return options
 }
 
-// inspect runs the checks. raw is the private harvest, or "".
-func (in *invocation) inspect(subject *subject, raw string, history bool) (*output.Result, error) {
-	selection, err := check.Select(all.Checks(all.Inputs{}), in.StringSlice("only"), in.StringSlice("skip"))
+func runCheck(in *invocation) (output.Exit, error) {
+	subject, err := in.open(in.args...)
 	if err != nil {
-		return nil, err
+		return output.Unfinished, err
 	}
-	inputs, err := in.checkInputs(subject, raw)
+	defer subject.Close()
+	result, err := in.session().Check(in.ctx(), subject, in.checkOptions())
 	if err != nil {
-		return nil, err
+		return output.Unfinished, err
 	}
-	var size int64
-	for _, file := range subject.Files {
-		size += file.Size
-	}
-	progress := in.progress("checking", size)
-	defer progress.Done()
-	result, err := check.Run(in.ctx(), all.Checks(inputs), subject.Tree, check.Options{
-		Config: subject.config, Selection: selection, Whole: subject.whole, History: history, Progress: progress,
-		ListAll: subject.listAll,
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case subject.InGit && !history:
-		result.Notes = append(result.Notes, "Git history was not examined; pubcheck --history does that.")
-	case !subject.InGit && in.Bool("history"):
-		result.Unread = append(result.Unread, output.Gap{Path: ".", Reason: "--history was given, but this is not in a git repository"})
-	}
-	return result, nil
+	return in.print(result)
 }
 
 func strictFlag() cli.Flag { return switchFlag("strict", "fail on warnings too") }

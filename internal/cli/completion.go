@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/check/all"
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 )
 
 // The scripts hold all that they offer and never call pubcheck, so pressing Tab cannot start a job.
@@ -98,7 +98,7 @@ func valuesOf(c command, name string, flag cli.Flag) flagValues {
 		values.Words = strings.Join(c.formats, " ")
 	case "--only", "--skip":
 		var names []string
-		for _, check := range all.Checks(all.Inputs{}) {
+		for _, check := range release.Checks(release.Inputs{}) {
 			for _, rule := range check.Rules {
 				names = append(names, rule.Check)
 			}

@@ -52,18 +52,7 @@ func runDrift(in *invocation) (output.Exit, error) {
 		return output.Unfinished, err
 	}
 	report.MinFound = minFound
-	report.Mask(mask)
-	switch in.format() {
-	case "json":
-		err = output.WriteJSON(in.stdout, report)
-	case "markdown":
-		err = report.Markdown(in.stdout)
-	case "html":
-		err = report.HTML(in.stdout)
-	default:
-		err = report.Text(in.stdout, in.style())
-	}
-	return report.Exit(), err
+	return in.print(report)
 }
 
 func parseShare(text string) (float64, error) {
@@ -182,7 +171,7 @@ func openPageCache(in *invocation, published *drift.Folder) (cache *fetch.Cache,
 	if err != nil && in.IsSet("cache") {
 		return nil, fmt.Errorf("cannot use the cache %s: %w", dir, err)
 	} else if err != nil {
-		in.driftNote(fmt.Sprintf("no cache is used (%v); choose a folder with --cache", err))
+		in.warn(fmt.Sprintf("note: no cache is used (%v); choose a folder with --cache", err))
 	}
 	return cache, nil
 }
@@ -190,15 +179,9 @@ func openPageCache(in *invocation, published *drift.Folder) (cache *fetch.Cache,
 func closePageCache(in *invocation, cache *fetch.Cache) {
 	reused, err := cache.Close()
 	if reused > 0 {
-		in.driftNote(output.Count(reused, "response") + " came from the cache, which keeps them for a day; --refresh fetches them again")
+		in.warn("note: " + output.Count(reused, "response") + " came from the cache, which keeps them for a day; --refresh fetches them again")
 	}
 	if err != nil {
-		in.driftNote(fmt.Sprintf("not every response could be cached (%v)", err))
-	}
-}
-
-func (in *invocation) driftNote(text string) {
-	if !in.Bool("quiet") {
-		_, _ = fmt.Fprintln(in.stderr, "note:", safe(text))
+		in.warn(fmt.Sprintf("note: not every response could be cached (%v)", err))
 	}
 }

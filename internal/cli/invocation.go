@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/config"
 	"pubcheck/internal/output"
-	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/release"
+	"pubcheck/internal/text/suggest"
 )
 
 // invocation is one run of a command. The embedded Context gives the flags' values, and its own
@@ -23,31 +22,14 @@ type invocation struct {
 	*cli.Context
 	args           []string
 	stdout, stderr io.Writer
+	masker         *release.Masker
 }
 
-// resultFormats are the formats of print.
+// resultFormats are the formats of an output.Result.
 var resultFormats = []string{"text", "json", "sarif", "github"}
 
-// mask hides keys, addresses and user names in our own output.
-func mask(text string) string {
-	// A JSON pointer spells the slashes of a key as ~1, where no detector knows a path or a URL.
-	if strings.Contains(text, "~1") {
-		steps := strings.Split(text, "/")
-		for i, step := range steps {
-			key := strings.ReplaceAll(step, "~1", "/")
-			steps[i] = strings.ReplaceAll(leak.Mask(key), "/", "~1")
-		}
-		text = strings.Join(steps, "/")
-	}
-	// The name of an archive member has lost the slash that a home folder starts with.
-	if rooted := strings.ReplaceAll(text, "!", "!/"); rooted != text {
-		text = strings.ReplaceAll(leak.Mask(rooted), "!/", "!")
-	}
-	return leak.Mask(text)
-}
-
 // safe makes text from the user's files fit to print in a line.
-func safe(text string) string { return output.Plain(mask(text)) }
+func (in *invocation) safe(text string) string { return output.Plain(in.masker.Mask(text)) }
 
 func (in *invocation) ctx() context.Context { return in.Context.Context }
 
@@ -61,27 +43,30 @@ func (in *invocation) folder(i int) string {
 	return filepath.Dir(in.String("config"))
 }
 
-// config reads --config, or else the folder's own pubcheck.yaml.
-func (in *invocation) config(dir string) (*config.Config, error) {
-	if in.IsSet("config") {
-		return config.LoadFile(in.String("config"))
+// session is what the steps of package release need from the command line.
+func (in *invocation) session() release.Session {
+	return release.Session{ConfigFile: in.String("config"), Masker: in.masker, Progress: in.progress, Warn: in.warn}
+}
+
+// open opens the paths of the command line, and suggests the command that a missing one resembles.
+func (in *invocation) open(paths ...string) (*release.Subject, error) {
+	subject, err := in.session().Open(in.ctx(), paths, in.Bool("staged"))
+	if missing, ok := errors.AsType[release.MissingPath](err); ok && !strings.ContainsAny(string(missing), `./\`) {
+		var names []string
+		for _, sub := range rootCommand().subcommands {
+			names = append(names, sub.name)
+		}
+		name := string(missing)
+		return nil, fmt.Errorf("%s is neither a path nor a command%s", name, suggest.Hint(name, names))
 	}
-	// Opening a named pipe would block.
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder", dir)
-	}
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist", dir)
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	return config.Load(root.FS())
+	return subject, err
 }
 
 func (in *invocation) style() output.Style {
-	return output.Style{Color: output.IsTerminal(in.stdout) && os.Getenv("NO_COLOR") == "", Quiet: in.Bool("quiet")}
+	return output.Style{
+		Format: in.format(), Quiet: in.Bool("quiet"), Version: Version,
+		Color: output.IsTerminal(in.stdout) && os.Getenv("NO_COLOR") == "",
+	}
 }
 
 // progress starts a bar on standard error if a person is watching.
@@ -92,40 +77,37 @@ func (in *invocation) progress(label string, total int64) *output.Progress {
 	return output.NewProgress(in.stderr, label, total)
 }
 
-// print masks a result about the folder dir, writes it in the chosen format and returns its verdict.
-func (in *invocation) print(result *output.Result, dir string) (output.Exit, error) {
-	if err := in.ctx().Err(); err != nil {
+// warn prints a line to standard error, unless the run is to be quiet.
+func (in *invocation) warn(line string) {
+	if !in.Bool("quiet") {
+		_, _ = fmt.Fprintln(in.stderr, in.safe(line))
+	}
+}
+
+// print masks a command's report, writes it in the chosen format and returns its verdict.
+func (in *invocation) print(report output.Report) (output.Exit, error) {
+	if err := in.write(in.stdout, report, in.style()); err != nil {
 		return output.Unfinished, err
 	}
-	result.Strict = in.Bool("strict")
-	result.Sort()
-	result.Mask(mask)
-	var err error
-	switch in.format() {
-	case "json":
-		err = result.JSON(in.stdout)
-	case "sarif":
-		err = result.SARIF(in.stdout, Version, checkoutPrefix(dir))
-	case "github":
-		err = errors.Join(result.GitHub(in.stdout, checkoutPrefix(dir)), appendJobSummary(result))
-	default:
-		err = result.Text(in.stdout, in.style())
+	if result, ok := report.(jobSummary); ok && in.format() == "github" {
+		return report.Exit(), appendJobSummary(result)
 	}
-	return result.Exit(), err
+	return report.Exit(), nil
 }
 
-// checkoutPrefix is the way to dir from the root of the checkout that holds it, where CI services start their paths.
-func checkoutPrefix(dir string) string {
-	dir, err := filepath.Abs(dir)
-	for top := dir; err == nil && top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return mask(filepath.ToSlash("." + dir[len(top):]))
-		}
+// write is the one place where reports are masked.
+func (in *invocation) write(w io.Writer, report output.Report, style output.Style) error {
+	if err := in.ctx().Err(); err != nil {
+		return err
 	}
-	return ""
+	report.Mask(in.masker.Mask)
+	return report.Write(w, style)
 }
 
-func appendJobSummary(result *output.Result) error {
+// jobSummary is a report that can also be shown on the page of a workflow run.
+type jobSummary interface{ JobSummary(io.Writer) error }
+
+func appendJobSummary(result jobSummary) error {
 	name := os.Getenv("GITHUB_STEP_SUMMARY")
 	if name == "" {
 		return nil

@@ -55,21 +55,22 @@ func (c command) takesValue(name string) bool {
 	return slices.ContainsFunc(c.subcommands, func(sub command) bool { return sub.takesValue(name) })
 }
 
-func (l commandLine) run(ctx context.Context, stdout, stderr io.Writer) (exit output.Exit, err error) {
+func (l commandLine) run(ctx context.Context, in *invocation) (exit output.Exit, err error) {
 	app := &cli.App{
-		Name: l.name, Flags: l.allFlags(), Writer: stdout, ErrWriter: stderr,
+		Name: l.name, Flags: l.allFlags(), Writer: in.stdout, ErrWriter: in.stderr,
 		HideHelp: true, HideVersion: true, DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return l.flagError(err) },
 		Action: func(parsed *cli.Context) error {
-			exit, err = l.dispatch(&invocation{Context: parsed, args: l.args, stdout: stdout, stderr: stderr})
+			in.Context = parsed
+			exit, err = l.dispatch(in)
 			return err
 		},
 	}
 	// urfave/cli would answer a help flag itself, in its own layout.
 	flags := slices.DeleteFunc(slices.Clone(l.flags), func(flag string) bool { return flag == "-h" || flag == "--help" || flag == "-help" })
 	if len(flags) < len(l.flags) {
-		_, err := io.WriteString(stdout, l.helpText())
+		_, err := io.WriteString(in.stdout, l.helpText())
 		return output.Passed, err
 	}
 	err = app.RunContext(ctx, append([]string{l.name}, flags...))

@@ -3,10 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -47,7 +44,11 @@ func runProbe(in *invocation) (output.Exit, error) {
 		if in.IsSet("key-env") {
 			placeholder = "$" + variable
 		}
-		return output.Passed, printProbeRequest(in, request, placeholder)
+		preview, err := request.Preview(placeholder)
+		if err != nil {
+			return output.Unfinished, err
+		}
+		return in.print(preview)
 	}
 	if in.IsSet("key-env") {
 		if err := request.SetKey(key); err != nil {
@@ -58,7 +59,7 @@ func runProbe(in *invocation) (output.Exit, error) {
 	if err != nil {
 		return output.Unfinished, err
 	}
-	return printProbeResult(in, result)
+	return in.print(result)
 }
 
 // shownVariable hides what was typed unless it is plainly a name: people type the key itself there.
@@ -68,52 +69,4 @@ func shownVariable(name string) string {
 		return name
 	}
 	return "NAME"
-}
-
-func printProbeRequest(in *invocation, request *probe.Request, placeholder string) error {
-	body, err := request.Body()
-	if err != nil {
-		return err
-	}
-	address, headers := mask(request.URL.String()), map[string]string{}
-	for name, values := range request.Header(placeholder) {
-		headers[name] = values[0]
-	}
-	if in.format() == "json" {
-		return output.WriteJSON(in.stdout, map[string]any{"method": "POST", "url": address, "headers": headers, "body": body})
-	}
-	text := "POST " + address + "\n"
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		text += name + ": " + output.Plain(headers[name]) + "\n"
-	}
-	_, err = fmt.Fprintf(in.stdout, "%s\n%s\n", text, []byte(body))
-	return err
-}
-
-func printProbeResult(in *invocation, result *probe.Result) (output.Exit, error) {
-	exit, verdict := output.Passed, "Passed."
-	if len(result.Problems) > 0 {
-		exit, verdict = output.Failure, "Failed."
-	}
-	model, usage, problems := "not given", "not given", ""
-	if result.Model = mask(result.Model); result.Model != "" {
-		model = output.Plain(result.Model)
-	}
-	if result.Usage != nil {
-		usage = fmt.Sprintf("%.0f input and %.0f output tokens", result.Usage.InputTokens, result.Usage.OutputTokens)
-	}
-	for i := range result.Problems {
-		problem := &result.Problems[i]
-		problem.Pointer, problem.Message = mask(problem.Pointer), mask(problem.Message)
-		problems += output.Plain("error    reply"+problem.Pointer+": "+problem.Message) + "\n"
-	}
-	switch {
-	case in.format() == "json":
-		return exit, output.WriteJSON(in.stdout, result)
-	case in.Bool("quiet"):
-		_, err := io.WriteString(in.stdout, problems)
-		return exit, err
-	}
-	_, err := fmt.Fprintf(in.stdout, "model    %s\nusage    %s\nlatency  %d ms\n%s%s\n", model, usage, result.LatencyMs, problems, verdict)
-	return exit, err
 }

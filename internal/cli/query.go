@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 	"pubcheck/internal/verify/query"
 )
@@ -29,34 +28,19 @@ would take for a formula gets an apostrophe before it.`,
 }
 
 func runQuery(in *invocation) (output.Exit, error) {
-	dir := in.folder(1)
-	cfg, err := in.config(dir)
+	subject, err := in.session().OpenFolder(in.folder(1))
 	if err != nil {
 		return output.Unfinished, err
 	}
-	files, err := tree.Open(dir, cfg.Exclude)
+	defer subject.Close()
+	for _, gap := range subject.Unread {
+		in.warn(fmt.Sprintf("warning: no table can hold %s: %s", gap.Path, gap.Reason))
+	}
+	result, err := in.answer(subject.FS(), subject.Config, in.args[0])
 	if err != nil {
 		return output.Unfinished, err
 	}
-	defer func() { _ = files.Close() }()
-	for _, gap := range files.Unread {
-		_, _ = fmt.Fprintln(in.stderr, safe(fmt.Sprintf("warning: no table can hold %s: %s", gap.Path, gap.Reason)))
-	}
-	result, err := in.answer(files.FS(), cfg, in.args[0])
-	if err != nil {
-		return output.Unfinished, err
-	}
-	grid := output.Grid(result)
-	grid.Mask(mask)
-	switch in.format() {
-	case "json":
-		err = grid.JSON(in.stdout)
-	case "csv":
-		err = grid.CSV(in.stdout)
-	default:
-		err = grid.Text(in.stdout)
-	}
-	return output.Passed, err
+	return in.print(output.Grid(result))
 }
 
 func (in *invocation) answer(fsys fs.FS, cfg *config.Config, sql string) (query.Result, error) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/check/all"
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 	"pubcheck/internal/testkit"
 	"pubcheck/internal/verify/claim"
 )
@@ -50,7 +50,7 @@ func commandReference(c command) string {
 
 func ruleReference(t *testing.T) string {
 	rules := []output.Rule{check.UnusedAllow, claim.UnusedAccept, claim.UnbackedSection}
-	for _, c := range all.Checks(all.Inputs{}) {
+	for _, c := range release.Checks(release.Inputs{}) {
 		rules = append(rules, c.Rules...)
 	}
 	var text strings.Builder

@@ -1,17 +1,10 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"path/filepath"
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
-	"pubcheck/internal/files/ospath"
-	"pubcheck/internal/files/pack"
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 )
 
 func releaseCommand() command {
@@ -32,92 +25,27 @@ everything passed. A folder with nothing to verify is told so, and may still pas
 }
 
 func runRelease(in *invocation) (output.Exit, error) {
-	dir, raw, archive := in.folder(0), in.String("raw"), in.String("output")
-	if in.IsSet("output") {
-		if err := pack.CheckName(archive); err != nil {
-			return output.Unfinished, err
-		}
+	options := release.Options{
+		From: in.String("from"), Archive: in.String("output"), Check: in.checkOptions(),
+		Verify:   release.VerifyOptions{Tolerance: in.Float64("tolerance")},
+		Stripped: in.printStep,
 	}
-	if in.IsSet("from") {
-		if in.IsSet("raw") {
-			return output.Unfinished, errors.New("--from already searches for the passages of RAW; leave out --raw")
-		}
-		raw = in.String("from")
-		if exit, err := in.stripStep(raw, dir); err != nil {
-			return exit, err
-		}
+	if !in.Bool("no-history") {
+		options.Check.History = release.HistoryIfInGit
 	}
-	subject, err := in.openFolder(dir, archiveWithin(dir, archive)...)
+	result, err := in.session().Release(in.ctx(), in.folder(0), options)
 	if err != nil {
-		return output.Unfinished, err
+		return release.ExitOf(err), err
 	}
-	defer subject.close()
-	// The hashes are taken first, so that a file which changes during any later step is not packed.
-	var sums map[string]pack.Sum
-	if archive != "" {
-		sums = pack.Sums(subject.Files)
-	}
-	result, err := in.checkAndVerify(subject, raw)
-	if err != nil {
-		return output.Unfinished, err
-	}
-	switch {
-	case archive == "":
-	case result.Exit() != output.Passed:
-		result.Notes = append(result.Notes, archive+" was not written.")
-	default:
-		packed, err := pack.Write(in.ctx(), archive, subject.Files, sums)
-		if err != nil {
-			return output.Unfinished, err
-		}
-		result.Archive = &output.Archive{Path: archive, Files: packed.Files, Bytes: packed.Bytes, BLAKE3: fmt.Sprintf("%x", packed.BLAKE3)}
-	}
-	return in.print(result, dir)
+	return in.print(result)
 }
 
-func (in *invocation) stripStep(raw, dir string) (output.Exit, error) {
-	stripped, exit, err := in.strip(raw, dir, false)
-	if err != nil {
-		return exit, err
+// printStep prints the report of an earlier step as text. Standard output holds one document, unless it is text.
+func (in *invocation) printStep(report output.Report) error {
+	w, style := in.stderr, in.style()
+	if style.Format == "text" {
+		w = in.stdout
 	}
-	// Standard output holds one document, unless it is text.
-	report := in.stderr
-	if in.Bool("quiet") {
-		report = io.Discard
-	} else if in.format() == "text" {
-		report = in.stdout
-	}
-	return exit, writeStripped(report, stripped, false)
-}
-
-func (in *invocation) checkAndVerify(subject *subject, raw string) (*output.Result, error) {
-	result, err := in.inspect(subject, raw, !in.Bool("no-history"))
-	if err != nil {
-		return nil, err
-	}
-	verified, _, err := in.verify(subject)
-	if err != nil {
-		return nil, err
-	}
-	// The checks have reported the manifest, under the allow list.
-	verified.Findings = slices.DeleteFunc(verified.Findings, func(f output.Finding) bool { return f.Check == "manifest" })
-	result.Add(verified)
-	result.Strict, result.FiguresOptional = in.Bool("strict"), true
-	if len(verified.Figures)+len(verified.Unread) == 0 {
-		result.Notes = append(result.Notes, "There was nothing to verify: no claims in pubcheck.yaml, and no run with rows.")
-	}
-	return result, nil
-}
-
-// archiveWithin returns the archive's path in the folder, if it lies there: an earlier one is not part of the next.
-func archiveWithin(dir, archive string) []string {
-	resolve := func(path string) string {
-		path, _ = filepath.Abs(path)
-		return ospath.Resolve(path)
-	}
-	below, within := ospath.Below(resolve(dir), filepath.Join(resolve(filepath.Dir(archive)), filepath.Base(archive)))
-	if archive == "" || !within {
-		return nil
-	}
-	return []string{filepath.ToSlash(below)}
+	style.Format = "text"
+	return in.write(w, report, style)
 }

@@ -43,6 +43,7 @@ func (r *Result) Mask(mask func(string) string) {
 	for i := range r.Notes {
 		apply(&r.Notes[i])
 	}
+	apply(&r.Prefix)
 	if r.Archive != nil {
 		apply(&r.Archive.Path)
 	}

@@ -29,6 +29,9 @@ type Result struct {
 	// OddNames are the files whose own path has a "!", which elsewhere comes before a member of an archive.
 	OddNames []string
 
+	// Prefix is the way from the root of the checkout, where CI services start their paths, to the folder.
+	Prefix string
+
 	// Scan is set when files were checked, and Verified when figures were.
 	Scan     *Scan
 	Verified bool

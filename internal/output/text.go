@@ -16,12 +16,6 @@ const (
 	filesShownForRule   = 20
 )
 
-// Style says how text is shown.
-type Style struct {
-	Color bool
-	Quiet bool // leave out all but what makes the exit code other than 0
-}
-
 // Paint colours text if the style allows it.
 func (s Style) Paint(text string, attributes ...color.Attribute) string {
 	if !s.Color {

@@ -34,7 +34,7 @@ func New(texts *private.Texts) check.Check {
 		Rules: []output.Rule{quoted}, Leaks: true, Idle: texts == nil,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			if texts == nil {
-				if len(release.Config.Strip) > 0 || len(release.Studies()) > 0 {
+				if len(release.Config.Strip) > 0 || len(study.In(release)) > 0 {
 					release.Note("Quotations of the private pages were not searched for; --raw DIR does that.")
 				}
 				return check.Examiner{}, nil

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"sync/atomic"
 )
 
 var builtIn = sync.OnceValue(func() *Scanner { return NewScanner(nil) })
@@ -47,27 +46,17 @@ func Redact(text []byte, options Options) ([]byte, Counts) {
 	}), counts
 }
 
-// masker is the scanner that knows the user's own secrets, once there are any.
-var masker atomic.Pointer[Scanner]
-
-// Remember makes Mask hide these secrets too.
-func Remember(known []Known) {
-	masker.Store(nil)
-	if len(known) > 0 {
-		masker.Store(NewScanner(known))
-	}
-}
-
 // Mask hides the leaks in a string that is about to be printed.
 func Mask(s string) string {
-	scanner := masker.Load()
-	if scanner == nil {
-		if !couldLeak(s) {
-			return s
-		}
-		scanner = builtIn()
+	if !couldLeak(s) {
+		return s
 	}
-	return string(scanner.replace([]byte(s), Options{}, func(m Match, text []byte) string {
+	return builtIn().Mask(s)
+}
+
+// Mask hides the leaks in a string that is about to be printed, the scanner's known secrets among them.
+func (sc *Scanner) Mask(s string) string {
+	return string(sc.replace([]byte(s), Options{}, func(m Match, text []byte) string {
 		if m.Base64 {
 			return "***"
 		}

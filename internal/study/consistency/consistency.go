@@ -73,7 +73,7 @@ func start(release *check.Release) (check.Examiner, error) {
 	readers := map[string]func(io.Reader) error{}
 	var studies []*contents
 	var opened sync.Map
-	for _, found := range release.Studies() {
+	for _, found := range study.In(release) {
 		c := &contents{Study: found, release: release, taskFiles: map[string][]task{}, rubrics: map[string]rubric{},
 			snapshots: map[string]*snapshot{}, labels: map[string]label{}, rows: map[string]references{}}
 		studies = append(studies, c)

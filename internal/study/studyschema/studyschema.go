@@ -46,7 +46,7 @@ type examiner struct {
 func start(release *check.Release) (check.Examiner, error) {
 	rules, err := field.Compile(release.Config)
 	e := examiner{release, rules, map[string]study.Place{}}
-	for _, s := range release.Studies() {
+	for _, s := range study.In(release) {
 		e.sortFiles(s)
 	}
 	return check.Examiner{Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {

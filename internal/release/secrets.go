@@ -1,35 +1,19 @@
-package cli
+package release
 
 import (
 	"fmt"
 	"io"
 	"os"
 
-	"pubcheck/internal/check/all"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/scan/leak"
-	"pubcheck/internal/scan/private"
 )
 
 const maxSecretsFile = 16 << 20
 
-// checkInputs reads what the checks need besides the release. raw is the private harvest, or "".
-func (in *invocation) checkInputs(subject *subject, raw string) (inputs all.Inputs, err error) {
-	if inputs.Known, err = in.knownSecrets(subject); err != nil || raw == "" {
-		return inputs, err
-	}
-	rules, err := in.stripConfig(raw, subject.dir)
-	if err != nil {
-		return inputs, err
-	}
-	if inputs.Private, err = private.Load(in.ctx(), raw, rules); err != nil {
-		return inputs, fmt.Errorf("cannot search for the private texts of %s: %w", raw, err)
-	}
-	return inputs, nil
-}
-
-func (in *invocation) knownSecrets(subject *subject) ([]leak.Known, error) {
+// knownSecrets reads the ignored .env files of the subject, and the lists that the user named.
+func knownSecrets(subject *Subject, lists []string) ([]leak.Known, error) {
 	var known []leak.Known
 	for _, file := range subject.IgnoredEnv() {
 		text, err := readSecrets(file.Open())
@@ -38,7 +22,7 @@ func (in *invocation) knownSecrets(subject *subject) ([]leak.Known, error) {
 		}
 		known = append(known, leak.ReadEnv(text)...)
 	}
-	for _, name := range in.StringSlice("known-secrets") {
+	for _, name := range lists {
 		text, err := readSecrets(os.Open(name))
 		if err != nil {
 			return nil, fmt.Errorf("--known-secrets: %w", err)
@@ -49,7 +33,6 @@ func (in *invocation) knownSecrets(subject *subject) ([]leak.Known, error) {
 		}
 		known = append(known, values...)
 	}
-	leak.Remember(known)
 	return known, nil
 }
 

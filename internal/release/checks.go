@@ -1,5 +1,4 @@
-// Package all lists the checks.
-package all
+package release
 
 import (
 	"pubcheck/internal/check"

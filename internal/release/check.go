@@ -1,0 +1,77 @@
+package release
+
+import (
+	"context"
+
+	"pubcheck/internal/check"
+	"pubcheck/internal/output"
+)
+
+// History says whether git's history is examined.
+type History int
+
+// The choices for history.
+const (
+	NoHistory      History = iota
+	HistoryIfInGit         // a folder outside git has none
+	HistoryRequired
+)
+
+// CheckOptions say what the checks look at, and for what.
+type CheckOptions struct {
+	Only, Skip   []string // names of checks, which may be joined by commas
+	Raw          string   // the private harvest whose passages are searched for, or ""
+	KnownSecrets []string // files that list secrets
+	History      History
+	Strict       bool
+	// ListAll asks for a finding for each value, however many there are.
+	ListAll bool
+}
+
+// Check runs the checks.
+func (s Session) Check(ctx context.Context, subject *Subject, options CheckOptions) (*output.Result, error) {
+	selection, err := check.Select(Checks(Inputs{}), options.Only, options.Skip)
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := s.inputs(ctx, subject, options)
+	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for _, file := range subject.Files {
+		size += file.Size
+	}
+	progress := s.Progress("checking", size)
+	defer progress.Done()
+	result, err := check.Run(ctx, Checks(inputs), subject.Tree, check.Options{
+		Config: subject.Config, Selection: selection, Whole: subject.Whole,
+		History: options.History != NoHistory, ListAll: options.ListAll, Progress: progress,
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case subject.InGit && options.History == NoHistory:
+		result.Notes = append(result.Notes, "Git history was not examined; pubcheck --history does that.")
+	case !subject.InGit && options.History == HistoryRequired:
+		const reason = "--history was given, but this is not in a git repository"
+		result.Unread = append(result.Unread, output.Gap{Path: ".", Reason: reason})
+	}
+	subject.Finish(result, options.Strict)
+	return result, nil
+}
+
+// inputs reads what the checks need besides the release.
+func (s Session) inputs(ctx context.Context, subject *Subject, options CheckOptions) (Inputs, error) {
+	known, err := knownSecrets(subject, options.KnownSecrets)
+	if err != nil {
+		return Inputs{}, err
+	}
+	s.Masker.remember(known)
+	inputs := Inputs{Known: known}
+	if options.Raw == "" {
+		return inputs, nil
+	}
+	inputs.Private, err = s.privateTexts(ctx, options.Raw, subject.Dir)
+	return inputs, err
+}

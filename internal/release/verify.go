@@ -1,0 +1,140 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/pack"
+	"pubcheck/internal/output"
+	"pubcheck/internal/study/report"
+	"pubcheck/internal/verify/claim"
+	"pubcheck/internal/verify/view"
+)
+
+// VerifyOptions say how figures are verified.
+type VerifyOptions struct {
+	Tolerance float64 // the difference allowed in a study's report.json
+	Update    bool    // rewrite the numbers that disagree
+	Coverage  bool    // list the numbers that no claim backs
+	Pages     bool    // the report will be written as html
+	Strict    bool
+}
+
+func (o VerifyOptions) validate() error {
+	if !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 0) {
+		return errors.New("--tolerance must be a number from 0 up, such as 1e-6")
+	}
+	return nil
+}
+
+// Verified is a result with the documents that it is about, so that it can also be written as html.
+type Verified struct {
+	*output.Result
+	Pages []*claim.Page
+
+	mask func(string) string // for the text of the pages
+}
+
+// Mask masks the result, and the pages when they are written.
+func (v *Verified) Mask(mask func(string) string) {
+	v.Result.Mask(mask)
+	v.mask = mask
+}
+
+// Write adds the format html to those of a result.
+func (v *Verified) Write(w io.Writer, style output.Style) error {
+	if style.Format == "html" {
+		return view.Write(w, v.Result, v.Pages, v.mask)
+	}
+	return v.Result.Write(w, style)
+}
+
+// Verify recomputes the figures of a folder or an archive, and holds its files against its manifest.
+func (s Session) Verify(ctx context.Context, target string, options VerifyOptions) (*Verified, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	if options.Update && pack.IsArchive(target) {
+		return nil, errors.New("--update cannot change an archive; run it on the folder")
+	}
+	subject, err := s.OpenWhole(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	defer subject.Close()
+	result, pages, err := s.figures(ctx, subject, options)
+	if err != nil {
+		return nil, err
+	}
+	// The manifest comes last, so that it is held against the updated files.
+	result.Add(pack.Verify(subject.Tree))
+	result.Unread = append(result.Unread, subject.Unread...)
+	if len(result.Figures) == result.Tally(output.Uncovered) && len(result.Unread) == 0 {
+		result.Notes = append(result.Notes, "verify needs claims in pubcheck.yaml, or a study's run with its rows and "+
+			"report.json; pubcheck init starts the first")
+	}
+	subject.Finish(result, options.Strict)
+	return &Verified{Result: result, Pages: pages}, nil
+}
+
+// figures is also a step of Release. With nothing to verify, the result has no figures.
+func (s Session) figures(ctx context.Context, subject *Subject, options VerifyOptions) (*output.Result, []*claim.Page, error) {
+	result := &output.Result{Verified: true}
+	result.Figures, result.Unverifiable, result.Unread = report.Verify(ctx, subject.FS(), subject.Files, options.Tolerance)
+	accepts := claim.NewAccepts(subject.Config)
+	accepts.Apply(result.Figures)
+
+	checker := claim.Open(ctx, subject.FS(), subject.Config)
+	defer checker.Close()
+	// The page always shows what is unbacked, but only --coverage makes that count.
+	coverage := options.Coverage || options.Pages
+	if _, err := fs.Stat(subject.FS(), "README.md"); err == nil && coverage && len(subject.Config.Claims)+len(result.Figures) == 0 {
+		checker.AddPage("README.md", false)
+	}
+	checker.Check(ctx, accepts, coverage)
+	if options.Update && ctx.Err() == nil {
+		var err error
+		if result.Notes, err = updatePages(subject, checker.Pages); err != nil {
+			for _, change := range result.Notes {
+				s.Warn(change)
+			}
+			return nil, nil, err
+		}
+		checker.Check(ctx, accepts, coverage)
+	}
+	result.Figures = append(result.Figures, checker.Figures(options.Coverage)...)
+
+	result.Unread = append(result.Unread, checker.Unread...)
+	for _, page := range checker.Pages {
+		result.Findings = append(result.Findings, page.Findings...)
+	}
+	if len(checker.Unread) == 0 {
+		result.Findings = append(result.Findings, accepts.Unused()...)
+	}
+	return result, checker.Pages, ctx.Err()
+}
+
+// updatePages rewrites the documents, and returns a line for each figure that it changed, also after an error.
+func updatePages(s *Subject, pages []*claim.Page) (notes []string, err error) {
+	for _, page := range pages {
+		changes, err := page.Update(func(data []byte) error {
+			// Replacing a link would leave the file behind it as it was.
+			if target, err := s.Root.Readlink(page.Path); err == nil {
+				return fmt.Errorf("%s is a link; name its target, %s, under claims", page.Path, target)
+			}
+			atomicfile.Sweep(s.Root, path.Dir(page.Path))
+			return atomicfile.Write(s.Root, page.Path, data)
+		})
+		if err != nil {
+			return notes, err
+		}
+		notes = append(notes, changes...)
+	}
+	return notes, nil
+}
