@@ -40,7 +40,7 @@ func runQuery(in *invocation) (output.Exit, error) {
 	if err != nil {
 		return output.Unfinished, err
 	}
-	return in.print(output.Grid(result))
+	return in.print(output.Grid{Columns: result.Columns, Rows: result.Rows})
 }
 
 func (in *invocation) answer(fsys fs.FS, cfg *config.Config, sql string) (query.Result, error) {

@@ -32,16 +32,10 @@ type DB struct {
 	abandoned bool // a statement is still running, and owns the connection and the tables
 }
 
-// Result is the answer to a SELECT. A value is nil, an int64, a float64 or a string.
-type Result struct {
-	Columns []string
-	Rows    [][]any
-}
-
 // Open reads the tables that the statements use: those of the configuration, and those of a study in fsys.
 // It fails on a table that cannot be made; a fault in one of the statements is left for Select to report.
 // Select takes other statements too, but may have to read files again for them.
-func Open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []string) (*DB, error) {
+func Open(ctx context.Context, fsys fs.FS, cfg *config.Config, statements []string, _ ...Plugin) (*DB, error) {
 	return open(ctx, fsys, cfg, statements, defaultLimits())
 }
 
@@ -85,8 +79,23 @@ func (db *DB) Select(ctx context.Context, sql string) (Result, error) {
 	for i, name := range result.Columns {
 		result.Columns[i] = asWritten(name)
 	}
+	for _, s := range loadedIn(parsed, db.sources) {
+		result.Tables = append(result.Tables, s.name)
+	}
 	return result, nil
 }
+
+// SelectAll runs many SELECTs, and answers each.
+func (db *DB) SelectAll(ctx context.Context, statements []string) []Answer {
+	answers := make([]Answer, len(statements))
+	for i, sql := range statements {
+		answers[i].Result, answers[i].Err = db.Select(ctx, sql)
+	}
+	return answers
+}
+
+// Plugin adds tables and functions to those of a configuration.
+type Plugin struct{}
 
 func (db *DB) collect(stmt *sqlite3.Stmt) (Result, error) {
 	const bytesPerRow, bytesPerValue = 48, 32
