@@ -114,7 +114,7 @@ func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
 	if sign, digits, ok := n.Rewrite(computed); n.Bound != 0 {
 		complaint = "is outside the bound"
 	} else if ok {
-		complaint = "should read " + sign + digits + c.doc.Text[n.DigitsEnd:n.End]
+		complaint = "should read " + sign + digits.String() + c.doc.Text[n.DigitsEnd:n.End]
 	}
 	f := c.addValue(verdict(n.Agrees(computed, c.within)), spanOf(n), ref, complaint)
 	f.publish(c.doc, n)

@@ -72,7 +72,8 @@ func (p *Page) correction(same []Figure) (sign, digits string, ok bool) {
 	}
 	for i, f := range same {
 		value, _ := asFloat(f.Computed)
-		newSign, newDigits, ok := f.number.Rewrite(value)
+		newSign, spelling, ok := f.number.Rewrite(value)
+		newDigits := spelling.String()
 		if !ok || i > 0 && newSign+newDigits != sign+digits {
 			return "", "", false
 		}

@@ -14,6 +14,8 @@ const noise = 1e-9
 type Tolerance struct {
 	Absolute float64 // in the unit of the computed value
 	Relative float64 // as a share of the computed value
+	// Chance is how far resampling may move the value. It adds to the rest, and to a bound.
+	Chance float64
 }
 
 // ParseTolerance reads "0.001" or "5%". An empty text is no tolerance.
@@ -38,13 +40,13 @@ func (n Number) Step() float64 { return math.Abs(n.step * n.Scale) }
 // Agrees reports whether the printed number is true of a value. At a tie both neighbours are.
 func (n Number) Agrees(value float64, within Tolerance) bool {
 	printed, size := n.Value(), math.Abs(value)
-	slack := max(n.Step()/2, within.Absolute, within.Relative*size) + noise*size
+	slack := max(n.Step()/2, within.Absolute, within.Relative*size) + within.Chance + noise*size
 	near := !math.IsInf(value, 0) && math.Abs(value-printed) <= slack
 	switch n.Bound {
 	case Below:
-		return value < printed-noise*math.Abs(printed)
+		return value-within.Chance < printed-noise*math.Abs(printed)
 	case Above:
-		return value > printed+noise*math.Abs(printed)
+		return value+within.Chance > printed+noise*math.Abs(printed)
 	case AtMost:
 		return value <= printed || near
 	case AtLeast:

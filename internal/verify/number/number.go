@@ -2,6 +2,7 @@
 package number
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -32,6 +33,10 @@ type Number struct {
 	Digits string  // as printed, with grouping and exponent
 	Unit   string  // the scale as printed, or empty
 	Scale  float64 // what the unit multiplies by; 1 without one
+	// Implied is a scale that the surroundings suggest for a number without one, or 0: that of a header
+	// "Accuracy (%)", or of 97.0% for the interval after it. A query may give the value at either.
+	Implied  float64
+	Spelling Spelling // the parts of Digits
 
 	face float64 // the signed value, before the scale
 	step float64 // one unit of the last digit, before the scale
@@ -42,7 +47,7 @@ func (n Number) Value() float64 { return scaled(n.face, n.Scale) }
 
 // Unscaled is the number without its unit, for when a template spells the unit out.
 func (n Number) Unscaled() Number {
-	n.Unit, n.Scale, n.End = "", 1, n.DigitsEnd
+	n.Unit, n.Scale, n.Implied, n.End = "", 1, 0, n.DigitsEnd
 	return n
 }
 
@@ -110,22 +115,45 @@ func At(text string, at int, units map[string]float64) (Number, bool) {
 		at = skipSpace(text, at+len(about))
 	}
 	n.SignAt, n.Sign = at, prefix(text[at:], "-", "+", "−", "–", "‑")
-	if at += len(n.Sign); n.Sign == "−" && !endsInOperand(text[:n.SignAt]) {
+	at += len(n.Sign)
+	if n.Sign == "−" && !endsInOperand(text[:n.SignAt]) {
 		at = skipSpace(text, at)
 	}
 	if r, size := utf8.DecodeRuneInString(text[at:]); unicode.Is(unicode.Sc, r) {
 		at += size
 	}
-	n.DigitsAt, n.DigitsEnd = at, endOfDigits(text, at)
-	n.Digits = text[at:n.DigitsEnd]
-	if n.Digits == "" || !n.evaluate() {
+	end := endOfMantissa(text, at)
+	if end == at {
 		return Number{}, false
 	}
-	n.End = n.DigitsEnd
-	unitAt := skipSpace(text, n.End)
-	if unit, scale := readScale(text[unitAt:], units); unit != "" {
-		n.Unit, n.Scale, n.End = unit, scale, unitAt+len(unit)
+	n.Spelling = readExponent(text[at:end], text[end:])
+	n.DigitsAt, n.DigitsEnd = at, at+len(n.Spelling.String())
+	n.Digits, n.End = text[at:n.DigitsEnd], n.DigitsEnd
+	if !n.evaluate() {
+		return Number{}, false
 	}
+	n.readUnit(text, units)
+	return n, true
+}
+
+// Spaced reads a text that is one number whose thousands are parted by ordinary spaces, as in 1 500.
+// At does not, since those also part one number from the next.
+func Spaced(text string, start, end int, units map[string]float64) (Number, bool) {
+	joined := []byte(text[start:end])
+	for i := 1; i < len(joined)-1; i++ {
+		if joined[i] == ' ' && isDigit(joined[i-1]) && isDigit(joined[i+1]) {
+			joined[i] = ','
+		}
+	}
+	n, ok := At(string(joined), 0, units)
+	if !ok || n.End < len(joined) {
+		return Number{}, false
+	}
+	for _, offset := range []*int{&n.Start, &n.SignAt, &n.DigitsAt, &n.DigitsEnd, &n.End} {
+		*offset += start
+	}
+	n.Digits = text[n.DigitsAt:n.DigitsEnd]
+	n.Spelling.Mantissa = n.Digits[:len(n.Spelling.Mantissa)]
 	return n, true
 }
 
@@ -154,24 +182,20 @@ func readBound(text string, at int) (Bound, int) {
 	return 0, at
 }
 
-// endOfDigits passes over the whole part with its groups, the decimals and the exponent.
-func endOfDigits(text string, start int) int {
+// groupMarks part thousands. The ordinary space comes last, and only Spaced reads it.
+var groupMarks = []string{",", "\u202f", "\u2009", "'", "’", "{,}", " "}
+
+// endOfMantissa passes over the whole part with its groups, and the decimals.
+func endOfMantissa(text string, start int) int {
 	at := skipDigits(text, start)
-	if whole := at - start; whole >= 1 && whole <= 3 && text[start] != '0' {
-		for mark := groupMark(text[at:]); mark != "" && strings.HasPrefix(text[at:], mark); at += len(mark) + 3 {
-			if skipDigits(text, at+len(mark)) != at+len(mark)+3 {
-				break
-			}
+	mayHaveGroups := at > start && at-start <= 3 && text[start] != '0'
+	if mark := prefix(text[at:], groupMarks...); mayHaveGroups && mark != "" && mark != " " {
+		for strings.HasPrefix(text[at:], mark) && skipDigits(text, at+len(mark)) == at+len(mark)+3 {
+			at += len(mark) + 3
 		}
 	}
 	if strings.HasPrefix(text[at:], ".") && (at > start || mayStartWithPoint(text[:at])) {
 		if end := skipDigits(text, at+1); end > at+1 {
-			at = end
-		}
-	}
-	if at > start && prefix(text[at:], "e", "E") != "" {
-		digits := at + 1 + len(prefix(text[at+1:], "-", "+", "−"))
-		if end := skipDigits(text, digits); end > digits && end-digits <= 3 {
 			at = end
 		}
 	}
@@ -184,23 +208,21 @@ func mayStartWithPoint(before string) bool {
 	return last != '.' && !unicode.IsDigit(last) && !IsLatin(last)
 }
 
-func groupMark(text string) string { return prefix(text, ",", "\u202f", "\u2009") }
-
 // evaluate fills in the value and the precision, and refuses what a float cannot hold.
 func (n *Number) evaluate() bool {
 	plain := strings.Map(func(r rune) rune {
-		switch r {
-		case ',', '\u202f', '\u2009':
-			return -1
-		case '−':
-			return '-'
+		if r == '.' || unicode.IsDigit(r) {
+			return r
 		}
-		return unicode.ToLower(r)
-	}, n.Digits)
+		return -1
+	}, cmp.Or(n.Spelling.Mantissa, "1"))
+	_, decimals, _ := strings.Cut(plain, ".")
+	power := 0
+	if n.Spelling.Exponent != "" {
+		power = n.Spelling.power()
+		plain += "e" + strconv.Itoa(power)
+	}
 	face, err := strconv.ParseFloat(plain, 64)
-	mantissa, exponent, _ := strings.Cut(plain, "e")
-	_, decimals, _ := strings.Cut(mantissa, ".")
-	power, _ := strconv.Atoi(exponent)
 	n.face, n.step = face, math.Pow10(power-len(decimals))
 	if n.Sign != "" && n.Sign != "+" {
 		n.face = -face
@@ -217,8 +239,10 @@ func prefix(text string, choices ...string) string {
 	return ""
 }
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 func skipDigits(text string, at int) int {
-	for at < len(text) && '0' <= text[at] && text[at] <= '9' {
+	for at < len(text) && isDigit(text[at]) {
 		at++
 	}
 	return at

@@ -91,15 +91,15 @@ func TestRewrite(t *testing.T) {
 		{"-1.0", -0.01, "0.0"}, {".05", 0.126, ".13"}, {".05", 1.5, "1.50"}, {"2K", 13500, "14"},
 		{"1.2e-05", 9.96e-4, "1.0e-03"}, {"1E+3", 25000, "3E+4"}, {"1e-3", 0, "0e0"},
 	} {
-		if sign, digits, _ := first(t, c.old).Rewrite(c.value); sign+digits != c.want {
-			t.Errorf("%s to %v: got %s, want %s", c.old, c.value, sign+digits, c.want)
+		if sign, digits, _ := first(t, c.old).Rewrite(c.value); sign+digits.String() != c.want {
+			t.Errorf("%s to %v: got %s, want %s", c.old, c.value, sign+digits.String(), c.want)
 		}
 	}
 }
 
 func checkRewriteAgrees(t *testing.T, n Number, value float64) {
 	t.Helper()
-	if sign, digits, ok := n.Rewrite(value); ok && !first(t, sign+digits+n.Unit).Agrees(value, Tolerance{}) {
+	if sign, digits, ok := n.Rewrite(value); ok && !first(t, sign+digits.String()+n.Unit).Agrees(value, Tolerance{}) {
 		t.Errorf("%s%s rewritten for %v is %s%s, which disagrees", n.Digits, n.Unit, value, sign, digits)
 	}
 }

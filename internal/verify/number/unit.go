@@ -1,0 +1,108 @@
+package number
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// measure is a unit's kind and its size among the units of that kind. The size is 0 where custom varies.
+type measure struct {
+	kind string
+	size float64
+}
+
+// durations are in seconds.
+var durations = map[string]float64{
+	"ps": 1e-12, "ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400,
+	"nsec": 1e-9, "usec": 1e-6, "msec": 1e-3, "sec": 1, "min": 60, "hr": 3600,
+	"nanosecond": 1e-9, "microsecond": 1e-6, "millisecond": 1e-3, "second": 1, "minute": 60, "hour": 3600,
+	"day": 86400, "week": 604800, "month": 0, "year": 0,
+	"毫秒": 1e-3, "秒": 1, "分钟": 60, "小时": 3600, "天": 86400,
+}
+
+// bases are the units that take a prefix, each with its kind.
+var bases = map[string]string{
+	"B": "size", "b": "size", "iB": "size", "ib": "size", "byte": "size", "bit": "size", "bps": "size/time",
+	"m": "length", "g": "mass", "J": "energy", "Wh": "energy", "W": "power", "Hz": "frequency", "V": "voltage", "Pa": "pressure",
+	"FLOP": "operations", "FLOPS": "operations", "L": "volume",
+}
+
+var prefixes = []string{"", "n", "u", "µ", "μ", "m", "c", "k", "K", "M", "G", "g", "T", "P", "kilo", "mega", "giga", "tera"}
+
+// measuresOf lists what a unit may be: m is minutes or metres. A rate is of the kinds of its two parts.
+func measuresOf(unit string) []measure {
+	var found []measure
+	if above, below, isRate := strings.Cut(unit, "/"); isRate {
+		for _, a := range measuresOrWord(above) {
+			for _, b := range measuresOrWord(below) {
+				found = append(found, measure{kind: a.kind + "/" + b.kind})
+			}
+		}
+		return found
+	}
+	word := unit
+	if len(word) > 1 {
+		word = strings.ToLower(word)
+	}
+	if size, ok := durations[word]; ok {
+		found = append(found, measure{"time", size})
+	} else if size, ok := durations[strings.TrimSuffix(word, "s")]; ok && len(word) > 2 {
+		found = append(found, measure{"time", size})
+	}
+	for _, start := range prefixes {
+		base, ok := strings.CutPrefix(unit, start)
+		if kind := bases[base]; ok && kind != "" {
+			found = append(found, measure{kind: kind})
+		} else if kind := bases[strings.TrimSuffix(base, "s")]; ok && kind != "" && len(base) > 3 {
+			found = append(found, measure{kind: kind})
+		}
+	}
+	return found
+}
+
+func measuresOrWord(unit string) []measure {
+	if found := measuresOf(unit); len(found) > 0 {
+		return found
+	}
+	return []measure{{kind: unit}}
+}
+
+// IsUnit reports whether a text is a scale, one of the user's units or a common unit of measure.
+func IsUnit(text string, units map[string]float64) bool {
+	return ScaleOf(text, units) != 0 || text == "$" || text == "×" || len(measuresOf(text)) > 0
+}
+
+// Undeclared is a printed unit that units lacks, although it has another of that kind.
+type Undeclared struct {
+	Unit, Declared string
+	// Scale is what the declared unit makes of it, or 0 if that is not certain.
+	Scale float64
+}
+
+// UndeclaredUnit looks at the word after a number. Counting it as 1 would make 40 min agree with 40 ms.
+func UndeclaredUnit(text string, n Number, units map[string]float64) (found Undeclared, ok bool) {
+	if len(units) == 0 || n.Unit != "" {
+		return found, false
+	}
+	rest := text[skipSpace(text, n.End):]
+	found.Unit = rest[:UnitLength(rest)]
+	measures := measuresOf(found.Unit)
+	if above, _, isRate := strings.Cut(found.Unit, "/"); isRate {
+		measures = append(measures, measuresOf(above)...) // min/run is minutes, as ms/run would be read as ms
+	}
+	for _, declared := range slices.Sorted(maps.Keys(units)) {
+		for _, known := range measuresOf(declared) {
+			at := slices.IndexFunc(measures, func(m measure) bool { return m.kind == known.kind })
+			if at < 0 {
+				continue
+			}
+			found.Declared = declared
+			if known.size != 0 {
+				found.Scale = scaled(units[declared], measures[at].size/known.size)
+			}
+			return found, found.Scale != 1 // else it is another word for the query's own unit
+		}
+	}
+	return found, false
+}
