@@ -112,7 +112,8 @@ func bindStruct(node *Node, target reflect.Value, key string) error {
 	if line := target.FieldByName("Line"); line.IsValid() {
 		line.SetInt(int64(node.Line))
 	}
-	for field, value := range target.Fields() {
+	for _, field := range reflect.VisibleFields(target.Type()) {
+		value := target.FieldByIndex(field.Index)
 		name, option, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		if name == "" || name == "-" {
 			continue

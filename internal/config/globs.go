@@ -2,11 +2,11 @@ package config
 
 import (
 	"io/fs"
-	"path"
 	"reflect"
+	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"pubcheck/internal/files/glob"
 )
 
 // Globs are patterns for paths that start at the folder's root; ** spans folders.
@@ -14,15 +14,7 @@ type Globs []string
 
 // Match reports whether a pattern matches the path, or a folder or archive that holds it.
 func (g Globs) Match(name string) bool {
-	for _, pattern := range g {
-		pattern = path.Clean(pattern)
-		for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], "/!") {
-			if pattern == name[:end] || doublestar.MatchUnvalidated(pattern, name[:end]) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(g, func(pattern string) bool { return glob.Covers(pattern, name) })
 }
 
 func (g *Globs) bind(node *Node, key string) error {
@@ -30,17 +22,13 @@ func (g *Globs) bind(node *Node, key string) error {
 		return err
 	}
 	for i, written := range *g {
-		// People write results\*.csv on Windows, and /results as in .gitignore.
-		pattern := written
-		if !strings.ContainsAny(pattern, "/[]{}") {
-			pattern = strings.ReplaceAll(pattern, `\`, "/")
-		}
-		pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+		// People write /results, as in .gitignore.
+		pattern := glob.Clean(strings.TrimPrefix(glob.Clean(written), "/"))
 		if !fs.ValidPath(pattern) || pattern == "." {
 			return errorAt(node.Line, "%s: %q must name files inside the folder; ** is all of them", key, written)
 		}
-		if !doublestar.ValidatePattern(pattern) {
-			return errorAt(node.Line, "%s: %q has an unclosed [ or {", key, written)
+		if err := glob.Check(pattern); err != nil {
+			return errorAt(node.Line, "%s: %q %v", key, written, err)
 		}
 		(*g)[i] = pattern
 	}

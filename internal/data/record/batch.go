@@ -1,10 +1,12 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"runtime"
 	"sync"
+
+	"pubcheck/internal/data/pipeline"
 )
 
 // Options say where a file's records are.
@@ -37,8 +39,6 @@ type Batch struct {
 const (
 	batchSize    = 256 << 10
 	batchRecords = 4096
-	// Batches of very large records wait for each other past this many bytes.
-	maxQueued = 64 << 20
 )
 
 var batches = sync.Pool{New: func() any { return &Batch{data: make([]byte, 0, batchSize)} }}
@@ -59,15 +59,22 @@ func (b *Batch) release() {
 // The first error of work or emit ends the reading. An error of the reader, or a *Fault between
 // records, is returned after the records before it were emitted.
 func Map[T any](r io.Reader, opts Options, work func(*Batch) (T, error), emit func(T) error) error {
-	p := pipeline[T]{work: work, emit: emit}
-	readErr := read(r, opts, p.send)
-	for len(p.queue) > 0 {
-		p.finishOldest()
-	}
-	if p.err != nil {
-		return p.err
-	}
-	return readErr
+	var p pipeline.Pipeline
+	readErr := read(r, opts, func(b *Batch, last bool) error {
+		var result T
+		var fillErr, err error
+		return p.Add(len(b.data), last, func() {
+			fillErr = b.fill()
+			result, err = work(b)
+		}, func() error {
+			defer b.release()
+			if err == nil && emit != nil {
+				err = emit(result)
+			}
+			return cmp.Or(err, fillErr)
+		})
+	})
+	return cmp.Or(p.Wait(), readErr)
 }
 
 // Each calls visit with each record in order, on the calling goroutine. Errors are as for Map.
@@ -105,54 +112,4 @@ func read(r io.Reader, opts Options, send sender) error {
 		return readLines(r, opts, at, send)
 	}
 	return fmt.Errorf("the format %q does not hold JSON records", opts.Format)
-}
-
-type pipeline[T any] struct {
-	work   func(*Batch) (T, error)
-	emit   func(T) error
-	queue  []*job[T]
-	queued int // bytes
-	err    error
-}
-
-type job[T any] struct {
-	batch            *Batch
-	done             sync.WaitGroup
-	result           T
-	fillErr, workErr error
-}
-
-func (p *pipeline[T]) send(b *Batch, last bool) error {
-	j := &job[T]{batch: b}
-	run := func() {
-		j.fillErr = b.fill()
-		j.result, j.workErr = p.work(b)
-	}
-	if last {
-		run()
-	} else {
-		j.done.Go(run)
-	}
-	p.queue, p.queued = append(p.queue, j), p.queued+len(b.data)
-	for len(p.queue) > 2*runtime.GOMAXPROCS(0) || p.queued > maxQueued {
-		p.finishOldest()
-	}
-	return p.err
-}
-
-func (p *pipeline[T]) finishOldest() {
-	j := p.queue[0]
-	p.queue[0], p.queue = nil, p.queue[1:]
-	j.done.Wait()
-	p.queued -= len(j.batch.data)
-	defer j.batch.release()
-	if p.err == nil {
-		p.err = j.workErr
-	}
-	if p.err == nil && p.emit != nil {
-		p.err = p.emit(j.result)
-	}
-	if p.err == nil {
-		p.err = j.fillErr
-	}
 }

@@ -3,6 +3,8 @@ package record
 import (
 	"bytes"
 	"io"
+	"slices"
+	"unicode"
 )
 
 // splitter cuts delimited text into rows of cells.
@@ -14,7 +16,8 @@ type splitter struct {
 	line      int  // of pos
 	separator byte // a space stands for any run of white space
 	newline   byte
-	width     int // of the last row
+	quoted    bool // text that is split at white space has quotes, as R writes it
+	width     int  // of the last row
 	cells     [][]byte
 	unquoted  []byte // holds the cells that had doubled quotes
 }
@@ -28,9 +31,9 @@ func (s *splitter) next() (row Row, err error) {
 		}
 		length, problem := s.split(data, isEnd(s.readErr))
 		if length > 0 {
-			row = Row{Cells: s.cells, Line: s.line, text: data[:length]}
+			row = Row{Cells: s.cells, Line: s.line, Text: data[:length]}
 			s.pos, s.width = s.pos+length, len(s.cells)
-			s.line += bytes.Count(row.text, []byte{s.newline})
+			s.line += bytes.Count(row.Text, []byte{s.newline})
 			if problem != "" {
 				return row, &Fault{Line: row.Line, Message: problem}
 			}
@@ -43,11 +46,47 @@ func (s *splitter) next() (row Row, err error) {
 			s.pos, s.readErr = len(s.buffer), io.EOF
 			return row, tooLarge(s.line)
 		}
-		if s.buffer, s.pos = s.buffer[:copy(s.buffer, data)], 0; len(s.buffer) == cap(s.buffer) {
-			s.buffer = grow(s.buffer)
-		}
-		s.buffer, s.readErr = Fill(s.reader, s.buffer)
+		s.refill()
 	}
+}
+
+// refill keeps what is still to be split, and reads more.
+func (s *splitter) refill() {
+	s.buffer, s.pos = s.buffer[:copy(s.buffer, s.buffer[s.pos:])], 0
+	if len(s.buffer) == cap(s.buffer) {
+		s.buffer = grow(s.buffer)
+	}
+	s.buffer, s.readErr = Fill(s.reader, s.buffer)
+}
+
+// splitWords cuts a line at white space.
+func (s *splitter) splitWords(line []byte) {
+	if !s.quoted {
+		s.cells = slices.AppendSeq(s.cells, bytes.FieldsSeq(line))
+		return
+	}
+	for line = bytes.TrimSpace(line); len(line) > 0; line = bytes.TrimSpace(line) {
+		if end := quotedLength(line); end > 0 {
+			s.cells, line = append(s.cells, bytes.ReplaceAll(line[1:end-1], []byte(`\"`), []byte(`"`))), line[end:]
+			continue
+		}
+		end := bytes.IndexFunc(line, unicode.IsSpace)
+		if end < 0 {
+			end = len(line)
+		}
+		s.cells, line = append(s.cells, line[:end]), line[end:]
+	}
+}
+
+// quotedLength measures the quoted word that a line starts with, or is 0.
+func quotedLength(line []byte) int {
+	for i := 1; i < len(line) && line[0] == '"'; i++ {
+		endsWord := i+1 == len(line) || isSpace(line[i+1])
+		if line[i] == '"' && line[i-1] != '\\' && endsWord {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // split puts the cells of the row that data starts with in s.cells, and returns its length with its
@@ -59,9 +98,7 @@ func (s *splitter) split(data []byte, atEOF bool) (length int, problem string) {
 		return 0, ""
 	}
 	if s.separator == ' ' {
-		for cell := range bytes.FieldsSeq(data[:end]) {
-			s.cells = append(s.cells, cell)
-		}
+		s.splitWords(data[:end])
 		return min(end+1, len(data)), ""
 	}
 	for i := 0; ; i++ {
@@ -78,10 +115,12 @@ func (s *splitter) split(data []byte, atEOF bool) (length int, problem string) {
 			}
 			if closing > 0 {
 				s.cells = append(s.cells, s.unquote(data[i+1:closing]))
-				if i = after; i > end {
-					if end, complete = s.lineEnd(data, i, atEOF); !complete {
-						return 0, ""
-					}
+				i = after
+				if i > end {
+					end, complete = s.lineEnd(data, i, atEOF)
+				}
+				if !complete {
+					return 0, ""
 				}
 				if i == end {
 					return min(end+1, len(data)), problem
@@ -119,7 +158,8 @@ func (s *splitter) closingQuote(data []byte, opening int) (closing, after int) {
 		if distance < 0 {
 			return 0, len(data)
 		}
-		if i += distance; i+1 < len(data) && data[i+1] == '"' {
+		i += distance
+		if i+1 < len(data) && data[i+1] == '"' {
 			continue
 		}
 		after = i + 1
@@ -145,8 +185,9 @@ func (s *splitter) joinsRows(data []byte, end, after int) bool {
 		return false
 	}
 	for start := end + 1; start < after; start = end + 1 {
-		// A line that starts with a tab is indented text.
-		if end, _ = s.lineEnd(data, start, true); data[start] != '\t' && bytes.Count(data[start:end], tab) == tabs {
+		end, _ = s.lineEnd(data, start, true)
+		isIndentedText := data[start] == '\t'
+		if !isIndentedText && bytes.Count(data[start:end], tab) == tabs {
 			return true
 		}
 	}

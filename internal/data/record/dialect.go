@@ -11,52 +11,135 @@ import (
 const (
 	sampleSize = 128 << 10
 	sampleRows = 500
-	titleRows  = 50
 )
+
+// Dialect is how a table's text is cut into cells.
+type Dialect struct {
+	Separator byte   // a space stands for any run of white space
+	Newline   string // \n, \r\n or \r
+}
 
 // sampleRow is a row, not blank, from the start of a table.
 type sampleRow struct {
-	cells      []string
-	line       int
-	afterBlank bool
+	cells       []string
+	line        int
+	afterBlank  bool
+	startsQuote bool
 }
 
-// chooseDialect sets the line break and the separator from the buffer, and returns the rows that
-// they give. width is the number of columns, or 0 if it is not known.
-func (s *splitter) chooseDialect(format Format, width int) []sampleRow {
-	s.newline = '\n'
-	if bytes.Count(s.buffer, []byte("\r")) > 2*bytes.Count(s.buffer, []byte("\n")) {
-		s.newline = '\r'
+// trial is a table's start, cut at one separator.
+type trial struct {
+	separator byte
+	rows      []sampleRow
+	header    int     // the index of the first row below any title
+	fit       float64 // the share of the rows from there on that have the header's width; 0 for one column
+	numbers   float64 // the share of their cells that look like numbers
+}
+
+// chooseDialect sets the line break and the separator from the buffer, and returns the rows that they give.
+func (s *splitter) chooseDialect(options TableOptions) (trial, Dialect) {
+	newline := "\n"
+	switch returns := bytes.Count(s.buffer, []byte("\r")); {
+	case returns > 2*bytes.Count(s.buffer, []byte("\n")):
+		newline = "\r"
+	case returns > 0 && bytes.Contains(s.buffer, []byte("\r\n")):
+		newline = "\r\n"
 	}
-	candidates := map[Format]string{CSV: ",;\t|", TSV: "\t,;|", Text: " "}[format]
+	if options.Newline != 0 {
+		newline = string(options.Newline)
+	}
+	s.newline = newline[len(newline)-1]
+
+	candidates := options.Separators
+	firstLine, _, _ := bytes.Cut(s.buffer, []byte{s.newline})
 	// Excel's own way to name the separator.
-	if line, _, _ := bytes.Cut(s.buffer, []byte{s.newline}); format != Text {
-		if named, ok := bytes.CutPrefix(bytes.Trim(line, "\"\r"), []byte("sep=")); ok && len(named) == 1 {
-			candidates, s.pos, s.line = string(named), min(len(line)+1, len(s.buffer)), 2
+	if named, ok := bytes.CutPrefix(bytes.Trim(firstLine, "\"\r"), []byte("sep=")); ok && len(named) == 1 {
+		s.pos, s.line = min(len(firstLine)+1, len(s.buffer)), 2
+		if len(candidates) > 1 {
+			candidates = string(named)
 		}
 	}
-	var best []sampleRow
-	bestScore := -1.0
-	for _, separator := range []byte(candidates) {
-		if bestScore >= 0 && bytes.IndexByte(s.buffer, separator) < 0 {
+	s.quoted = bytes.HasPrefix(firstLine, []byte(`"`)) && bytes.HasSuffix(bytes.TrimSpace(firstLine), []byte(`"`))
+
+	best := s.try(candidates[0], len(options.Header))
+	for _, separator := range []byte(candidates[1:]) {
+		if bytes.IndexByte(s.buffer, separator) < 0 {
 			continue
 		}
-		rows := s.sample(separator)
-		if score := fit(rows, width); score > bestScore {
-			best, bestScore, s.separator = rows, score, separator
+		if other := s.try(separator, len(options.Header)); other.beats(best) {
+			best = other
 		}
 	}
-	return best
+	s.separator = best.separator
+	return best, Dialect{best.separator, newline}
+}
+
+// beats reports whether a separator reads the table better than one that was tried before it.
+func (t trial) beats(earlier trial) bool {
+	const convincingFit = 0.5
+	if t.fit == 0 || earlier.fit == 0 {
+		return t.fit > 0
+	}
+	// The header decides: a separator that splits it wins over one that takes it for a title.
+	line, earlierLine := t.rows[t.header].line, earlier.rows[earlier.header].line
+	switch {
+	case line < earlierLine && t.fit > convincingFit:
+		return true
+	case line > earlierLine && earlier.fit > convincingFit:
+		return false
+	case t.fit != earlier.fit:
+		return t.fit > earlier.fit
+	case earlier.separator == ' ':
+		return false
+	case t.numbers != earlier.numbers:
+		return t.numbers > earlier.numbers
+	}
+	// "a;b,c;d" has semicolons, and a comma in a cell.
+	return len(t.rows[t.header].cells) > len(earlier.rows[earlier.header].cells)
+}
+
+// try cuts the sample at a separator. width is the number of columns, or 0 if the header tells.
+func (s *splitter) try(separator byte, width int) trial {
+	t := trial{separator: separator, rows: s.sample(separator)}
+	if len(t.rows) == 0 {
+		return t
+	}
+	if width == 0 {
+		t.header = headerIndex(t.rows)
+		width = len(t.rows[t.header].cells)
+	}
+	rows := t.rows[t.header:]
+	regular, numbers, cells := 0, 0, 0
+	if hasRowNames(rows, separator) {
+		regular, width = 1, width+1
+	}
+	if width < 2 {
+		return t
+	}
+	for _, row := range rows {
+		if len(row.cells) == width {
+			regular++
+		}
+		for _, cell := range row.cells {
+			if looksNumeric(cell) {
+				numbers++
+			}
+		}
+		cells += len(row.cells)
+	}
+	t.fit, t.numbers = float64(regular)/float64(len(rows)), float64(numbers)/float64(cells)
+	return t
 }
 
 func (s *splitter) sample(separator byte) []sampleRow {
-	trial := splitter{buffer: s.buffer, pos: s.pos, line: s.line, separator: separator, newline: s.newline, readErr: io.ErrShortBuffer}
+	cutter := splitter{buffer: s.buffer, pos: s.pos, line: s.line, separator: separator, newline: s.newline, quoted: s.quoted}
+	cutter.readErr = io.ErrShortBuffer
 	if isEnd(s.readErr) {
-		trial.readErr = io.EOF
+		cutter.readErr = io.EOF
 	}
 	var rows []sampleRow
 	for afterBlank := false; len(rows) < sampleRows; {
-		row, _ := trial.next()
+		row, _ := cutter.next()
 		if row.Line == 0 {
 			break
 		}
@@ -66,102 +149,28 @@ func (s *splitter) sample(separator byte) []sampleRow {
 		}
 		blank := filled(cells) == 0
 		if !blank {
-			rows = append(rows, sampleRow{cells, row.Line, afterBlank})
+			rows = append(rows, sampleRow{cells, row.Line, afterBlank, row.Text[0] == '"'})
 		}
 		afterBlank = blank
 	}
 	return rows
 }
 
-// fit scores a separator by the share of rows that are as wide as the header; 0 if it splits nothing.
-func fit(rows []sampleRow, width int) float64 {
-	if len(rows) == 0 {
-		return 0
-	}
-	start := 0
-	if width == 0 {
-		start = headerIndex(rows)
-		width = len(rows[start].cells)
-	}
-	if width < 2 {
-		return 0
-	}
-	regular := 0
-	for _, row := range rows[start:] {
-		if len(row.cells) == width {
-			regular++
-		}
-	}
-	// Among equals the wider wins: "a;b,c;d" has semicolons, and a comma in a cell.
-	return float64(regular)/float64(len(rows)-start) + min(float64(width), 100)/1e6
-}
-
-// isGroupHeader reports whether the first row has gaps, as merged cells leave, above a row of names
-// for columns of numbers.
-func isGroupHeader(rows []sampleRow) bool {
-	return len(rows) > 2 && filled(rows[0].cells[1:]) < usedWidth(rows[1].cells)-1 && len(rows[0].cells) == len(rows[1].cells) &&
-		!slices.ContainsFunc(rows[1].cells, looksNumeric) && slices.ContainsFunc(rows[2].cells, looksNumeric)
-}
-
-// headerIndex finds the header below any title. Taking a header for a title would lose a row in
-// silence, so in doubt the first row is the header, and rows that do not fit it are faults.
-func headerIndex(rows []sampleRow) int {
-	width := usualWidth(rows)
-	if width < 2 {
-		return 0
-	}
-	header, onlyNotes := 0, true
-	for i, row := range rows[:min(len(rows)-1, titleRows)] {
-		isNote := (filled(row.cells) == 1 && row.cells[0] != "") || (strings.HasPrefix(row.cells[0], "#") && usedWidth(row.cells) != width)
-		next, below := rows[i+1], rows[min(i+2, len(rows)-1)]
-		allWords := !slices.ContainsFunc(next.cells, looksNumeric)
-		headsNumbers := allWords && !below.afterBlank && slices.ContainsFunc(below.cells, looksNumeric)
-		if !isNote && usedWidth(row.cells) >= width {
-			if i == 0 && next.afterBlank && headsNumbers && len(row.cells) == 2 {
-				return 1 // a title with one comma, above two columns
-			}
-			break
-		}
-		onlyNotes = onlyNotes && isNote
-		switch {
-		case filled(next.cells) == 1 && next.cells[0] != "":
-		case next.afterBlank && (allWords || onlyNotes),
-			onlyNotes && (headsNumbers || (allWords && len(row.cells) > 1)),
-			onlyNotes && width > 2 && !looksNumeric(next.cells[0]) && (allWords || len(row.cells) == 1):
-			header = i + 1
-		}
-	}
-	return header
-}
-
-// usualWidth is the commonest number of cells in a row, without empty columns at the end. Rows of
-// one cell count only if most are.
-func usualWidth(rows []sampleRow) int {
-	counts, usual, used := map[int]int{}, 0, 0
-	for _, row := range rows {
-		width := len(row.cells)
-		if counts[width]++; width > 1 && counts[width] >= counts[usual] {
-			usual = width
-		}
-	}
-	if counts[usual] < 2 || counts[1] > 2*counts[usual] {
-		return 1
-	}
-	for _, row := range rows {
-		if len(row.cells) == usual {
-			used = max(used, usedWidth(row.cells))
-		}
-	}
-	return used
-}
-
-func usedWidth(cells []string) int {
-	width := len(cells)
-	for width > 0 && cells[width-1] == "" {
+// width counts the cells up to the last that is not empty.
+func (r sampleRow) width() int {
+	width := len(r.cells)
+	for width > 0 && r.cells[width-1] == "" {
 		width--
 	}
 	return width
 }
+
+func (r sampleRow) hasNumber() bool { return slices.ContainsFunc(r.cells, looksNumeric) }
+
+// isLone reports whether the row has text in its first cell only.
+func (r sampleRow) isLone() bool { return r.width() == 1 }
+
+func (r sampleRow) isComment() bool { return strings.HasPrefix(r.cells[0], "#") }
 
 func filled(cells []string) (count int) {
 	for _, cell := range cells {
@@ -177,5 +186,9 @@ func columnUsed(rows []sampleRow, column int) bool {
 }
 
 func looksNumeric(cell string) bool {
-	return cell != "" && strings.Trim(cell, "0123456789.,-+%") == ""
+	mantissa := cell
+	if e := strings.LastIndexAny(cell, "eE"); e > 0 && isExponent([]byte(cell[e:])) {
+		mantissa = cell[:e]
+	}
+	return mantissa != "" && strings.Trim(mantissa, "0123456789.,-+%") == ""
 }

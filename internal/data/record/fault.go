@@ -21,6 +21,8 @@ const (
 	Ragged        // a table's row does not have a cell for each column
 	Limit         // past MaxSize or MaxDepth
 	Absent        // Options.At leads nowhere
+	Header        // a table has no header, or one that cannot be told from its rows
+	Encoding      // a table's text is not UTF-8
 )
 
 // Readable reports whether a record can be read in spite of such a fault.

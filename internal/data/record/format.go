@@ -6,10 +6,12 @@ package record
 
 import (
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
 
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/text/suggest"
 )
 
@@ -67,10 +69,10 @@ func FormatOf(name string) Format {
 }
 
 // Uncompressed returns a file's name without the extension of its compression.
-func Uncompressed(name string) string {
-	switch ext := path.Ext(name); strings.ToLower(ext) {
-	case ".gz", ".zst", ".zstd", ".bz2", ".xz":
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
+func Uncompressed(name string) string { return unwrap.Uncompressed(name) }
+
+// NewTable is OpenTable for a format.
+func NewTable(r io.Reader, format Format, header []string) (*Table, error) {
+	separators := map[Format]string{CSV: ",;\t|", TSV: "\t,;|", Text: " "}[format]
+	return OpenTable(r, TableOptions{Separators: separators, Header: header, Literal: true})
 }

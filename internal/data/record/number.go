@@ -15,38 +15,38 @@ const (
 	commaMark
 )
 
-// Missing reports whether a cell is one of the spellings of "no value" in a column of numbers.
-func Missing(cell []byte) bool {
-	switch string(bytes.TrimSpace(cell)) {
-	case "", "NA", "NaN", "nan", "null":
-		return true
-	}
-	return false
-}
-
 // Number returns a cell as a JSON number, for Int or Float, or nil if it is none (007 is none). It
 // reads decimal commas and grouped thousands. The result is valid until the next call. The error is
 // for a number such as 1,234 in a file that does not show what the mark means; it matters only if the
 // column holds numbers.
-func (t *Table) Number(cell []byte) ([]byte, error) {
+func (t *Table) Number(cell []byte) ([]byte, error) { return t.AppendNumber(t.number[:0], cell) }
+
+// AppendNumber is Number for several goroutines at once. The result is a part of the cell, or uses the
+// room of an empty buffer.
+func (t *Table) AppendNumber(buffer, cell []byte) ([]byte, error) {
 	cell = bytes.TrimSpace(cell)
 	if t.decimal != commaMark && isPlainNumber(cell) {
 		return cell, nil
 	}
-	point, comma := withMark(t.readings[0][:0], cell, '.'), withMark(t.readings[1][:0], cell, ',')
+	var rooms [2][32]byte
+	point, comma := withMark(rooms[0][:0], cell, '.'), withMark(rooms[1][:0], cell, ',')
+	hasComma := bytes.IndexByte(cell, ',') >= 0
+	var number []byte
 	switch {
-	case comma == nil || bytes.Equal(point, comma):
-		return point, nil
-	case point == nil && (t.decimal == pointMark || (t.decimal == unknownMark && bytes.IndexByte(cell, ',') < 0)):
-		return nil, nil
-	case point == nil:
-		return comma, nil
-	case t.decimal == pointMark, t.decimal == unknownMark && t.rows.separator != ';' && bytes.IndexByte(cell, ',') < 0:
-		return point, nil
-	case t.decimal == commaMark && bytes.IndexByte(cell, ',') >= 0:
-		return comma, nil
+	case comma == nil || bytes.Equal(point, comma) || t.decimal == pointMark:
+		number = point
+	case t.decimal == unknownMark && !hasComma && (point == nil || t.rows.separator != ';'):
+		number = point
+	case point == nil || t.decimal == commaMark && hasComma:
+		number = comma
+	default:
+		return nil, fmt.Errorf("%s may mean %s or %s; save the file without thousands separators, and with decimal points",
+			string(cell), string(point), string(comma))
 	}
-	return nil, fmt.Errorf("%s may mean %s or %s; save the file without thousands separators, and with decimal points", cell, point, comma)
+	if number == nil {
+		return nil, nil
+	}
+	return append(buffer, number...), nil
 }
 
 // isPlainNumber reports whether a cell is a JSON number without an exponent.
@@ -63,7 +63,8 @@ func isPlainNumber(cell []byte) bool {
 func withMark(dst, cell []byte, mark byte) []byte {
 	for _, sign := range [...]string{"-", "−", "+"} {
 		if rest, ok := bytes.CutPrefix(cell, []byte(sign)); ok {
-			if cell = rest; sign != "+" {
+			cell = rest
+			if sign != "+" {
 				dst = append(dst, '-')
 			}
 			break
@@ -81,10 +82,12 @@ func withMark(dst, cell []byte, mark byte) []byte {
 	}
 	decimals := 0
 	if len(rest) > 0 && rest[0] == mark {
-		if decimals = skipDigits(rest, 1) - 1; decimals > 0 {
+		decimals = skipDigits(rest, 1) - 1
+		if decimals > 0 {
 			dst = append(append(dst, '.'), rest[1:1+decimals]...)
 		}
-		if rest = rest[1+decimals:]; decimals == 0 && mark == ',' {
+		rest = rest[1+decimals:]
+		if decimals == 0 && mark == ',' {
 			return nil
 		}
 	}

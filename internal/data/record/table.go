@@ -15,107 +15,152 @@ import (
 type Table struct {
 	// Columns are the names in the header, or those given in its place. They may be empty or repeat.
 	Columns []string
-	// HeaderLine is the line of the header; 0 if the names were given.
+	// HeaderLine is the first line of the header; 0 if the names were given.
 	HeaderLine int
 
-	rows     splitter
-	padded   bool // spaces follow the separators
-	decimal  decimalStyle
-	started  bool
-	readings [2][32]byte // room for Number's results
+	rows      splitter
+	given     func() (Row, error) // in place of rows
+	dialect   Dialect
+	padded    bool // spaces follow the separators
+	commented bool // lines that start with # are no rows
+	decimal   decimalStyle
+	started   bool
+	number    [32]byte // room for Number's result
 }
 
 // Row is one row of a Table. Its bytes are valid until the next.
 type Row struct {
 	Cells [][]byte // one for each column
 	Line  int
-
-	text []byte
+	Text  []byte // as it is in the file, with its line break
 }
 
-// NewTable reads up to the first row. header names the columns of a file that has no header line.
-// A file with no header and no rows gives no Columns.
-func NewTable(r io.Reader, format Format, header []string) (*Table, error) {
-	t := &Table{rows: splitter{reader: r, line: 1}, Columns: header}
+// TableOptions say what is known of a table before it is read.
+type TableOptions struct {
+	// Separators are those that it may have, the likeliest first. A space stands for any run of white space.
+	Separators string
+	// Header names the columns of a file that has no header line.
+	Header []string
+	// Literal takes one line for the header, even if it or the line below it looks like something else.
+	Literal bool
+	// Newline ends the rows, if it is not one of the usual line breaks.
+	Newline byte
+}
+
+// OpenTable reads up to the first row. A file with no header and no rows gives no Columns.
+// With a *Fault of the kind Header or Encoding the names are in doubt, but the rows can still be read.
+func OpenTable(r io.Reader, options TableOptions) (*Table, error) {
+	t := &Table{rows: splitter{reader: r, line: 1}, Columns: options.Header}
 	t.rows.buffer, t.rows.readErr = Fill(r, make([]byte, 0, sampleSize))
-	sample := t.rows.chooseDialect(format, len(header))
-	if len(header) == 0 {
-		if err := t.readHeader(sample); err != nil {
-			return nil, err
-		}
+	var start trial
+	start, t.dialect = t.rows.chooseDialect(options)
+	t.decimal = decimalStyleOf(start.rows, t.rows.separator)
+	if len(options.Header) > 0 {
+		return t, nil
 	}
-	t.decimal = decimalStyleOf(sample, t.rows.separator)
-	return t, nil
+	return t, t.readHeader(findHeader(start, options.Literal), start.rows)
 }
 
-func (t *Table) readHeader(sample []sampleRow) error {
-	line := 0
-	if len(sample) > 0 {
-		rows := sample[headerIndex(sample):]
-		if line = rows[0].line; isGroupHeader(rows) {
-			return &Fault{Line: line, Message: "the header seems to take two rows; give each column one name, in one row"}
-		}
+// TableOf makes a table of rows that are already cut into cells. next ends with io.EOF.
+func TableOf(columns []string, next func() (Row, error)) *Table {
+	return &Table{Columns: columns, given: next, decimal: pointMark}
+}
+
+// Dialect tells how the table was cut.
+func (t *Table) Dialect() Dialect { return t.dialect }
+
+func (t *Table) readHeader(h header, sample []sampleRow) error {
+	row, err := t.skipTo(h.lastLine)
+	if isEnd(err) {
+		return nil
+	} else if err != nil {
+		return err
 	}
-	for {
-		row, err := t.rows.next()
-		var fault *Fault
-		switch {
-		case isEnd(err):
-			return nil
-		case err != nil && (!errors.As(err, &fault) || row.Line >= line):
-			return err
-		case row.Line < line || t.isBlank(row):
-			continue
-		case !utf8.Valid(row.text):
-			return &Fault{Line: row.Line, Message: notUTF8}
-		}
+	t.HeaderLine, t.Columns, t.commented = h.line, h.names, h.commented
+	if h.names == nil {
 		t.HeaderLine = row.Line
+		if h.rowNames {
+			t.Columns = []string{""}
+		}
 		for _, cell := range row.Cells {
 			name := strings.TrimSpace(string(cell))
 			t.padded = t.padded || len(name) < len(cell)
 			t.Columns = append(t.Columns, name)
 		}
-		for last := len(t.Columns) - 1; last > 0 && t.Columns[last] == "" && !columnUsed(sample, last); last-- {
-			t.Columns = t.Columns[:last]
+	}
+	for last := len(t.Columns) - 1; last > 0 && t.Columns[last] == "" && !columnUsed(sample, last); last-- {
+		t.Columns = t.Columns[:last]
+	}
+	switch {
+	case !utf8.Valid(row.Text):
+		return &Fault{Kind: Encoding, Line: row.Line, Message: notUTF8}
+	case h.doubt != "":
+		return &Fault{Kind: Header, Line: h.line, Message: h.doubt}
+	}
+	return nil
+}
+
+// skipTo returns the first row that is not blank from a line on. Faults above the line are those of a title.
+func (t *Table) skipTo(line int) (Row, error) {
+	for {
+		row, err := t.rows.next()
+		_, isFault := errors.AsType[*Fault](err)
+		if err != nil && (!isFault || row.Line >= line) {
+			return row, err
 		}
-		return nil
+		if row.Line >= line && !t.isBlank(row) {
+			return row, nil
+		}
 	}
 }
 
 // Next returns the next row that is not blank, or io.EOF. After a *Fault, reading may go on with
 // the row after it; any other error is the reader's.
 func (t *Table) Next() (Row, error) {
+	if t.given != nil {
+		return t.given()
+	}
 	for {
 		row, err := t.rows.next()
 		if err != nil {
 			return row, err
 		}
-		if t.isBlank(row) {
+		if t.isBlank(row) || t.isComment(row) {
 			continue
 		}
 		first := !t.started
 		t.started = true
-		if !utf8.Valid(row.text) {
-			return row, &Fault{Line: row.Line, Message: notUTF8}
-		}
 		for len(row.Cells) > len(t.Columns) && isBlank(row.Cells[len(row.Cells)-1]) {
 			row.Cells = row.Cells[:len(row.Cells)-1]
 		}
 		if len(row.Cells) != len(t.Columns) {
 			return row, t.ragged(row)
 		}
+		if !utf8.Valid(row.Text) {
+			return row, &Fault{Kind: Encoding, Line: row.Line, Message: notUTF8}
+		}
 		if t.padded {
 			for i, cell := range row.Cells {
 				row.Cells[i] = bytes.TrimSpace(cell)
 			}
 		}
-		switch {
-		case !t.isHeader(row):
+		if !t.isHeader(row) {
 			return row, nil
-		case !first || t.HeaderLine != 0:
-			return row, &Fault{Line: row.Line, Message: "the header stands here again, as when files are joined; remove the line"}
+		}
+		if !first || t.HeaderLine != 0 {
+			const message = "the header appears here again, as when files are joined; remove the line"
+			return row, &Fault{Kind: Header, Line: row.Line, Message: message}
 		}
 	}
+}
+
+// isComment is true of a # line in a file of NumPy's, and of one above the rows that cannot be a row.
+func (t *Table) isComment(row Row) bool {
+	if row.Text[0] != '#' {
+		return false
+	}
+	aboveRows := !t.started && t.HeaderLine == 0
+	return t.commented || aboveRows && len(row.Cells) != len(t.Columns)
 }
 
 func (t *Table) isHeader(row Row) bool {
@@ -134,7 +179,7 @@ func (t *Table) isBlank(row Row) bool {
 			return false
 		}
 	}
-	return len(t.Columns) != 1 || bytes.IndexByte(row.text, '"') < 0
+	return len(t.Columns) != 1 || bytes.IndexByte(row.Text, '"') < 0
 }
 
 func isBlank(cell []byte) bool { return len(bytes.TrimSpace(cell)) == 0 }
@@ -155,5 +200,6 @@ func (t *Table) ragged(row Row) *Fault {
 	if len(row.Cells) == 1 {
 		cells = "cell"
 	}
-	return &Fault{Kind: Ragged, Line: row.Line, Message: fmt.Sprintf("the row has %d %s, but %s %d; %s", len(row.Cells), cells, source, len(t.Columns), advice)}
+	message := fmt.Sprintf("the row has %d %s, but %s %d; %s", len(row.Cells), cells, source, len(t.Columns), advice)
+	return &Fault{Kind: Ragged, Line: row.Line, Message: message}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"time"
 )
@@ -16,10 +15,26 @@ func (t *Tree) FS() fs.FS {
 	if t.partial {
 		return t.Root.FS()
 	}
-	return listing{&Tree{Files: slices.DeleteFunc(slices.Clone(t.Files), func(f File) bool { return f.deleted })}}
+	var packed []File
+	var missing []string
+	for _, file := range t.Files {
+		switch {
+		case !file.Excluded:
+			packed = append(packed, file)
+		case file.deleted && !t.exclude.Match(file.Path):
+			missing = append(missing, file.Path)
+		}
+	}
+	return listing{&Tree{Files: packed}, missing}
 }
 
-type listing struct{ tree *Tree }
+type listing struct {
+	tree    *Tree
+	missing []string
+}
+
+// Missing lists the files that git tracks and the disk lacks.
+func (l listing) Missing() []string { return l.missing }
 
 func (l listing) Open(name string) (fs.File, error) {
 	file, err := l.resolve(name)
@@ -61,7 +76,7 @@ func (l listing) Stat(name string) (fs.FileInfo, error) {
 
 // Resolve follows a path through the links among sorted files, to one of them or to a folder of theirs.
 func Resolve(files []File, name string) (File, error) {
-	return listing{&Tree{Files: files}}.resolve(name)
+	return listing{tree: &Tree{Files: files}}.resolve(name)
 }
 
 // resolve finds the file or folder that a path leads to.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"math/bits"
-	"strings"
 	"sync"
 
 	"github.com/andybalholm/brotli"
@@ -38,7 +37,7 @@ var xzReaders, zlibReaders, flateReaders sync.Pool
 type xzStream struct{ pooled }
 
 func decodeXZ(in *input) (io.ReadCloser, error) {
-	in.budget.turn.need(xzWindow(in.peek(64)))
+	in.budget.share.need(xzWindow(in.peek(64)))
 	reader, ok := xzReaders.Get().(*xz.Reader)
 	if !ok {
 		reader, _ = xz.NewReader(nil, maxWindow) // without a source it cannot fail
@@ -79,13 +78,12 @@ func decodeBzip2(in *input) (io.ReadCloser, error) {
 	return io.NopCloser(bzip2.NewReader(in.Reader)), nil
 }
 
-func decodeSnappy(in *input) (io.ReadCloser, error) {
-	return io.NopCloser(s2.NewReader(in.Reader)), nil
+func isSnappy(head []byte) bool {
+	return hasAt(head, 0, "\xff\x06\x00\x00sNaPpY") || hasAt(head, 0, "\xff\x06\x00\x00S2sTwO")
 }
 
-// isBrotli is the one format known by name, since it has no header at all.
-func isBrotli(name string, head []byte) bool {
-	return strings.HasSuffix(name, ".br") && !allPrintable(head)
+func decodeSnappy(in *input) (io.ReadCloser, error) {
+	return io.NopCloser(s2.NewReader(in.Reader)), nil
 }
 
 func decodeBrotli(in *input) (io.ReadCloser, error) {
@@ -105,7 +103,7 @@ func decodeLZMA(in *input) (io.ReadCloser, error) {
 		if window > maxWindow {
 			return nil, errWindow
 		}
-		in.budget.turn.need(window)
+		in.budget.share.need(window)
 	}
 	reader, err := lzma.NewReader(in.Reader)
 	return io.NopCloser(reader), err

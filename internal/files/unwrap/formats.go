@@ -25,18 +25,22 @@ type format struct {
 
 const repack = "; unpack it, or pack it as zip, gzip, zstd, xz or bzip2"
 
+// formats lists the formats in the order in which they are tried.
 func formats() []format {
-	return []format{
+	list := []format{
 		{name: "tar", is: isTar, walk: walkTar, archive: true},
 		{name: "zip", is: magic(zipMember, zipEnd, zipDescriptor+zipMember, "PK00"+zipMember), walk: walkZip, archive: true},
-		{name: "gzip", is: magic(gzipMagic), decode: decodeGzip},
-		{name: "zstd", is: isZstd, decode: decodeZstd},
-		{name: "xz", is: magic(xzMagic), decode: decodeXZ},
-		{name: "bzip2", is: isBzip2, decode: decodeBzip2},
-		{name: "lz4", is: magic(lz4Magic), decode: decodeLZ4},
-		{name: "lzma", is: isLZMA, decode: decodeLZMA},
-		{name: "snappy", is: magic("\xff\x06\x00\x00sNaPpY", "\xff\x06\x00\x00S2sTwO"), decode: decodeSnappy},
-		{name: "zlib", is: isZlib, decode: decodeZlib},
+	}
+	for _, c := range compressions {
+		if c.is != nil {
+			list = append(list, *c.format())
+		}
+	}
+	return append(list, otherFormats()...)
+}
+
+func otherFormats() []format {
+	return []format{
 		{name: "Parquet", is: isParquet, decode: decodeParquet, rows: true},
 		{name: "SQLite", is: magic(sqliteMagic), walk: walkSQLite},
 		{name: "PNG", is: magic(pngMagic), walk: walkPNG},

@@ -61,7 +61,7 @@ type budget struct {
 	size           int64 // below zero if unknown
 	read, expanded atomic.Int64
 	spent          atomic.Bool
-	turn           *turn
+	share          *share
 }
 
 func (b *budget) spend(n int) error {

@@ -24,8 +24,8 @@ type input struct {
 	// names and notes collect what a decoder meets beside its stream.
 	names, notes spool
 	copied       spool
-	// later visits what a decoder had to leave out of its stream.
-	later func(*walker, Part) error
+	// leftOut visits what a decoder had to leave out of its stream.
+	leftOut func(*walker, Part) error
 }
 
 var readers sync.Pool

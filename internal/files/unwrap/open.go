@@ -10,45 +10,69 @@ import (
 
 // Open gives the Content of a file that holds one stream. Damage is an error after the good bytes.
 // Close does not close r, which must stand at its start if it is an io.ReaderAt.
-func Open(r io.Reader) (io.ReadCloser, error) {
-	in := openStored(r, sizeOf(r))
-	content := &layers{closers: []io.Closer{in}}
-	for {
-		f := in.identify()
-		var err error
-		switch {
-		case f == nil || f.signs != nil || f.walk != nil && !f.archive:
-			content.Reader = in.encoding().decode(in.Reader)
-			return content, nil
-		case f.archive:
-			err = faultf("it is a %s archive, not one file; unpack it first", f.name)
-		case f.decode == nil:
-			err = f.refuse()
-		default:
-			var stream *decoded
-			if stream, err = in.decode(f); err == nil {
-				in = in.inner(whole{stream, in, f})
-				content.closers = append(content.closers, stream, in)
-			}
-		}
-		if err != nil {
-			_ = content.Close()
-			return nil, err
-		}
+func Open(r io.Reader) (io.ReadCloser, error) { return OpenContent("", r) }
+
+// OpenContent is Open for a file whose name is known, and so may be Brotli.
+func OpenContent(name string, r io.Reader) (io.ReadCloser, error) {
+	content := new(layers)
+	if err := content.open(name, r); err != nil {
+		_ = content.Close()
+		return nil, err
 	}
+	return content, nil
 }
 
 // OpenFile is Open for the results of opening a file, as in OpenFile(fsys.Open(name)). Close closes the file too.
 func OpenFile(file io.ReadCloser, err error) (io.ReadCloser, error) {
+	name := ""
+	if named, ok := file.(interface{ Stat() (fs.FileInfo, error) }); ok && err == nil {
+		if info, err := named.Stat(); err == nil {
+			name = info.Name()
+		}
+	}
+	return OpenNamed(name, file, err)
+}
+
+// OpenNamed is OpenFile for a file that cannot tell its own name.
+func OpenNamed(name string, file io.ReadCloser, err error) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := Open(file)
-	if err != nil {
-		_ = file.Close()
+	content := &layers{closers: []io.Closer{file}}
+	if err := content.open(name, file); err != nil {
+		_ = content.Close()
 		return nil, err
 	}
-	return &layers{content, []io.Closer{file, content}}, nil
+	return content, nil
+}
+
+func (l *layers) open(name string, r io.Reader) error {
+	in := openStored(r, sizeOf(r))
+	l.closers = append(l.closers, in)
+	for {
+		f := in.identifyNamed(name)
+		switch {
+		case f == nil || f.signs != nil || f.walk != nil && !f.archive:
+			l.Reader = in.encoding().decode(in.Reader)
+			return nil
+		case f.archive:
+			return faultf("it is a %s archive, not one file; unpack it first", f.name)
+		case f.decode == nil:
+			return f.refuse()
+		}
+		stream, err := in.decode(f)
+		if err != nil {
+			return err
+		}
+		l.closers = append(l.closers, stream)
+		if rows, ok := stream.Closer.(*parquetRows); ok {
+			l.Reader, l.parquet = stream, rows.table.file
+			return nil
+		}
+		in = in.inner(whole{stream, in, f})
+		in.decompressed = true
+		l.closers = append(l.closers, in)
+	}
 }
 
 // ReadAll reads r to its end, or refuses it if it is longer than limit, a whole number of MiB.
@@ -81,7 +105,7 @@ type whole struct {
 
 func (w whole) Read(buffer []byte) (int, error) {
 	n, err := w.stream.Read(buffer)
-	if err != io.EOF || w.format.rows {
+	if err != io.EOF {
 		return n, err
 	}
 	if more, err := w.outer.skipPadding(); err != nil {
@@ -95,6 +119,7 @@ func (w whole) Read(buffer []byte) (int, error) {
 type layers struct {
 	io.Reader
 	closers []io.Closer
+	parquet *parquetFile // set if the content is its rows
 }
 
 func (l *layers) Close() (err error) {

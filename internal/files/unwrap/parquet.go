@@ -1,17 +1,15 @@
 package unwrap
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	layout "github.com/parquet-go/parquet-go/format"
 )
 
 // A page is decoded whole, and a row needs one page of every column.
@@ -24,16 +22,45 @@ const (
 
 func isParquet(head []byte) bool { return hasAt(head, 0, "PAR1") && !allPrintable(head) }
 
-// parquetRows is a table as JSON Lines, which a goroutine writes.
-type parquetRows struct {
-	*io.PipeReader
-	done chan struct{}
+// parquetFile is a Parquet file whose pages fit the limits.
+type parquetFile struct {
+	*parquet.File
+	budget *budget
+	// recounted has the pages of the columns that cannot be read as they are stored, by row group and column.
+	recounted map[[2]int]io.ReaderAt
 }
 
-func (p parquetRows) Close() error {
-	err := p.PipeReader.Close()
-	<-p.done
-	return err
+func (f *parquetFile) pages(group, column int) (parquet.Pages, parquet.Type) {
+	chunk := f.RowGroups()[group].ColumnChunks()[column]
+	stored, isStored := chunk.(*parquet.FileColumnChunk)
+	if pages := f.recounted[[2]int{group, column}]; pages != nil && isStored {
+		return stored.PagesFrom(pages), chunk.Type()
+	}
+	return chunk.Pages(), chunk.Type()
+}
+
+// parquetRows is a table as JSON Lines, which a goroutine writes from the first Read on.
+type parquetRows struct {
+	table  *table
+	reader *io.PipeReader
+	writer sync.WaitGroup
+}
+
+func (p *parquetRows) Read(buffer []byte) (int, error) {
+	if p.reader == nil {
+		var pipe *io.PipeWriter
+		p.reader, pipe = io.Pipe()
+		p.writer.Go(func() { pipe.CloseWithError(p.table.write(pipe)) })
+	}
+	return p.reader.Read(buffer)
+}
+
+func (p *parquetRows) Close() error {
+	if p.reader == nil {
+		return nil
+	}
+	defer p.writer.Wait()
+	return p.reader.Close()
 }
 
 func decodeParquet(in *input) (io.ReadCloser, error) {
@@ -46,23 +73,17 @@ func decodeParquet(in *input) (io.ReadCloser, error) {
 	for _, pair := range metadata.KeyValueMetadata {
 		in.notes.line(pair.Key + ": " + pair.Value)
 	}
-	table := newTable(metadata.Schema, &in.notes)
+	table := newTable(file, &in.notes)
 	if file.NumRows() == 0 {
 		for _, element := range metadata.Schema {
 			in.notes.line(element.Name)
 		}
 	}
-	in.later = func(w *walker, at Part) error { return table.walkBinaries(w, at, in, file) }
-	reader, writer := io.Pipe()
-	rows := parquetRows{reader, make(chan struct{})}
-	go func() {
-		defer close(rows.done)
-		writer.CloseWithError(table.write(writer, file))
-	}()
-	return rows, nil
+	in.leftOut = func(w *walker, at Part) error { return table.walkBinaries(w, at, in) }
+	return &parquetRows{table: table}, nil
 }
 
-func openParquet(in *input) (*parquet.File, error) {
+func openParquet(in *input) (*parquetFile, error) {
 	data, err := in.seekable()
 	if err != nil {
 		return nil, err
@@ -84,51 +105,35 @@ func openParquet(in *input) (*parquet.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, group := range file.Metadata().RowGroups {
-		var need int64
-		for _, column := range group.Columns {
-			size, err := pageMemory(data, &column.MetaData)
-			if err != nil {
-				return nil, err
-			}
-			if need += size; need > largestParquetPages {
-				return nil, errParquetPages
-			}
-		}
-		in.budget.turn.need(need)
-	}
-	return file, nil
+	opened := &parquetFile{file, in.budget, map[[2]int]io.ReaderAt{}}
+	return opened, opened.checkPages(data)
 }
 
-// pageMemory reads the page headers of a column, which the library would believe and allocate.
-func pageMemory(data *io.SectionReader, column *layout.ColumnMetaData) (int64, error) {
-	offset := column.DataPageOffset
-	if column.DictionaryPageOffset != 0 {
-		offset = column.DictionaryPageOffset
+func (f *parquetFile) checkPages(data io.ReaderAt) error {
+	leaves := newTable(f, nil).columns
+	for i, group := range f.Metadata().RowGroups {
+		if len(group.Columns) != len(leaves) {
+			return errors.New("a row group does not have the columns of the schema")
+		}
+		var need int64
+		for k, leaf := range leaves {
+			column := &group.Columns[k].MetaData
+			size, hasV2, err := pageMemory(data, column)
+			need += size
+			switch {
+			case err != nil:
+			case need > largestParquetPages:
+				err = errParquetPages
+			case hasV2 && leaf.repeated:
+				f.recounted[[2]int{i, k}], err = recountNulls(data, column, leaf.definition)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		f.budget.share.need(need)
 	}
-	var dictionary, largest int64
-	buffered := bufio.NewReaderSize(nil, 512)
-	for end := offset + column.TotalCompressedSize; offset < end && column.NumValues > 0; {
-		section := io.NewSectionReader(data, offset, end-offset)
-		buffered.Reset(section)
-		var header layout.PageHeader
-		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered)).Decode(&header); err != nil {
-			return 0, err
-		}
-		if header.CompressedPageSize < 0 {
-			return 0, errors.New("a page has a negative size")
-		}
-		read, _ := section.Seek(0, io.SeekCurrent)
-		offset += read - int64(buffered.Buffered()) + int64(header.CompressedPageSize)
-		values := max(0, header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues, header.DictionaryPageHeader.V.NumValues)
-		size := int64(max(header.UncompressedPageSize, header.CompressedPageSize)) + 4*int64(values)
-		if header.Type == layout.DictionaryPage {
-			dictionary = max(dictionary, size)
-		} else {
-			largest = max(largest, size)
-		}
-	}
-	return dictionary + largest, nil
+	return nil
 }
 
 // pageCodec decompresses no more than a page's header has announced.

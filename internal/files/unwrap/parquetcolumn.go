@@ -9,6 +9,10 @@ import (
 
 // column reads one column of one row group.
 type column struct {
+	index      int  // among the file's columns
+	definition int  // the level of a value that is present
+	repeated   bool // it lies in a list or a map
+
 	pages   parquet.Pages
 	page    parquet.Page
 	reader  parquet.ValueReader
@@ -16,6 +20,8 @@ type column struct {
 	values  []parquet.Value // the part of batch that is still to come
 	err     *error
 	convert func([]byte, parquet.Value) []byte
+	plain   bool // its values mean what their physical type does
+	decimal bool
 
 	hasBinaries bool
 	notes       *spool
@@ -23,13 +29,18 @@ type column struct {
 	used        []bool
 }
 
-func (c *column) open(chunk parquet.ColumnChunk, err *error) {
-	c.pages, c.err, c.convert = chunk.Pages(), err, c.converter(chunk.Type())
+func (c *column) open(file *parquetFile, group int, err *error) {
+	pages, columnType := file.pages(group, c.index)
+	c.pages, c.err, c.convert = pages, err, c.converter(columnType)
 }
 
 func (c *column) close() {
+	if c.pages == nil {
+		return
+	}
 	parquet.Release(c.page)
 	_ = c.pages.Close()
+	c.pages = nil
 	c.page, c.reader, c.values, c.dictionary, c.used = nil, nil, nil, nil, nil
 }
 
@@ -39,7 +50,8 @@ func (c *column) more() bool {
 			break
 		}
 		n, err := c.reader.ReadValues(c.batch[:])
-		if c.values = c.batch[:n]; err == io.EOF || err == nil && n == 0 {
+		c.values = c.batch[:n]
+		if err == io.EOF || err == nil && n == 0 {
 			c.reader = nil
 		} else if err != nil {
 			*c.err = err

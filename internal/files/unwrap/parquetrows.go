@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
 	layout "github.com/parquet-go/parquet-go/format"
 )
@@ -14,6 +13,7 @@ import (
 // table puts rows together from columns. A value's definition level says how many of the optional
 // and repeated fields above it are present, and its repetition level at which of them it repeats.
 type table struct {
+	file    *parquetFile
 	root    *node
 	columns []*column
 	out     []byte
@@ -23,7 +23,8 @@ type table struct {
 
 // node is a field of the schema.
 type node struct {
-	key                    []byte // as JSON, with its colon
+	name                   string
+	key                    []byte // the name as JSON, with its colon
 	optional, repeated     bool
 	definition, repetition int
 	children               []*node
@@ -39,16 +40,16 @@ const (
 	pairs         // the repeated keys and values of a map
 )
 
-func newTable(schema []layout.SchemaElement, notes *spool) *table {
-	t := &table{}
-	t.root, _ = t.node(schema, nil, notes)
+func newTable(file *parquetFile, notes *spool) *table {
+	t := &table{file: file}
+	t.root, _ = t.node(file.Metadata().Schema, nil, notes)
 	return t
 }
 
 // node builds the first field of a flattened schema, and returns what follows that field.
 func (t *table) node(schema []layout.SchemaElement, parent *node, notes *spool) (*node, []layout.SchemaElement) {
 	element, rest := &schema[0], schema[1:]
-	n := &node{key: append(appendString(nil, []byte(element.Name)), ':')}
+	n := &node{name: element.Name, key: append(appendString(nil, []byte(element.Name)), ':')}
 	if parent != nil {
 		n.optional, n.repeated = element.RepetitionType.V == layout.Optional, element.RepetitionType.V == layout.Repeated
 		n.definition, n.repetition = parent.definition, parent.repetition
@@ -61,7 +62,7 @@ func (t *table) node(schema []layout.SchemaElement, parent *node, notes *spool) 
 	}
 	first := len(t.columns)
 	if parent != nil && element.NumChildren.V == 0 && element.Type.Valid {
-		t.columns = append(t.columns, &column{notes: notes})
+		t.columns = append(t.columns, &column{index: first, definition: n.definition, repeated: n.repetition > 0, notes: notes})
 	}
 	for range element.NumChildren.V {
 		var child *node
@@ -89,16 +90,17 @@ func (n *node) annotate(element *layout.SchemaElement, childName string) {
 			child.shape = wrapper
 		}
 	case (isMap || old.Valid && (old.V == deprecated.Map || old.V == deprecated.MapKeyValue)) && len(child.children) == 2:
-		if n.shape = wrapper; len(child.children[0].children) == 0 {
+		n.shape = wrapper
+		if len(child.children[0].children) == 0 {
 			child.shape = pairs
 		}
 	}
 }
 
-func (t *table) write(sink io.Writer, file *parquet.File) (err error) {
+func (t *table) write(sink io.Writer) (err error) {
 	defer contain(&err)
 	t.sink = sink
-	for _, group := range file.RowGroups() {
+	for group := range t.file.RowGroups() {
 		t.group(group)
 	}
 	t.out = t.out[:bytes.LastIndexByte(t.out, '\n')+1]
@@ -108,17 +110,22 @@ func (t *table) write(sink io.Writer, file *parquet.File) (err error) {
 	return t.err
 }
 
-func (t *table) group(group parquet.RowGroup) {
-	for i, chunk := range group.ColumnChunks() {
-		t.columns[i].open(chunk, &t.err)
-		defer t.columns[i].close()
+func (t *table) group(group int) {
+	for _, column := range t.columns {
+		column.open(t.file, group, &t.err)
+		defer column.close()
 	}
-	for row := int64(0); row < group.NumRows() && t.err == nil; row++ {
-		if t.value(t.root); t.err == nil {
+	for left := t.file.RowGroups()[group].NumRows(); left > 0 && t.err == nil; left-- {
+		t.value(t.root)
+		if t.err == nil {
 			t.out = append(t.out, '\n')
 		}
 	}
-	for _, column := range t.columns {
+	t.checkEnd(t.columns)
+}
+
+func (t *table) checkEnd(columns []*column) {
+	for _, column := range columns {
 		if t.err == nil && column.more() {
 			t.err = errors.New("a column has more values than the table has rows")
 		}
@@ -154,9 +161,13 @@ func (t *table) field(n *node) {
 }
 
 func (t *table) value(n *node) {
-	if len(t.out) >= 2*bufferSize && t.err == nil {
+	switch {
+	case t.err != nil:
+	case t.sink != nil && len(t.out) >= 2*bufferSize:
 		_, t.err = t.sink.Write(t.out)
 		t.out = t.out[:0]
+	case len(t.out) > largestParquetPages:
+		t.err = errParquetPages
 	}
 	switch {
 	case n.children == nil && n != t.root:
@@ -184,16 +195,16 @@ func (t *table) value(n *node) {
 }
 
 // walkBinaries visits the values that the rows show only as a hash: images, pickles, compressed text.
-func (t *table) walkBinaries(w *walker, at Part, in *input, file *parquet.File) (err error) {
+func (t *table) walkBinaries(w *walker, at Part, in *input) (err error) {
 	defer contain(&err)
 	at = at.beside(Extra, "binary Parquet value")
-	for i, c := range t.columns {
-		for _, group := range file.RowGroups() {
+	for _, c := range t.columns {
+		for group := range t.file.RowGroups() {
 			if !c.hasBinaries || err != nil {
 				break
 			}
 			c.notes = nil
-			for c.open(group.ColumnChunks()[i], &err); c.more() && !w.exhausted(); {
+			for c.open(t.file, group, &err); c.more() && !w.exhausted(); {
 				if value := c.take(); !value.IsNull() && isBinary(value.ByteArray()) && hidesText(value.ByteArray()) {
 					w.layer(at, in.inner(bytes.NewReader(value.ByteArray())))
 				}

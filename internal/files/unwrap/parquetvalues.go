@@ -40,6 +40,7 @@ func (c *column) converter(columnType parquet.Type) func([]byte, parquet.Value) 
 			return appendTime(out, instant(integer(v), logical.Unit), style)
 		}
 	case *layout.DecimalType:
+		c.decimal = true
 		return func(out []byte, v parquet.Value) []byte { return appendDecimal(out, v, int(logical.Scale)) }
 	case *layout.UUIDType:
 		return func(out []byte, v parquet.Value) []byte {
@@ -60,6 +61,7 @@ func (c *column) converter(columnType parquet.Type) func([]byte, parquet.Value) 
 			}
 		}
 	}
+	c.plain = true
 	return c.appendPlain
 }
 
@@ -114,14 +116,15 @@ func integer(v parquet.Value) int64 {
 }
 
 // appendFloat keeps a whole number from reading as an integer. NaN is how data frames mark a missing value.
+// JSON has no word for infinity, but a number past the range is read as that.
 func appendFloat(out []byte, f float64, bits int) []byte {
 	switch {
 	case math.IsNaN(f):
 		return append(out, "null"...)
 	case math.IsInf(f, 1):
-		return append(out, `"Infinity"`...)
+		return append(out, "1e999"...)
 	case math.IsInf(f, -1):
-		return append(out, `"-Infinity"`...)
+		return append(out, "-1e999"...)
 	case f == math.Trunc(f) && math.Abs(f) < 1e21:
 		return strconv.AppendFloat(out, f, 'f', 1, bits)
 	}
@@ -168,4 +171,42 @@ func appendDecimal(out []byte, v parquet.Value, scale int) []byte {
 	}
 	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
 	return append(out, new(big.Rat).SetFrac(unscaled, power).FloatString(scale)...)
+}
+
+func floatValue(f float64) Value {
+	if math.IsNaN(f) {
+		return Value{}
+	}
+	return Value{Kind: Float, Float: f}
+}
+
+// valueOfJSON reads what a converter or a list gave.
+func valueOfJSON(text []byte) Value {
+	switch text[0] {
+	case 'n':
+		return Value{}
+	case 't':
+		return Value{Kind: Bool, Int: 1}
+	case 'f':
+		return Value{Kind: Bool}
+	case '[', '{':
+		return Value{Kind: JSON, Text: text}
+	case '"':
+		if unquoted, err := jsontext.AppendUnquote(nil, text); err == nil {
+			return Value{Kind: Text, Text: unquoted}
+		}
+	}
+	return Value{Kind: Number, Text: text}
+}
+
+// numberValue reads a number as the rows show it, so that a 32-bit 0.1 is 0.1 by column too.
+func numberValue(digits []byte) Value {
+	if bytes.ContainsAny(digits, ".e") {
+		f, _ := strconv.ParseFloat(string(digits), 64) // past the range it is infinity, as meant
+		return floatValue(f)
+	}
+	if n, err := strconv.ParseInt(string(digits), 10, 64); err == nil {
+		return Value{Kind: Int, Int: n}
+	}
+	return Value{Kind: Number, Text: digits}
 }

@@ -76,7 +76,7 @@ func (in *input) inflate(r io.Reader) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, errors.Join(err, packed.Close())
 	}
-	return &layers{stream, []io.Closer{packed, stream}}, nil
+	return &layers{Reader: stream, closers: []io.Closer{packed, stream}}, nil
 }
 
 func pdfError(err error) error {

@@ -57,7 +57,7 @@ func (s *spool) empty() bool { return s.flushed == 0 && len(s.recent) == 0 }
 
 func (s *spool) reader() *io.SectionReader {
 	if s.file == nil {
-		return io.NewSectionReader(bytes.NewReader(s.recent), 0, int64(len(s.recent)))
+		return sectionOf(s.recent)
 	}
 	if s.err == nil {
 		s.flush()
@@ -73,4 +73,8 @@ func (s *spool) Close() error {
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
 	return file.Close()
+}
+
+func sectionOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }

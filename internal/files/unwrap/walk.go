@@ -38,7 +38,8 @@ func Around(path string, r io.Reader, size int64, visit func(Part, io.Reader) er
 		if first {
 			w.text(Part{Path: path, Kind: Name, Label: "member name"}, m.Name)
 		}
-		if first = false; content != nil {
+		first = false
+		if content != nil {
 			_, err = io.Copy(io.Discard, content)
 		}
 		return err
@@ -51,7 +52,7 @@ type walker struct {
 	unread func(path, reason string)
 	divert func(Member, io.Reader) error
 
-	turn *turn
+	share *share
 
 	root   string
 	budget *budget
@@ -61,17 +62,18 @@ type walker struct {
 func (w *walker) start(path string, r io.Reader, size int64) {
 	in := openStored(r, size)
 	w.root, w.budget = path, in.budget
-	w.budget.turn = w.turn
+	w.budget.share = w.share
 	w.layer(Part{Path: path}, in)
 }
 
 // layer visits an input as whatever it turns out to be, and closes it.
 func (w *walker) layer(at Part, in *input) {
 	defer func() { _ = in.Close() }()
-	f := in.identify()
-	if f == nil && at.Kind == Content && !in.decompressed && isBrotli(at.Path, in.peek(headSize)) {
-		f = &format{name: "Brotli", decode: decodeBrotli}
+	name := ""
+	if at.Kind == Content {
+		name = at.Path
 	}
+	f := in.identifyNamed(name)
 	switch {
 	case f == nil || f.refusal != "":
 		w.plain(at, in, f)
@@ -109,8 +111,8 @@ func (w *walker) stream(at Part, in *input, f *format) (done bool) {
 	if f.rows && err != nil && err != io.EOF && in.random != nil {
 		w.emit(at.beside(Extra, "bytes of the "+f.name+" file"), io.NewSectionReader(in.random, 0, in.random.Size()))
 	}
-	if in.later != nil {
-		w.fail(at, explain(f.name, in.later(w, at)))
+	if in.leftOut != nil {
+		w.fail(at, explain(f.name, in.leftOut(w, at)))
 	}
 	w.kept(at.beside(Name, "name in the "+f.name+" header"), &in.names)
 	w.kept(at.beside(Extra, f.name+" metadata"), &in.notes)

@@ -80,7 +80,7 @@ func (z *zstdFrames) next(in *input) (int, error) {
 	if header.SingleSegment {
 		header.WindowSize = min(header.FrameContentSize, maxWindow)
 	}
-	in.budget.turn.need(int64(header.WindowSize))
+	in.budget.share.need(int64(header.WindowSize))
 	z.inFrame, z.checksum = true, 0
 	if header.HasCheckSum {
 		z.checksum = 4

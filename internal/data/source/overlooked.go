@@ -1,0 +1,138 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"pubcheck/internal/files/glob"
+	"pubcheck/internal/files/unwrap"
+)
+
+// Miss is a file that a pattern seems meant for, and does not give.
+type Miss struct {
+	Path, Message string
+	// Fails is false where the file may well be left out on purpose.
+	Fails bool
+}
+
+// Overlooked lists what the patterns miss beside the files that they found: files that git tracks and the disk
+// lacks, and those that differ only by compression or by the letter case of their extension.
+func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
+	taken := map[string]bool{}
+	for _, file := range found {
+		taken[unwrap.Uncompressed(file.Path)] = true
+	}
+	add := func(name string, fails bool, format string, args ...any) {
+		// Another copy of the same rows is no loss.
+		if plain := unwrap.Uncompressed(name); !taken[plain] {
+			misses, taken[plain] = append(misses, Miss{name, fmt.Sprintf(format, args...), fails}), true
+		}
+	}
+	for _, pattern := range s.patterns {
+		for _, name := range nearMatches(fsys, pattern) {
+			if unwrap.CompressionOf(name) == nil {
+				add(name, false, "%s does not match %s, so its rows are left out; add it to files if they count", pattern, name)
+				continue
+			}
+			add(name, true, "%s does not match %s, which is compressed, so its rows would be left out; "+
+				"end the pattern in * to take it, or narrow the pattern", pattern, name)
+		}
+	}
+	if tracked, ok := fsys.(interface{ Missing() []string }); ok {
+		for _, name := range tracked.Missing() {
+			if s.wouldFind(name, found) {
+				add(name, true, "git tracks %s, but it is not on the disk, so its rows would be left out; "+
+					"bring it back with git restore, or remove it with git rm", name)
+			}
+		}
+	}
+	return misses
+}
+
+// wouldFind reports whether a file would be found, or opened as an archive, if it were there.
+func (s *Source) wouldFind(name string, found []File) bool {
+	for _, pattern := range s.patterns {
+		_, direct := pattern.Match(name)
+		_, held := s.match(pattern, name)
+		takesFiles := func(file File) bool {
+			_, ok := pattern.Match(file.Path)
+			return ok
+		}
+		if direct || held && !slices.ContainsFunc(found, takesFiles) {
+			return true
+		}
+	}
+	return s.entersArchive(name)
+}
+
+// nearMatches lists the files that a pattern would match but for their compression or their extension's letter case.
+func nearMatches(fsys fs.FS, pattern *glob.Pattern) (names []string) {
+	plain := unwrap.Uncompressed(pattern.String())
+	if path.Ext(plain) == "" {
+		return nil
+	}
+	stem, extension := plain, ""
+	if FormatOf(plain) != nil {
+		extension = path.Ext(plain)
+		stem = strings.TrimSuffix(plain, extension) + "."
+	}
+	exact, err := glob.Compile(plain)
+	if err != nil {
+		return nil
+	}
+	wider, err := glob.Compile(stem + "*")
+	if err != nil {
+		return nil
+	}
+	// What cannot be listed here is no match of the pattern itself, which Find has listed.
+	candidates, _ := wider.Find(fsys)
+	for _, candidate := range candidates {
+		name := unwrap.Uncompressed(candidate.Path)
+		if strings.EqualFold(path.Ext(name), extension) {
+			name = strings.TrimSuffix(name, path.Ext(name)) + extension
+		}
+		_, near := exact.Match(name)
+		if _, matches := pattern.Match(candidate.Path); near && !matches && !candidate.IsDir {
+			names = append(names, candidate.Path)
+		}
+	}
+	return names
+}
+
+// Hint points to a file that a pattern which matches nothing may be meant for. It starts with a semicolon.
+func (s *Source) Hint(fsys fs.FS, text string) string {
+	pattern, err := compile(text)
+	if err != nil {
+		return ""
+	}
+	for _, miss := range (&Source{patterns: []*glob.Pattern{pattern}, format: s.format}).Overlooked(fsys, nil) {
+		if _, err := fs.Stat(fsys, miss.Path); err != nil {
+			return "; git tracks " + miss.Path + ", but it is not on the disk"
+		}
+		return "; there is " + miss.Path
+	}
+	lower, err := glob.Compile(strings.ToLower(unwrap.Uncompressed(pattern.String())))
+	if err != nil {
+		return ""
+	}
+	all, _ := glob.Below(".").Find(fsys)
+	for _, file := range all {
+		if _, ok := lower.Match(strings.ToLower(unwrap.Uncompressed(file.Path))); ok && file.Path != pattern.String() {
+			return "; there is " + file.Path
+		}
+	}
+	return ""
+}
+
+func (s *Source) errNoMatch(fsys fs.FS, pattern *glob.Pattern) error {
+	hint := s.Hint(fsys, pattern.String())
+	if info, err := fs.Stat(fsys, pattern.String()); err == nil && (info.IsDir() || unwrap.IsArchive(info.Name())) {
+		hint = "; it holds no JSON, JSON Lines, CSV, TSV or Parquet, so name its files or set format"
+	} else if hint == "" {
+		hint = "; check the path, and that git does not ignore it and exclude does not list it"
+	}
+	return fmt.Errorf("%w %s%s", ErrNoMatch, pattern, hint)
+}

@@ -1,0 +1,144 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/glob"
+	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/text/suggest"
+)
+
+// A workbook is held in memory, packed and unpacked.
+const (
+	largestWorkbook = 64 << 20
+	largestUnpacked = 512 << 20
+)
+
+// readSheets visits the sheet that at names, or each one for /{name}. Without at, only one may have cells.
+func readSheets(s *Source, rows *Rows, stored io.Reader, visit func(*Rows) error) error {
+	book, err := openWorkbook(stored)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = book.Close() }()
+	sheets, part, err := chooseSheets(book, s.options.At)
+	if err != nil {
+		return err
+	}
+	for _, name := range sheets {
+		sheet := *rows
+		sheet.At = "/" + record.Escape(name)
+		if part != "" {
+			sheet.Parts = append(slices.Clip(rows.Parts), glob.Part{Name: part, Text: name})
+		}
+		err := s.readSheet(book, name, &sheet, visit)
+		if fault, ok := errors.AsType[*record.Fault](err); ok {
+			fault.Message = fmt.Sprintf("in sheet %s, %s", record.Quote(name), fault.Message)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func openWorkbook(stored io.Reader) (book *excelize.File, err error) {
+	data, err := unwrap.ReadAll(stored, largestWorkbook)
+	if err != nil {
+		return nil, fmt.Errorf("%w; save the sheet as CSV", err)
+	}
+	if !bytes.HasPrefix(data, []byte("PK")) {
+		// unwrap names the usual causes, such as a Git LFS pointer.
+		content, err := unwrap.Open(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		_ = content.Close()
+		return nil, errors.New("it is not an xlsx workbook; save it as one without a password, or set format")
+	}
+	defer damaged(&err)
+	// With both limits alike, nothing is unpacked to a temporary file.
+	return excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: largestUnpacked, UnzipXMLSizeLimit: largestUnpacked})
+}
+
+// damaged words a failure of the library, which may be a panic. It must be deferred directly.
+func damaged(err *error) {
+	if problem := recover(); problem != nil {
+		*err = fmt.Errorf("%v", problem)
+	}
+	if *err != nil && !errors.Is(*err, io.EOF) {
+		*err = fmt.Errorf("the workbook cannot be read (%w); save it again, or save the sheet as CSV", *err)
+	}
+}
+
+func chooseSheets(book *excelize.File, at string) (sheets []string, part string, err error) {
+	all := book.GetSheetList()
+	segments, _ := record.SplitPointer(at) // New has checked it
+	parts, _ := record.AtNames(at)
+	if len(segments) > 1 {
+		return nil, "", fmt.Errorf("at names one sheet, as in /Sheet1, and not %s", at)
+	}
+	if len(segments) == 1 && len(parts) == 0 && at != "/*" {
+		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, segments[0]) })
+		if i < 0 {
+			return nil, "", fmt.Errorf("there is no sheet %s%s", record.Quote(segments[0]), suggest.Hint(segments[0], all))
+		}
+		return all[i : i+1], "", nil
+	}
+	for _, name := range all {
+		used, err := hasCells(book, name)
+		if err != nil {
+			return nil, "", err
+		}
+		if used {
+			sheets = append(sheets, name)
+		}
+	}
+	switch {
+	case at != "":
+		return sheets, strings.Join(parts, ""), nil
+	case len(sheets) > 1:
+		return nil, "", fmt.Errorf("it has the sheets %s; choose one with at: /%s, or all with at: \"/{sheet}\"",
+			strings.Join(sheets, ", "), record.Escape(sheets[0]))
+	}
+	return sheets, "", nil
+}
+
+func hasCells(book *excelize.File, name string) (bool, error) {
+	sheet, err := openSheet(book, name)
+	if err != nil {
+		return false, err
+	}
+	defer sheet.close()
+	for {
+		cells, err := sheet.next()
+		if errors.Is(err, io.EOF) {
+			return false, nil
+		}
+		if err != nil || strings.Join(cells, "") != "" {
+			return err == nil, err
+		}
+	}
+}
+
+func (s *Source) readSheet(book *excelize.File, name string, rows *Rows, visit func(*Rows) error) error {
+	sheet, err := openSheet(book, name)
+	if err != nil {
+		return err
+	}
+	defer sheet.close()
+	text, err := sheet.asText()
+	if err != nil {
+		return err
+	}
+	options := record.TableOptions{Separators: ",", Newline: rowEnd}
+	return s.visitTable(rows, text, options, visit)
+}
