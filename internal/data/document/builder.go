@@ -18,6 +18,11 @@ type builder struct {
 	labels []label
 	err    error
 
+	use     int  // of the macro that gives the text
+	derived bool // the text is not typed as it is printed
+	// origin ties source to the file, where it is a string that was decoded from that.
+	origin runs
+
 	fresh   bool // at the start of a line or cell, where white space is dropped
 	space   byte // white space that is owed if more text follows
 	spaceAt Span
@@ -26,6 +31,9 @@ type builder struct {
 	pre     int
 	cells   int // cells so far in the innermost row
 }
+
+// raised is a superscript that is part of the text. If it is a power, its text starts with ^.
+const raised = "raised"
 
 type role int
 
@@ -40,7 +48,7 @@ const (
 // roleOf lists the elements that are kept. Any other tag is dropped, and its text stays.
 func roleOf(name string) role {
 	switch name {
-	case "a", "b", "strong", "i", "em", "u", "s", "del", "ins", "code", "kbd", "samp", "tt", "sub", "small", "td", "th":
+	case "a", "b", "strong", "i", "em", "u", "s", "del", "ins", "code", "kbd", "samp", "tt", "sub", "small", "td", "th", raised:
 		return inline
 	case "br", "hr", "img":
 		return void
@@ -97,7 +105,7 @@ func (b *builder) start(e Element) {
 		b.closeDownTo(b.find([]string{"li", "dt", "dd"}, "ul", "ol", "dl", "table"))
 	case "br":
 		b.lineBreak()
-	case "sub", "sup", "img":
+	case "sub", "sup", "img", raised:
 		b.apart = true
 	}
 	if kind == block {
@@ -193,10 +201,14 @@ func (b *builder) flushSpace() {
 }
 
 // verbatim renders source that has no entities or escapes.
-func (b *builder) verbatim(source Span) {
-	for at := source.Start; at < source.End; {
-		_, size := utf8.DecodeRuneInString(b.source[at:source.End])
-		b.character(b.source[at:at+size], Span{at, at + size})
+func (b *builder) verbatim(source Span) { b.literal(b.source[source.Start:source.End], source.Start) }
+
+func (b *builder) literal(text string, start int) {
+	for at := 0; at < len(text); {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		if b.pre == 0 || text[at] != '\r' || isLoneReturn(text, at) {
+			b.character(text[at:at+size], Span{start + at, start + at + size})
+		}
 		at += size
 	}
 }
@@ -210,15 +222,13 @@ func (b *builder) character(text string, source Span) {
 			b.element(sup).Note += text
 		}
 	case b.pre > 0 && r == '\r':
-		if isLoneReturn(b.source, source.Start) {
-			b.emit("\n", source)
-		}
+		b.emit("\n", source)
 	case b.pre > 0:
 		b.emit(text, source)
 	case r == '\u200b' || r == '\u00ad' || r == '\ufeff' || r == '\u2060':
 	case unicode.IsSpace(r) && r != '\u202f' && r != '\u2009': // the thin spaces group digits
 		b.whiteSpace(' ', source)
-	case IsFootnoteMark(r):
+	case IsFootnoteMark(r) && (r == '†' || r == '‡' || !b.followsTen(true)):
 		b.mark(text)
 	default:
 		if b.apart && isDigit(text[0]) && len(b.text) > 0 && isDigit(b.text[len(b.text)-1]) {
@@ -228,6 +238,19 @@ func (b *builder) character(text string, source Span) {
 		b.emit(text, source)
 		b.fresh, b.apart = false, false
 	}
+}
+
+// followsTen reports whether the text ends in the whole number 10, perhaps with the start of its power.
+func (b *builder) followsTen(orPower bool) bool {
+	const longest = 32
+	text := b.text[max(0, len(b.text)-longest):]
+	if orPower {
+		text = bytes.TrimRight(text, "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+	}
+	before, isTen := bytes.CutSuffix(text, []byte("10"))
+	last, _ := utf8.DecodeLastRune(before)
+	inName := unicode.IsLetter(last) && last != 'x' || last == '@'
+	return isTen && b.space == 0 && !unicode.IsDigit(last) && last != '.' && !inName
 }
 
 // mark notes a footnote mark, which is shown but not searched.
@@ -242,7 +265,10 @@ func (b *builder) emit(text string, source Span) {
 	if source == (Span{}) {
 		return
 	}
-	b.doc.runs.add(run{text: span, source: source, whole: len(text) != source.End-source.Start})
+	if b.origin != nil {
+		source = Span{b.origin.sourceOf(source.Start, source.Start).Start, b.origin.sourceOf(source.End-1, source.End).End}
+	}
+	b.doc.runs.add(run{text: span, source: source, use: b.use, derived: b.derived, whole: len(text) != source.End-source.Start})
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -251,3 +277,5 @@ func firstWord(text string) string {
 	word, _, _ := strings.Cut(strings.TrimSpace(text), " ")
 	return strings.ToLower(word)
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

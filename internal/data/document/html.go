@@ -1,11 +1,17 @@
 package document
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 )
+
+var exponent = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-+−–]|&minus;|&ndash;|&#8722;)?\d{1,3}</(?i:sup)>`)
+})
 
 // html renders a stretch of HTML. It works on tokens, since a parsed tree has no offsets.
 func (b *builder) html(source Span) {
@@ -21,6 +27,11 @@ func (b *builder) html(source Span) {
 			b.htmlText(raw)
 		case html.StartTagToken, html.SelfClosingTagToken:
 			e := elementOf(tokens.Token())
+			if e.Name == "sup" && b.followsTen(false) && exponent().MatchString(b.source[at:]) {
+				b.start(Element{Name: raised})
+				b.emit("^", Span{})
+				continue
+			}
 			b.start(e)
 			if kind == html.SelfClosingTagToken && roleOf(e.Name) != void {
 				b.end(e.Name)
@@ -28,6 +39,9 @@ func (b *builder) html(source Span) {
 		case html.EndTagToken:
 			if name, _ := tokens.TagName(); string(name) == "br" {
 				b.start(Element{Name: "br"}) // as browsers read </br>
+			} else if string(name) == "sup" {
+				b.closeDownTo(b.find([]string{"sup", raised}, "table"))
+				b.apart = true
 			} else {
 				b.end(string(name))
 			}
