@@ -18,7 +18,7 @@ runs:
   steps:
     - uses: actions/setup-go@v6
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: stable # go.mod would give exactly its oldest version, without later fixes
         cache: false # its key cannot come from a file outside the workspace
     - name: Build pubcheck
       shell: bash
@@ -28,6 +28,12 @@ runs:
       run: |
         go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/pubcheck-bin/" ./cmd/pubcheck
         echo "$RUNNER_TEMP/pubcheck-bin" >> "$GITHUB_PATH"
+    - name: Fetch the earlier versions of files in Git LFS
+      if: inputs.command == 'release' || contains(inputs.args, '--history')
+      shell: bash
+      # Checkout fetches those of one commit. If this fails, pubcheck names each version that it lacks.
+      run: |
+        if [ -d .git/lfs/objects ]; then git -c safe.directory="$GITHUB_WORKSPACE" lfs fetch --all || true; fi
     - name: Run pubcheck
       shell: bash
       # Inputs pass through the environment, so that the shell never reads them as code.
@@ -37,6 +43,9 @@ runs:
         FLAGS: ${{ inputs.args }}
       run: |
         set -f
+        # In a container the checkout belongs to another user, and git would refuse it.
+        n=${GIT_CONFIG_COUNT:-0}
+        export "GIT_CONFIG_KEY_$n=safe.directory" "GIT_CONFIG_VALUE_$n=$GITHUB_WORKSPACE" GIT_CONFIG_COUNT=$((n + 1))
         case $COMMAND in
           release | verify) ;;
           check) COMMAND= ;;

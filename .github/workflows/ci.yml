@@ -16,7 +16,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: stable
       - run: go vet ./...
       - run: go test -race ./...
 
@@ -42,7 +42,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: stable
           cache: false
       - run: go run ./tools/dist -version "$GITHUB_REF_NAME"
       - name: Attach the archives to a draft release

@@ -40,9 +40,9 @@ type Release struct {
 	// Whole is true when Files are all of a folder, and false when the user named single files.
 	// Rules about what is missing apply only to a whole.
 	Whole bool
-	// ListAll asks for a finding for each value where a check would count some, so that each can be allowed.
-	ListAll bool
-	Config  *config.Config
+	// LargeBlobs are the large files that git holds, if history is examined. They are known by Finish.
+	LargeBlobs []tree.File
+	Config     *config.Config
 	// FS is the folder, confined to it, for files that configure a check, such as schemas.
 	FS fs.FS
 

@@ -9,6 +9,8 @@ import (
 // collector gathers what the checks of one run report.
 type collector struct {
 	selected Selection
+	allow    *allowList
+	kept     keeper
 
 	mu       sync.Mutex
 	findings []output.Finding
@@ -20,9 +22,9 @@ type collector struct {
 // Selected reports whether --only and --skip leave this check name in the run.
 func (c *collector) Selected(name string) bool { return c.selected[name] }
 
-// Report records a finding, unless its check is not selected.
+// Report records a finding, unless its check is not selected or the allow list passes it.
 func (c *collector) Report(f output.Finding) {
-	if !c.selected[f.Check] {
+	if !c.selected[f.Check] || c.allow.passes(f) {
 		return
 	}
 	c.mu.Lock()

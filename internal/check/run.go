@@ -27,18 +27,19 @@ type Options struct {
 	Selection Selection
 	Whole     bool // the tree is all of a folder
 	History   bool
-	ListAll   bool             // see Release
+	ListAll   bool             // list every finding of a Batch, however many, so that each can be allowed
 	Progress  *output.Progress // counts the stored bytes of the tree's files
 }
 
 // Run reads each file of the tree once, shows its parts to the selected checks, and applies the allow list.
 func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Options) (*output.Result, error) {
-	allowList, err := newAllowList(options, checks)
+	allowList, err := newAllowList(options)
 	if err != nil {
 		return nil, err
 	}
-	release := &Release{Whole: options.Whole, ListAll: options.ListAll, Config: options.Config, FS: subject.FS()}
+	release := &Release{Whole: options.Whole, Config: options.Config, FS: subject.FS()}
 	release.selected, release.secrets = options.Selection, map[string]bool{}
+	release.allow, release.kept.listAll = allowList, options.ListAll
 	release.Files = slices.DeleteFunc(slices.Clone(subject.Files), func(file tree.File) bool { return file.Excluded })
 	run := runner{ctx: ctx, release: release, progress: options.Progress}
 	if err := run.start(checks); err != nil {
@@ -48,23 +49,25 @@ func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Option
 	if err != nil {
 		return nil, err
 	}
+	release.LargeBlobs = subject.LargeBlobs
 	for _, examiner := range run.all {
 		if examiner.Finish != nil {
 			examiner.Finish()
 		}
 	}
 	result := &output.Result{
-		Scan: scan, Findings: release.findings, Unread: append(release.unread, subject.Unread...),
-		Notes: slices.Concat(subject.Notes, release.notes, options.Selection.notes()),
+		Scan: scan, Findings: append(release.findings, release.kept.flush(allowList)...),
+		Unread: append(release.unread, subject.Unread...),
+		Notes:  slices.Concat(subject.Notes, release.notes, options.Selection.notes()),
 	}
 	result.Secrets = slices.Collect(maps.Keys(release.secrets))
 	for _, file := range subject.Files {
 		if strings.Contains(file.Path, "!") {
-			result.OddNames = append(result.OddNames, file.Path)
+			result.NotMembers = append(result.NotMembers, file.Path)
 		}
 	}
 	result.Sort()
-	allowList.apply(result)
+	allowList.finish(result, checks)
 	return result, nil
 }
 
@@ -93,13 +96,15 @@ func (r *runner) start(checks []Check) error {
 }
 
 func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, error) {
+	// A few workers take files from a queue: a goroutine for each of many tiny files would cost more than its work.
 	queue := make(chan tree.File, 64)
+	memory := unwrap.NewMemory()
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxFilesInWork) {
 		workers.Go(func() {
 			for file := range queue {
 				if r.ctx.Err() == nil {
-					r.examine(file, unwrap.WalkInTurn)
+					r.examine(file, memory.Walk)
 				}
 			}
 		})
@@ -110,13 +115,15 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 		scan.Bytes += file.Size
 		queue <- file
 	}
-	if subject.Shell != nil {
-		r.examine(*subject.Shell, unwrap.Around)
+	if subject.Archive != nil {
+		r.examine(*subject.Archive, unwrap.Around)
 	}
-	if history && len(r.leaks) > 0 {
+	if history {
 		subject.History(func(file tree.File) {
-			scan.History++
-			queue <- file
+			if len(r.leaks) > 0 {
+				scan.History++
+				queue <- file
+			}
 		})
 	}
 	close(queue)
@@ -133,7 +140,9 @@ func (r *runner) examine(file tree.File, walk walker) {
 		examiners = r.leaks
 	}
 	unread := func(path, reason string) {
-		if file.Commit != "" {
+		if file.Commit == output.Index {
+			reason = "in the index: " + reason
+		} else if file.Commit != "" {
 			reason = fmt.Sprintf("in history, commit %.12s: %s", file.Commit, reason)
 		}
 		r.release.Unread(path, reason)

@@ -8,17 +8,21 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/output"
+	"pubcheck/internal/release"
 )
 
 func allowCommand() command {
 	return command{
 		name: "allow", args: "[DIR]", summary: "add today's findings to the allow list, for a first adoption",
-		help: `Runs the checks and appends the fingerprint of each error to allow in pubcheck.yaml,
-so that later runs fail only on new ones. An allowed leak is still a leak: revoke
-keys first.`,
+		help: `Runs the checks, over git's history too, and adds a few entries to allow in pubcheck.yaml
+that pass today's errors, so that later runs fail only on new ones. Many addresses at one
+domain, or paths with one login, become one value in the files that hold them. A secret is
+allowed only by its --fingerprint. An allowed leak is still a leak: revoke keys first.`,
 		formats: []string{"text", "json"},
 		flags: append(scopeFlags(),
 			&cli.StringFlag{Name: "reason", Usage: "the `TEXT` that says why they may stay (required)"},
+			&cli.StringSliceFlag{Name: "fingerprint", Usage: "allow only the finding with these `DIGITS`, and its value in other files"},
+			switchFlag("no-history", "do not examine git's history"),
 			switchFlag("strict", "add the warnings too"),
 		),
 		run: runAllow,
@@ -38,13 +42,13 @@ func runAllow(in *invocation) (output.Exit, error) {
 	if !subject.Whole || subject.IsArchive() {
 		return output.Unfinished, fmt.Errorf("%s is not a folder", in.args[0])
 	}
-	allowed, err := in.session().Allow(in.ctx(), subject, in.checkOptions(), reason)
+	options := release.AllowOptions{Check: in.checkOptions(), Reason: reason, Fingerprints: in.StringSlice("fingerprint")}
+	if options.Check.History == release.NoHistory && !in.Bool("no-history") && !in.Bool("staged") {
+		options.Check.History = release.HistoryIfInGit
+	}
+	allowed, err := in.session().Allow(in.ctx(), subject, options)
 	if err != nil {
 		return output.Unfinished, err
 	}
-	exit, err := in.print(allowed)
-	if err == nil && allowed.Unread > 0 {
-		err = fmt.Errorf("%s could not be read in full; run pubcheck to see which", output.Count(allowed.Unread, "file"))
-	}
-	return exit, err
+	return in.print(allowed)
 }

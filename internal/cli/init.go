@@ -21,6 +21,7 @@ Markdown files. It overwrites nothing.`,
 		formats: []string{"text", "json"},
 		flags: []cli.Flag{
 			switchFlag("workflow", "also write "+draft.WorkflowName),
+			&cli.StringFlag{Name: "source", Usage: "write that workflow, with pubcheck from the git `URL`; #TAG after it names a version"},
 			switchFlag("notice", "also write "+draft.NoticeName),
 		},
 		run: runInit,
@@ -39,7 +40,7 @@ func runInit(in *invocation) (output.Exit, error) {
 	}
 	defer release.Close()
 	plan, err := draft.Draft(in.ctx(), release.Files, draft.Options{
-		Workflow: in.Bool("workflow"), Notice: in.Bool("notice"),
+		Workflow: in.Bool("workflow") || in.IsSet("source"), Source: in.String("source"), Notice: in.Bool("notice"),
 		Exists: func(name string) bool {
 			_, err := release.Root.Lstat(filepath.FromSlash(name))
 			return err == nil

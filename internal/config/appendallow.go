@@ -3,12 +3,14 @@ package config
 import (
 	"bytes"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pubcheck/internal/data/yaml"
 )
 
 // More entries would come near the limits of a configuration.
@@ -19,6 +21,11 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 	before, err := Read(bytes.NewReader(data), FileName)
 	if err != nil {
 		return nil, err
+	}
+	// Another run may have added them meanwhile.
+	entries = slices.DeleteFunc(slices.Clone(entries), func(a Allow) bool { return slices.ContainsFunc(before.Allow, a.sameAs) })
+	if len(entries) == 0 {
+		return data, nil
 	}
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return nil, err
@@ -36,7 +43,11 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	changed := []byte(strings.Join(insertAllow(lines, root, entries), newline) + newline)
-	if len(before.Allow)+len(entries) > mostAllowed {
+	listed := 0
+	for _, entry := range slices.Concat(before.Allow, entries) {
+		listed += max(len(entry.Fingerprints)+len(entry.Values), 1)
+	}
+	if listed > mostAllowed {
 		return nil, errors.New("there are over 50,000 findings to list; allow them by check and files instead")
 	}
 	if after, err := Read(bytes.NewReader(changed), FileName); err != nil || len(after.Allow) != len(before.Allow)+len(entries) {
@@ -64,26 +75,66 @@ func insertAllow(lines []string, root *Node, entries []Allow) []string {
 			at--
 		}
 	}
-	added := make([]string, len(entries))
-	for i, entry := range entries {
-		added[i] = indent + "- " + entry.flow()
+	var added []string
+	for _, entry := range entries {
+		for _, line := range entry.lines() {
+			added = append(added, indent+line)
+		}
 	}
 	return slices.Insert(lines, at, added...)
 }
 
-// flow writes the entry as a YAML mapping on one line.
-func (a Allow) flow() string {
+// lines writes the entry as an item of a YAML list: on one line if that is short, else with a line for each key.
+func (a Allow) lines() []string {
+	const width = 116
 	var fields []string
-	for _, field := range [][2]string{
-		{"fingerprint", a.Fingerprint}, {"check", a.Check}, {"rule", a.Rule}, {"commit", a.Commit}, {"reason", a.Reason},
+	for _, field := range []struct {
+		key    string
+		values []string
+	}{
+		{"fingerprint", a.Fingerprints}, {"check", []string{a.Check}}, {"rule", []string{a.Rule}},
+		{"value", a.Values}, {"files", a.Files}, {"commit", []string{a.Commit}},
 	} {
-		value := []byte(field[1])
-		if strings.Trim(field[1], "abcdefghijklmnopqrstuvwxyz-") != "" || field[1] == "null" {
-			value, _ = jsontext.AppendQuote(nil, field[1]) // bytes that are not UTF-8 are replaced
-		}
-		if len(value) > 0 {
-			fields = append(fields, field[0]+": "+string(value))
+		if len(field.values) > 0 && field.values[0] != "" {
+			fields = append(fields, field.key+": "+flowList(field.values, width))
 		}
 	}
-	return "{" + strings.Join(fields, ", ") + "}"
+	if a.History {
+		fields = append(fields, "history: true")
+	}
+	fields = append(fields, "reason: "+yaml.Scalar(a.Reason))
+	hasLists := len(a.Fingerprints) > 1 || len(a.Values) > 1 || len(a.Files) > 1
+	if line := "- {" + strings.Join(fields, ", ") + "}"; len(line) <= width || !hasLists {
+		return []string{line}
+	}
+	return strings.Split("- "+strings.Join(fields, "\n  "), "\n")
+}
+
+// flowList writes one value as it is, and several in brackets, over lines of about a width.
+func flowList(values []string, width int) string {
+	if len(values) == 1 {
+		return yaml.Scalar(values[0])
+	}
+	var text strings.Builder
+	column := len("  fingerprint: ")
+	for i, value := range values {
+		value = yaml.Scalar(value)
+		switch {
+		case i == 0:
+		case column+len(value) > width:
+			text.WriteString(",\n    ")
+			column = len("    ")
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(value)
+		column += len(value) + len(", ")
+	}
+	return "[" + text.String() + "]"
+}
+
+// sameAs reports whether two entries pass the same findings.
+func (a Allow) sameAs(b Allow) bool {
+	a.Line, a.Reason = b.Line, b.Reason
+	return reflect.DeepEqual(a, b)
 }

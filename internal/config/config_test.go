@@ -93,7 +93,7 @@ func TestAppendAllowKeepsTheRest(t *testing.T) {
 		"allow: # none\nexclude: a\n": "allow: # none\n  " + entry + "\nexclude: a\n",
 		"allow:\n- files: a\n  reason: b\n\n# c\nexclude: a\n": "allow:\n- files: a\n  reason: b\n" + entry + "\n\n# c\nexclude: a\n",
 	} {
-		got, err := AppendAllow([]byte(before), []Allow{{Fingerprint: "0123", Check: "email", Reason: `old: "known"`}})
+		got, err := AppendAllow([]byte(before), []Allow{{Fingerprints: []string{"0123"}, Check: "email", Reason: `old: "known"`}})
 		if err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v", before, got, err)
 		}

@@ -20,16 +20,14 @@ const (
 	NoticeName   = "DATA-NOTICE.md"
 )
 
-var (
-	//go:embed templates/workflow.yml
-	workflow string
-	//go:embed templates/notice.md
-	notice string
-)
+//go:embed templates/notice.md
+var notice string
 
 // Options say which files are wanted beside the configuration and the schemas.
 type Options struct {
 	Workflow, Notice bool
+	// Source is where the workflow gets pubcheck: a git URL, and perhaps #REF after it.
+	Source string
 	// Exists reports whether a path is taken, also by a file that is not in the release.
 	Exists func(name string) bool
 }
@@ -69,7 +67,11 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 		nameFamilies(families, func(f *family) bool { return opts.Exists(f.schemaPath()) && !isDrafted(f, files) })
 	}
 	if opts.Workflow && wanted(WorkflowName) {
-		plan.Files = append(plan.Files, File{WorkflowName, "runs pubcheck release on each push; set the variable that it names", workflow})
+		file, err := draftWorkflow(opts.Source)
+		if err != nil {
+			return nil, err
+		}
+		plan.Files = append(plan.Files, file)
 	}
 	if opts.Notice && wanted(NoticeName) {
 		plan.Files = append(plan.Files, File{NoticeName, "fill in each TODO", draftNotice(families)})

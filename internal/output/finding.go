@@ -40,6 +40,10 @@ type Finding struct {
 	Fingerprint string   `json:"fingerprint"`
 	// More counts like findings in the same file that are folded into this one.
 	More int `json:"more,omitzero"`
+	// Value is the secret, login, address or amount that was found, and Spelling the path around a login.
+	// They are never printed.
+	Value    string `json:"-"`
+	Spelling string `json:"-"`
 	// About is the rule's description, for formats that list their rules.
 	About string `json:"-"`
 }

@@ -21,7 +21,7 @@ func (r *Result) GitHub(w io.Writer, prefix string) error {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	levels := map[Severity]string{Error: "error", Warning: "warning", note: "notice"}
 	var out strings.Builder
-	problems := errorsFirst(r.problems())
+	problems := byUrgency(r.problems())
 	for i, f := range problems {
 		if i == maxAnnotations {
 			fmt.Fprintf(&out, "… and %s more; --format json lists them\n", Grouped(len(problems)-i))
@@ -35,7 +35,7 @@ func (r *Result) GitHub(w io.Writer, prefix string) error {
 		fmt.Fprintf(&out, ",title=%s::%s\n", property.Replace(f.ruleID()),
 			message.Replace(fmt.Sprintf("%.*s", maxAnnotationText, Plain(text))))
 	}
-	for _, text := range r.Notes {
+	for _, text := range r.notesAndAdvice() {
 		fmt.Fprintf(&out, "::notice title=pubcheck::%s\n", message.Replace(Plain(text)))
 	}
 	for _, text := range append(r.totals(), r.verdict()) {
@@ -49,10 +49,10 @@ func (r *Result) GitHub(w io.Writer, prefix string) error {
 func (r *Result) JobSummary(w io.Writer) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## pubcheck: %s\n\n", r.verdict())
-	for _, text := range append(r.totals(), r.Notes...) {
+	for _, text := range append(r.totals(), r.notesAndAdvice()...) {
 		fmt.Fprintf(&out, "- %s\n", Markdown(text))
 	}
-	problems := errorsFirst(r.problems())
+	problems := byUrgency(r.problems())
 	if len(problems) > 0 {
 		out.WriteString("\n| Level | Rule | File | Line | Message |\n|---|---|---|---|---|\n")
 	}

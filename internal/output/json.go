@@ -32,15 +32,17 @@ func WriteJSON(w io.Writer, value any) error {
 // JSON writes the result for scripts. Each step that ran has its keys, even when they are empty.
 func (r *Result) JSON(w io.Writer) error {
 	var document struct {
-		Figures      *[]Figure      `json:"figures,omitzero"`
-		Unverifiable *[]Gap         `json:"unverifiable,omitzero"`
-		Findings     []Finding      `json:"findings"`
-		Unread       []Gap          `json:"unread"`
-		Notes        []string       `json:"notes"`
-		Archive      *Archive       `json:"archive,omitzero"`
-		Summary      map[string]any `json:"summary"`
+		Figures        *[]Figure       `json:"figures,omitzero"`
+		Unverifiable   *[]Gap          `json:"unverifiable,omitzero"`
+		Findings       []Finding       `json:"findings"`
+		Unread         []Gap           `json:"unread"`
+		Notes          []string        `json:"notes"`
+		AllowedSecrets []AllowedSecret `json:"allowedSecrets,omitempty"`
+		Archive        *Archive        `json:"archive,omitzero"`
+		Summary        map[string]any  `json:"summary"`
 	}
-	document.Findings, document.Unread, document.Notes, document.Archive = r.Findings, r.Unread, r.Notes, r.Archive
+	document.Findings, document.Unread, document.Archive = r.Findings, r.Unread, r.Archive
+	document.Notes, document.AllowedSecrets = r.notesAndAdvice(), r.AllowedSecrets
 	summary := map[string]any{}
 	if r.Scan != nil {
 		summary["files"], summary["bytes"], summary["allowed"] = r.Scan.Files, r.Scan.Bytes, r.Scan.Allowed

@@ -9,22 +9,28 @@ import (
 
 // Mask passes every text that may come from the user's files through mask.
 func (r *Result) Mask(mask func(string) string) {
-	secrets := r.secrets()
+	mask = r.Masker(mask)
 	known := map[string]string{"": ""}
 	apply := func(texts ...*string) {
 		for _, text := range texts {
 			masked, seen := known[*text]
 			if !seen {
-				masked = secrets.Replace(mask(*text))
+				masked = mask(*text)
 				known[*text] = masked
 			}
 			*text = masked
 		}
 	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	finding := func(f *Finding) {
 		apply(&f.Path, &f.Pointer, &f.Message)
 		f.Pointer = shortenProse(f.Pointer)
+	}
+	for i := range r.Findings {
+		finding(&r.Findings[i])
+	}
+	for i := range r.AllowedSecrets {
+		finding(&r.AllowedSecrets[i].Finding)
+		apply(&r.AllowedSecrets[i].Reason)
 	}
 	for i := range r.Figures {
 		f := &r.Figures[i]
@@ -49,15 +55,16 @@ func (r *Result) Mask(mask func(string) string) {
 	}
 }
 
-// secrets hides the values that were found, also where nothing beside them says what they are.
-func (r *Result) secrets() *strings.Replacer {
+// Masker returns mask, made to hide the secrets that were found too, also where nothing says what they are.
+func (r *Result) Masker(mask func(string) string) func(string) string {
 	// One value may start with another, so the longer go first.
 	slices.SortFunc(r.Secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, secret := range r.Secrets {
 		pairs = append(pairs, secret, "***")
 	}
-	return strings.NewReplacer(pairs...)
+	secrets := strings.NewReplacer(pairs...)
+	return func(text string) string { return secrets.Replace(mask(text)) }
 }
 
 // shortenProse cuts the keys of a pointer that are long enough to be page text, as those of a cache may be.

@@ -13,14 +13,14 @@ const note Severity = "note"
 
 var (
 	unreadRule = Rule{"unread", "file", "Something could not be read in full, so it may hide a fault.",
-		"Mend what the message names, or leave the file out of the release."}
+		"Fix what the message names, or leave the file out of the release."}
 	unverifiableRule = Rule{"verify", "unverifiable", "A run whose figures cannot be recomputed from the release.",
 		"Publish its rows, or back its figures with claims."}
 	figureRules = map[Status]Rule{
 		Mismatch: {"verify", "mismatch", "A published figure is not what the data gives.",
 			"Correct the figure or the data, or record the difference under accept in pubcheck.yaml."},
 		Failed: {"verify", "error", "A figure could not be compared with the data.",
-			"Mend what the message names; until then the figure is not verified."},
+			"Fix what the message names; until then the figure is not verified."},
 		Uncovered: {"verify", "uncovered", "No claim backs a number in the document.",
 			"Write a claim for it, or record it under accept in pubcheck.yaml."},
 		Accepted: {"verify", "accepted", "A figure differs for a recorded reason.", ""},
@@ -45,9 +45,7 @@ func (r *Result) problems() []Finding {
 	for _, gap := range r.Unread {
 		problems = append(problems, unreadRule.Finding(Error, gap.Path, gap.Reason, gap.Reason))
 	}
-	slices.SortStableFunc(problems, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Line, b.Line))
-	})
+	slices.SortStableFunc(problems, comparePlaces)
 	return problems
 }
 
@@ -94,6 +92,9 @@ func (f Finding) source() string {
 	if f.Commit == "" {
 		return cmp.Or(f.Path, ".")
 	}
+	if f.Commit == Index {
+		return f.Path + " (as staged in git's index)"
+	}
 	return fmt.Sprintf("%s (in history, commit %.12s)", f.Path, f.Commit)
 }
 
@@ -101,7 +102,7 @@ func (f Finding) source() string {
 // Lines of an archive member or of an old commit are not lines of that file, so they go in the message.
 func (r *Result) annotation(f Finding) (file string, line, column int, message string) {
 	file, _, inArchive := strings.Cut(cmp.Or(f.Path, "."), "!")
-	for _, name := range r.OddNames {
+	for _, name := range r.NotMembers {
 		if inArchive && strings.HasPrefix(f.Path+"!", name+"!") {
 			file, inArchive = name, name != f.Path
 		}
@@ -121,11 +122,4 @@ func (f Finding) position() string {
 		return strconv.Itoa(f.Line)
 	}
 	return fmt.Sprintf("%d:%d", f.Line, f.Column)
-}
-
-// errorsFirst orders problems for a format that shows only some of them.
-func errorsFirst(problems []Finding) []Finding {
-	rank := map[Severity]int{Error: 0, Warning: 1, note: 2}
-	slices.SortStableFunc(problems, func(a, b Finding) int { return rank[a.Severity] - rank[b.Severity] })
-	return problems
 }

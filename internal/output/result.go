@@ -24,10 +24,12 @@ type Result struct {
 	Unverifiable []Gap
 	// Notes say what was out of scope, a line each.
 	Notes []string
-	// Secrets are values that Mask hides wherever they stand.
+	// Secrets are values that Mask hides wherever they appear.
 	Secrets []string
-	// OddNames are the files whose own path has a "!", which elsewhere comes before a member of an archive.
-	OddNames []string
+	// AllowedSecrets are named in every format.
+	AllowedSecrets []AllowedSecret
+	// NotMembers are the files whose own path has a "!", which elsewhere comes before a member of an archive.
+	NotMembers []string
 
 	// Prefix is the way from the root of the checkout, where CI services start their paths, to the folder.
 	Prefix string
@@ -66,7 +68,8 @@ func (r *Result) Add(other *Result) {
 	r.Unverifiable = append(r.Unverifiable, other.Unverifiable...)
 	r.Notes = append(r.Notes, other.Notes...)
 	r.Secrets = append(r.Secrets, other.Secrets...)
-	r.OddNames = append(r.OddNames, other.OddNames...)
+	r.AllowedSecrets = append(r.AllowedSecrets, other.AllowedSecrets...)
+	r.NotMembers = append(r.NotMembers, other.NotMembers...)
 	r.Scan = cmp.Or(other.Scan, r.Scan)
 	r.Verified = r.Verified || other.Verified
 }

@@ -21,9 +21,9 @@ func sarifText(text string) object { return object{"text": text} }
 
 // SARIF writes the result as SARIF 2.1.0. Paths get the prefix, since GitHub reads them from the repository's root.
 func (r *Result) SARIF(w io.Writer, version, prefix string) error {
-	problems := errorsFirst(r.problems())
+	problems := byUrgency(r.problems())
 	var notices []object
-	for _, text := range r.Notes {
+	for _, text := range r.notesAndAdvice() {
 		notices = append(notices, object{"level": note, "message": sarifText(text)})
 	}
 	if left := len(problems) - maxSARIFResults; left > 0 {
@@ -58,7 +58,9 @@ func (r *Result) SARIF(w io.Writer, version, prefix string) error {
 			"tool":       object{"driver": object{"name": "pubcheck", "version": version, "rules": rules}},
 			"columnKind": "unicodeCodePoints",
 			"invocations": []object{{
-				"executionSuccessful": r.Exit() != Unfinished, "exitCode": r.Exit(), "toolExecutionNotifications": notices,
+				// GitHub drops the results of a run that was not successful, and unread files are among them.
+				"executionSuccessful": r.Exit() != Unfinished || len(results) > 0,
+				"exitCode":            r.Exit(), "toolExecutionNotifications": notices,
 			}},
 			"results": results,
 		}},

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -9,11 +10,12 @@ import (
 	"github.com/fatih/color"
 )
 
-// Like findings past these counts are folded. Figures are each worth a line for longer.
+// Like findings past these counts are folded. Figures are each worth a line for longer, and secrets always.
 const (
-	findingsShownInFile = 5
-	figuresShownInFile  = 200
-	filesShownForRule   = 20
+	findingsShownInFile  = 5
+	figuresShownInFile   = 200
+	filesShownForRule    = 20
+	subjectsShownForRule = 20
 )
 
 // Paint colours text if the style allows it.
@@ -26,7 +28,7 @@ func (s Style) Paint(text string, attributes ...color.Attribute) string {
 	return paint.Sprint(text)
 }
 
-// Text writes the result for a person: problems by file, what to do, and the verdict.
+// Text writes the result for a person: secrets, the other problems by file, what to do, and the verdict.
 func (r *Result) Text(w io.Writer, style Style) error {
 	if style.Quiet && r.Exit() == Passed {
 		return nil
@@ -38,17 +40,22 @@ func (r *Result) Text(w io.Writer, style Style) error {
 		})
 	}
 	page := textPage{Style: style, rules: map[string]*ruleTotals{}}
-	for len(problems) > 0 {
-		end := 1
-		for end < len(problems) && problems[end].Path == problems[0].Path && problems[end].Commit == problems[0].Commit {
-			end++
+	var secrets, others []entry
+	for _, e := range bySubject(problems) {
+		if e.Check == SecretCheck {
+			secrets = append(secrets, e)
+		} else {
+			others = append(others, e)
 		}
-		page.file(problems[:end])
-		problems = problems[end:]
 	}
+	page.files(secrets)
+	page.files(page.commonestSubjects(others))
 	page.folded()
 	page.remedies(len(r.Findings) > 0 && r.Scan != nil)
-	for _, text := range r.Notes {
+	if advice := r.pastAdvice(); len(advice) > 0 {
+		page.linef("%s\n", strings.Join(advice, "\n"))
+	}
+	for _, text := range r.notes() {
 		if !style.Quiet {
 			page.linef("%s %s", style.Paint("note:", color.Faint), Plain(text))
 		}
@@ -71,8 +78,10 @@ type textPage struct {
 
 // ruleTotals follows the problems of one rule and severity across files.
 type ruleTotals struct {
-	first         Finding
-	files, hidden int
+	first Finding
+	files int
+	// What is not shown: findings in further files, and further subjects with their findings.
+	hidden, hiddenSubjects, ofHiddenSubjects int
 }
 
 func (p *textPage) linef(format string, args ...any) { fmt.Fprintf(&p.out, format+"\n", args...) }
@@ -86,40 +95,59 @@ func (p *textPage) totalsOf(f Finding) *ruleTotals {
 	return p.rules[key]
 }
 
-func (p *textPage) file(problems []Finding) {
-	var shown []Finding
-	seen, hidden := map[*ruleTotals]int{}, map[*ruleTotals]int{}
-	width := 0
-	for _, f := range problems {
-		rule, most := p.totalsOf(f), findingsShownInFile
-		if f.Check == "verify" {
-			most = figuresShownInFile
-		}
-		if seen[rule]++; seen[rule] == 1 {
-			rule.files++
-		}
-		switch {
-		case rule.files > filesShownForRule:
-			rule.hidden += 1 + f.More
-		case seen[rule] > most:
-			hidden[rule] += 1 + f.More
-		default:
-			shown, width = append(shown, f), max(width, len(f.position()))
+// commonestSubjects keeps the logins and domains of each rule that have the most findings.
+func (p *textPage) commonestSubjects(entries []entry) []entry {
+	var subjects, kept []entry
+	for _, e := range entries {
+		if e.Subject() == "" {
+			kept = append(kept, e)
+		} else {
+			subjects = append(subjects, e)
 		}
 	}
+	slices.SortStableFunc(subjects, func(a, b entry) int { return len(b.others) - len(a.others) })
+	shown := map[*ruleTotals]int{}
+	for _, e := range subjects {
+		rule := p.totalsOf(e.Finding)
+		if shown[rule] < subjectsShownForRule {
+			shown[rule]++
+			kept = append(kept, e)
+		} else {
+			rule.hiddenSubjects++
+			rule.ofHiddenSubjects += e.count()
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b entry) int {
+		return cmp.Or(comparePlaces(a.Finding, b.Finding), a.Column-b.Column)
+	})
+	return kept
+}
+
+// files writes entries that are sorted by their place.
+func (p *textPage) files(entries []entry) {
+	for len(entries) > 0 {
+		first := entries[0]
+		end := slices.IndexFunc(entries, func(e entry) bool { return e.Path != first.Path || e.Commit != first.Commit })
+		if end < 0 {
+			end = len(entries)
+		}
+		p.file(entries[:end])
+		entries = entries[end:]
+	}
+}
+
+func (p *textPage) file(entries []entry) {
+	shown, hidden := p.firstOfEachRule(entries)
 	if len(shown) == 0 {
 		return
 	}
+	width := 0
+	for _, e := range shown {
+		width = max(width, len(e.position()))
+	}
 	p.linef("%s", p.Paint(Plain(shown[0].source()), color.Bold))
-	for _, f := range shown {
-		line := fmt.Sprintf("%-*s  %s  %s  %s", width, f.position(), p.severity(f), f.ruleID(), Plain(f.detail()))
-		if f.Check != "verify" && f.Check != unreadRule.Check {
-			line += p.Paint("  ["+f.Fingerprint+"]", color.Faint)
-		}
-		if width > 0 {
-			line = "  " + line
-		}
-		p.linef("%s", line)
+	for _, e := range shown {
+		p.entry(e, width)
 	}
 	for _, rule := range p.order {
 		if hidden[rule] > 0 {
@@ -127,6 +155,50 @@ func (p *textPage) file(problems []Finding) {
 		}
 	}
 	p.linef("")
+}
+
+// firstOfEachRule chooses which entries of a file are shown, and counts the findings of the others.
+func (p *textPage) firstOfEachRule(entries []entry) (shown []entry, hidden map[*ruleTotals]int) {
+	seen, hidden := map[*ruleTotals]int{}, map[*ruleTotals]int{}
+	for _, e := range entries {
+		rule, limit := p.totalsOf(e.Finding), findingsShownInFile
+		if e.Check == "verify" {
+			limit = figuresShownInFile
+		}
+		if e.Subject() != "" {
+			shown = append(shown, e)
+			continue
+		}
+		seen[rule]++
+		if seen[rule] == 1 {
+			rule.files++
+		}
+		switch {
+		case rule.files > filesShownForRule:
+			rule.hidden += e.count()
+		case seen[rule] > limit:
+			hidden[rule] += e.count()
+		default:
+			shown = append(shown, e)
+		}
+	}
+	return shown, hidden
+}
+
+// entry writes a finding after its position, which is padded to a width.
+func (p *textPage) entry(e entry, width int) {
+	margin := "  "
+	if width > 0 {
+		margin = fmt.Sprintf("  %-*s  ", width, e.position())
+	}
+	line := fmt.Sprintf("%s%s  %s  %s", margin, p.severity(e.Finding), e.ruleID(), Plain(e.detail()))
+	if e.Check != "verify" && e.Check != unreadRule.Check {
+		line += p.Paint("  ["+e.Fingerprint+"]", color.Faint)
+	}
+	p.linef("%s", line)
+	if elsewhere := e.elsewhere(); elsewhere != "" {
+		p.linef("%*s%s", len(margin), "", Plain(elsewhere))
+	}
 }
 
 func (p *textPage) severity(f Finding) string {
@@ -137,6 +209,11 @@ func (p *textPage) severity(f Finding) string {
 func (p *textPage) folded() {
 	before := p.out.Len()
 	for _, rule := range p.order {
+		if rule.hiddenSubjects > 0 {
+			noun := map[string]string{EmailCheck: "other domain", PathCheck: "other name"}[rule.first.Check]
+			p.linef("… and %s more of %s (%s) with %s; --format json lists them", Grouped(rule.ofHiddenSubjects),
+				rule.first.ruleID(), p.severity(rule.first), Count(rule.hiddenSubjects, noun))
+		}
 		if rule.hidden > 0 {
 			p.linef("… and %s more of %s (%s) in %s; --format json lists them", Grouped(rule.hidden),
 				rule.first.ruleID(), p.severity(rule.first), Count(rule.files-filesShownForRule, "other file"))
@@ -173,7 +250,7 @@ func (p *textPage) remedies(allowable bool) {
 		p.linef("  %s: %s", name, Plain(remedy))
 	}
 	if allowable {
-		p.linef("  If a finding is meant to be public, list its [fingerprint] and the reason under allow in pubcheck.yaml.")
+		p.linef("  If a finding is meant to be public: pubcheck allow --fingerprint [ITS DIGITS] --reason TEXT")
 	}
 	p.linef("")
 }

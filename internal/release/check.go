@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"fmt"
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/output"
@@ -26,6 +27,8 @@ type CheckOptions struct {
 	Strict       bool
 	// ListAll asks for a finding for each value, however many there are.
 	ListAll bool
+
+	complete bool // the caller reports the tracked files that the disk lacks
 }
 
 // Check runs the checks.
@@ -57,18 +60,22 @@ func (s Session) Check(ctx context.Context, subject *Subject, options CheckOptio
 		const reason = "--history was given, but this is not in a git repository"
 		result.Unread = append(result.Unread, output.Gap{Path: ".", Reason: reason})
 	}
+	if deleted := subject.Deleted(); len(deleted) > 0 && !options.complete {
+		result.Notes = append(result.Notes, fmt.Sprintf("Checked only for leaks, since git tracks them and the disk "+
+			"lacks them: %s, such as %s.", output.Count(len(deleted), "file"), deleted[0]))
+	}
 	subject.Finish(result, options.Strict)
 	return result, nil
 }
 
 // inputs reads what the checks need besides the release.
 func (s Session) inputs(ctx context.Context, subject *Subject, options CheckOptions) (Inputs, error) {
-	known, err := knownSecrets(subject, options.KnownSecrets)
+	known, err := knownSecrets(subject, options.Raw, options.KnownSecrets)
 	if err != nil {
 		return Inputs{}, err
 	}
 	s.Masker.remember(known)
-	inputs := Inputs{Known: known}
+	inputs := Inputs{Known: known, Sums: subject.sums}
 	if options.Raw == "" {
 		return inputs, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/manifest"
 	"pubcheck/internal/check/quote"
+	"pubcheck/internal/files/pack"
 	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/scan/private"
 	"pubcheck/internal/study/consistency"
@@ -20,6 +21,7 @@ import (
 type Inputs struct {
 	Known   []leak.Known
 	Private *private.Texts
+	Sums    map[string]pack.Sum // of the files, if they were hashed already
 }
 
 // Checks returns every check.
@@ -32,7 +34,7 @@ func Checks(inputs Inputs) []check.Check {
 		file.New(),
 		leaks.New(inputs.Known),
 		link.New(),
-		manifest.New(),
+		manifest.New(inputs.Sums),
 		pagetext.New(),
 		quote.New(inputs.Private),
 		studyschema.New(),

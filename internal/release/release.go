@@ -4,10 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
+	"pubcheck/internal/config"
+	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/glob"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/pack"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 )
 
@@ -35,30 +41,83 @@ func (o Options) validate() error {
 }
 
 // Release strips, checks and verifies a folder, and packs it if all pass.
+// If it does not pass, what strip changed is taken back.
 func (s Session) Release(ctx context.Context, dir string, options Options) (*output.Result, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	if options.From != "" {
-		options.Check.Raw = options.From
-		stripped, err := s.Strip(ctx, options.From, dir, false)
-		if err != nil {
-			return nil, err
-		}
-		if err := options.Stripped(stripped); err != nil {
-			return nil, err
-		}
+	if options.From == "" {
+		return s.publish(ctx, dir, options, nil)
 	}
+	options.Check.Raw = options.From
+	var earlier earlierFiles
+	defer earlier.close()
+	result, err := s.stripAndPublish(ctx, dir, options, &earlier)
+	if earlier.undo == nil || err == nil && result.Exit() == output.Passed {
+		return result, err
+	}
+	if failure := earlier.undo.Restore(); failure != nil {
+		return nil, errors.Join(err, failure)
+	}
+	if err == nil {
+		result.Notes = append(result.Notes, "What strip changed was taken back, since the release did not pass; "+
+			"pubcheck strip writes those files for you to look at.")
+	}
+	return result, err
+}
+
+// earlierFiles holds the files that strip replaces or removes, until the release has passed.
+type earlierFiles struct {
+	root *os.Root
+	undo *atomicfile.Undo
+}
+
+func (e *earlierFiles) keep(dir string, paths []string) (err error) {
+	if len(paths) == 0 {
+		return nil
+	}
+	if e.root, err = os.OpenRoot(dir); err != nil {
+		return err
+	}
+	e.undo, err = atomicfile.NewUndo(e.root, paths)
+	return err
+}
+
+func (e *earlierFiles) close() {
+	if e.undo != nil {
+		e.undo.Close()
+	}
+	if e.root != nil {
+		_ = e.root.Close()
+	}
+}
+
+func (s Session) stripAndPublish(ctx context.Context, dir string, options Options, earlier *earlierFiles) (*output.Result, error) {
+	stripped, err := s.Strip(ctx, options.From, dir, false)
+	if err != nil {
+		return nil, err
+	}
+	removed := slices.Clone(stripped.Removed) // printing masks them
+	if err := options.Stripped(stripped); err != nil {
+		return nil, err
+	}
+	return s.publish(ctx, dir, options, removed)
+}
+
+// publish checks and verifies a folder, and packs it if both pass. removed are the files that strip just took away.
+func (s Session) publish(ctx context.Context, dir string, options Options, removed []string) (*output.Result, error) {
 	archive := options.Archive
 	subject, err := s.OpenFolder(dir, archiveWithin(dir, archive)...)
 	if err != nil {
 		return nil, err
 	}
 	defer subject.Close()
-	// The hashes are taken first, so that a file which changes during any later step is not packed.
-	var sums map[string]pack.Sum
+	subject.Unread = append(subject.Unread, deletedFiles(subject, removed)...)
+	options.Check.complete = true
 	if archive != "" {
-		sums = pack.Sums(subject.Files)
+		s.requireClaims(subject)
+		// The hashes are taken first, so that a file which changes during any later step is not packed.
+		subject.sums = pack.Sums(subject.Files)
 	}
 	result, err := s.checkAndVerify(ctx, subject, options)
 	switch {
@@ -68,7 +127,7 @@ func (s Session) Release(ctx context.Context, dir string, options Options) (*out
 	case result.Exit() != output.Passed:
 		result.Notes = append(result.Notes, archive+" was not written.")
 	default:
-		packed, err := pack.Write(ctx, archive, subject.Files, sums)
+		packed, err := pack.Write(ctx, archive, subject.Files, subject.sums)
 		if err != nil {
 			return nil, err
 		}
@@ -77,6 +136,33 @@ func (s Session) Release(ctx context.Context, dir string, options Options) (*out
 		}
 	}
 	return result, nil
+}
+
+// deletedFiles names the tracked files that the disk lacks: a push would publish them, and an archive would not.
+func deletedFiles(subject *Subject, removed []string) (gaps []output.Gap) {
+	const reason = "git tracks it, but it is not on the disk; git restore brings it back, and git rm takes it out"
+	slices.Sort(removed)
+	for _, name := range subject.Deleted() {
+		if _, wanted := slices.BinarySearch(removed, name); !wanted {
+			gaps = append(gaps, output.Gap{Path: name, Reason: reason})
+		}
+	}
+	return gaps
+}
+
+// requireClaims keeps a folder from being packed without the claims by which its archive is verified.
+func (s Session) requireClaims(subject *Subject) {
+	if len(subject.Config.Claims)+len(subject.Config.Accept) == 0 {
+		return
+	}
+	own, _ := subject.Root.Stat(config.FileName)
+	if named, _ := os.Stat(s.ConfigFile); s.ConfigFile != "" && !os.SameFile(own, named) {
+		subject.Notes = append(subject.Notes, "The claims are not in the folder's "+config.FileName+
+			", so verifying the archive needs the same --config.")
+	} else if file, err := tree.Resolve(subject.Files, config.FileName); err != nil || file.Excluded {
+		subject.Unread = append(subject.Unread, output.Gap{Path: config.FileName, Reason: "it would not be packed, " +
+			"so the archive's figures could not be verified; take it out of exclude or .gitignore"})
+	}
 }
 
 func (s Session) checkAndVerify(ctx context.Context, subject *Subject, options Options) (*output.Result, error) {
@@ -107,5 +193,5 @@ func archiveWithin(dir, archive string) []string {
 	if archive == "" || !within {
 		return nil
 	}
-	return []string{filepath.ToSlash(below)}
+	return []string{glob.Quote(filepath.ToSlash(below))}
 }

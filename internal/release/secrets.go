@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/scan/leak"
@@ -12,16 +14,36 @@ import (
 
 const maxSecretsFile = 16 << 20
 
-// knownSecrets reads the ignored .env files of the subject, and the lists that the user named.
-func knownSecrets(subject *Subject, lists []string) ([]leak.Known, error) {
-	var known []leak.Known
-	for _, file := range subject.IgnoredEnv() {
+// envSecrets reads the values of the .env files of a private folder and of the repository of its public form.
+func (s Session) envSecrets(raw, out string) ([]leak.Known, error) {
+	known, unread := readEnv(append(tree.EnvBelow(raw), tree.EnvAround(out)...))
+	if len(unread) > 0 {
+		return nil, fmt.Errorf("%s: %s", unread[0].Path, unread[0].Reason)
+	}
+	known = distinctSecrets(known)
+	s.Masker.remember(known)
+	return known, nil
+}
+
+func readEnv(files []tree.File) (known []leak.Known, unread []output.Gap) {
+	for _, file := range files {
 		text, err := readSecrets(file.Open())
 		if err != nil {
-			subject.Unread = append(subject.Unread, output.Gap{Path: file.Path, Reason: "its values were not searched for: " + err.Error()})
+			unread = append(unread, output.Gap{Path: file.Path, Reason: "its values were not searched for: " + err.Error()})
 		}
 		known = append(known, leak.ReadEnv(text)...)
 	}
+	return known, unread
+}
+
+// knownSecrets reads the private .env files of the subject and of raw, and the lists that the user named.
+func knownSecrets(subject *Subject, raw string, lists []string) ([]leak.Known, error) {
+	files := subject.PrivateEnv()
+	if raw != "" {
+		files = append(files, tree.EnvBelow(raw)...)
+	}
+	known, unread := readEnv(files)
+	subject.Unread = append(subject.Unread, unread...)
 	for _, name := range lists {
 		text, err := readSecrets(os.Open(name))
 		if err != nil {
@@ -33,7 +55,17 @@ func knownSecrets(subject *Subject, lists []string) ([]leak.Known, error) {
 		}
 		known = append(known, values...)
 	}
-	return known, nil
+	return distinctSecrets(known), nil
+}
+
+// distinctSecrets keeps one name for a value that several files hold.
+func distinctSecrets(known []leak.Known) []leak.Known {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(known, func(k leak.Known) bool {
+		repeated := seen[k.Value]
+		seen[k.Value] = true
+		return repeated
+	})
 }
 
 // readSecrets takes the results of opening a file.

@@ -35,7 +35,8 @@ type Subject struct {
 	Config *config.Config
 	Whole  bool // false if the user named parts of the folder
 
-	unpacked *pack.Unpacked // set if the folder came out of an archive
+	sums     map[string]pack.Sum // of the files, if they are to be packed
+	unpacked *pack.Unpacked      // set if the folder came out of an archive
 }
 
 // MissingPath is the error for a path that does not exist.
@@ -102,9 +103,9 @@ func (s Session) OpenFolder(dir string, exclude ...string) (*Subject, error) {
 	return s.openWhole(dir, tree.Open, exclude)
 }
 
-type lister func(dir string, exclude config.Globs) (*tree.Tree, error)
+type lister func(dir string, exclude []string) (*tree.Tree, error)
 
-func (s Session) openWhole(dir string, list lister, exclude config.Globs) (*Subject, error) {
+func (s Session) openWhole(dir string, list lister, exclude []string) (*Subject, error) {
 	cfg, err := s.Config(dir)
 	if err != nil {
 		return nil, err
@@ -149,11 +150,10 @@ func (s *Subject) Finish(result *output.Result, strict bool) {
 
 // checkoutPrefix is the way to dir from the root of the checkout that holds it.
 func checkoutPrefix(dir string) string {
-	dir, err := filepath.Abs(dir)
-	for top := dir; err == nil && top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return filepath.ToSlash("." + dir[len(top):])
-		}
+	dir, _ = filepath.Abs(dir) // without a current folder there is no checkout
+	top := tree.RepositoryTop(dir)
+	if way, within := ospath.Below(top, dir); top != "" && within {
+		return filepath.ToSlash(way)
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -13,13 +14,29 @@ func TestAVersionCannotCarryLinkerFlags(t *testing.T) {
 	}
 }
 
-func TestEveryModuleMustBringALicence(t *testing.T) {
-	var text bytes.Buffer
-	module := fstest.MapFS{"License.md": {Data: []byte("terms\n")}, "NOTICE": {Data: []byte("credit")}, "a.go": {}}
-	if err := appendLicenses(&text, "m v1", module); err != nil || text.String() != "==== m v1: License.md ====\n\nterms\n\n==== m v1: NOTICE ====\n\ncredit\n\n" {
-		t.Errorf("got %q, %v", &text, err)
+func TestEveryLicenceOfALinkedPackageIsGathered(t *testing.T) {
+	files := fstest.MapFS{"a.go": {}, "a/licenses.go": {}}
+	wanted := []string{"License.md", "NOTICE", "THIRD_PARTY_LICENSES/Sun", "a/LICENSE", "a/b/LICENSE.txt"}
+	for _, name := range append(wanted, "unlinked/LICENSE", "a/b/testdata/LICENSE") {
+		files[name] = &fstest.MapFile{Data: []byte("terms")}
 	}
-	if err := appendLicenses(&text, "m v1", fstest.MapFS{"a.go": {}}); err == nil {
+	got, err := (&module{files: files, packages: []string{"a/b"}}).licenseFiles()
+	if err != nil || !slices.Equal(got, wanted) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if err := (&module{files: fstest.MapFS{"a.go": {}}}).appendLicenses(new(bytes.Buffer)); err == nil {
 		t.Error("a module without a licence passed")
+	}
+}
+
+func TestSourceIsOfferedWhereTheLicenceAsksForIt(t *testing.T) {
+	for license, offered := range map[string]bool{"Mozilla Public License, version 2.0": true, "MIT License": false} {
+		var text bytes.Buffer
+		m := module{path: "example.org/m", version: "v1.0.0", files: fstest.MapFS{"LICENSE": {Data: []byte(license)}}}
+		err := m.appendLicenses(&text)
+		if err != nil || strings.Contains(text.String(), "go mod download example.org/m@v1.0.0") != offered ||
+			!strings.Contains(text.String(), license) {
+			t.Errorf("got %q, %v", &text, err)
+		}
 	}
 }

@@ -3,6 +3,7 @@
 package citation
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"path"
@@ -23,7 +24,7 @@ var (
 	syntaxRule = output.Rule{
 		Check: "citation", Name: "syntax",
 		About:  "CITATION.cff is not valid YAML.",
-		Remedy: "Mend the line; GitHub and Zenodo can read nothing of the file until then.",
+		Remedy: "Fix the line; GitHub and Zenodo can read nothing of the file until then.",
 	}
 	invalidRule = output.Rule{
 		Check: "citation", Name: "invalid",
@@ -50,40 +51,69 @@ var (
 // New returns the citation check.
 func New() check.Check {
 	return check.Check{
-		Rules: []output.Rule{syntaxRule, invalidRule, licensesRule, orcidRule, versionRule},
+		Rules: []output.Rule{syntaxRule, invalidRule, licensesRule, orcidRule, versionRule, zenodoRule, zenodoJSONRule},
 		Start: func(release *check.Release) (check.Examiner, error) {
-			return check.Examiner{Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {
-				if part.Kind != unwrap.Content || part.Member || !strings.EqualFold(path.Base(part.Path), FileName) {
-					return nil
+			return check.Examiner{Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
+				base := path.Base(part.Path)
+				switch {
+				case part.Kind != unwrap.Content || part.Member:
+				case strings.EqualFold(base, FileName):
+					return func(r io.Reader) error { return examine(release, file, r) }
+				case base == zenodoFile:
+					return func(r io.Reader) error { return examineZenodo(release, file, r) }
 				}
-				return func(r io.Reader) error { return examine(release, part.Path, r) }
+				return nil
 			}}, nil
 		},
 	}
 }
 
-func examine(release *check.Release, name string, r io.Reader) error {
-	// A citation below the root is usually that of copied code, and no service reads it.
-	severity := output.Error
+// largestFile is far above any real citation.
+const largestFile = 16 << 20
+
+// severityOf is lower for a file below the root: it is usually that of copied code, and no service reads it.
+func severityOf(release *check.Release, name string) output.Severity {
 	if release.Whole && strings.Contains(name, "/") {
-		severity = output.Warning
+		return output.Warning
 	}
-	root, err := config.DecodeYAML(r)
+	return output.Error
+}
+
+func examine(release *check.Release, file tree.File, r io.Reader) error {
+	name, severity := file.Path, severityOf(release, file.Path)
+	var source bytes.Buffer
+	root, err := config.DecodeYAML(io.TeeReader(r, &source))
 	if fault, ok := errors.AsType[*config.LineError](err); ok {
 		release.Report(syntaxRule.Finding(severity, name, "", fault.Message).At(fault.Line, 0, ""))
 		return nil
 	} else if err != nil {
 		return err
 	}
-	overridden := slices.ContainsFunc(release.Files, func(f tree.File) bool { return f.Path == path.Join(path.Dir(name), ".zenodo.json") })
-	for _, p := range validate(root) {
+	problems := validate(root)
+	override := path.Join(path.Dir(name), zenodoFile)
+	if !slices.ContainsFunc(release.Files, func(f tree.File) bool { return f.Path == override }) {
+		problems = append(problems, refusals(root, source.Bytes())...)
+		if isWide(storedStart(file)) {
+			problems = append(problems, problem{rule: zenodoRule, message: "Zenodo reads only UTF-8; save the file so"})
+		}
+	}
+	for _, p := range problems {
 		level := output.Warning
 		if p.rule == invalidRule {
 			level = severity
 		}
-		if p.rule != licensesRule || !overridden {
-			release.Report(p.rule.Finding(level, name, p.pointer+" "+p.message, p.message).At(p.line, p.column, p.pointer))
-		}
+		release.Report(p.rule.Finding(level, name, p.pointer+" "+p.message, p.message).At(p.line, p.column, p.pointer))
+	}
+	return nil
+}
+
+func examineZenodo(release *check.Release, file tree.File, r io.Reader) error {
+	data, err := unwrap.ReadAll(r, largestFile)
+	if err != nil {
+		return err
+	}
+	if fault, line := zenodoFault(data, storedStart(file)); fault != "" {
+		release.Report(zenodoJSONRule.Finding(severityOf(release, file.Path), file.Path, "", fault).At(line, 0, ""))
 	}
 	return nil
 }

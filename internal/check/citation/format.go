@@ -16,9 +16,6 @@ func validate(root *config.Node) []problem {
 		return problems
 	}
 	format()(top)
-	if licenses, ok := top.get("license"); ok && licenses.Kind == config.List {
-		licenses.report(licensesRule, "Zenodo loads only one licence, and not from a list")
-	}
 	return problems
 }
 

@@ -34,7 +34,7 @@ var (
 // New returns the file check.
 func New() check.Check {
 	return check.Check{
-		Rules: []output.Rule{readmeRule, licenseRule, citationRule, sizeRule, clashRule, nameRule, litterRule, envRule},
+		Rules: []output.Rule{readmeRule, licenseRule, citationRule, sizeRule, clashRule, nameRule, litterRule, EnvRule},
 		Start: func(release *check.Release) (check.Examiner, error) {
 			var lfs lfsPatterns
 			return check.Examiner{

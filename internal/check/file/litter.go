@@ -2,10 +2,10 @@ package file
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 )
 
@@ -15,7 +15,8 @@ var (
 		About:  "A file or folder that a system, an editor or a tool left behind. It is an error if it can show what is not in the release.",
 		Remedy: "Delete it (git rm --cached if git tracks it) and add its name to .gitignore.",
 	}
-	envRule = output.Rule{
+	// EnvRule is about secrets, though it knows none of them.
+	EnvRule = output.Rule{
 		Check: "file", Name: "env-file",
 		About:  "A .env file, where keys are kept. Templates such as .env.example pass.",
 		Remedy: "Add it to .gitignore (git rm --cached if git tracks it), and publish a .env.example with no values.",
@@ -25,8 +26,10 @@ var (
 // litter returns the finding for a file or folder that does not belong in a release.
 func litter(name string, isFolder bool) (output.Finding, bool) {
 	base := strings.ToLower(path.Base(name))
-	if !isFolder && isEnvFile(base) {
-		return envRule.Finding(output.Error, name, "", "a file of private settings is in the release"), true
+	// Files such as conda.env and .envrc are often meant to be shared.
+	isDotEnv := base == ".env" || strings.HasPrefix(base, ".env.")
+	if !isFolder && isDotEnv && tree.IsEnvFile(base) {
+		return EnvRule.Finding(output.Error, name, "", "a file of private settings is in the release"), true
 	}
 	severity, what := output.Warning, litterFolder(base)
 	if !isFolder {
@@ -36,14 +39,6 @@ func litter(name string, isFolder bool) (output.Finding, bool) {
 		return output.Finding{}, false
 	}
 	return litterRule.Finding(severity, name, "", what), true
-}
-
-func isEnvFile(base string) bool {
-	variant, isVariant := strings.CutPrefix(base, ".env.")
-	isTemplate := slices.ContainsFunc([]string{"example", "sample", "template", "tmpl", "tpl", "dist", "default", "schema"}, func(word string) bool {
-		return strings.Contains(variant, word)
-	})
-	return base == ".env" || isVariant && !isTemplate
 }
 
 func litterFolder(base string) string {
@@ -75,7 +70,7 @@ func litterFile(base string) (output.Severity, string) {
 		return output.Error, "a history of typed commands"
 	case strings.HasPrefix(base, "._") || base == "desktop.ini":
 		return output.Warning, "a file that macOS or Windows keeps for itself"
-	case strings.HasSuffix(base, "~") || extension == ".orig" || extension == ".rej" || len(base) > 2 && base[0] == '#' && strings.HasSuffix(base, "#"):
+	case isBackup(base):
 		return output.Warning, "a backup that an editor or a merge left"
 	case extension == ".pyc":
 		return output.Warning, "compiled Python"
@@ -83,4 +78,9 @@ func litterFile(base string) (output.Severity, string) {
 		return output.Warning, "a temporary file of a pubcheck run that was killed"
 	}
 	return "", ""
+}
+
+func isBackup(base string) bool {
+	isEmacsAutosave := len(base) > 2 && base[0] == '#' && strings.HasSuffix(base, "#")
+	return isEmacsAutosave || matchesAny([]string{"*~", "*.orig", "*.rej"}, base)
 }

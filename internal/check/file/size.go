@@ -12,13 +12,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 )
 
 var sizeRule = output.Rule{
 	Check: "file", Name: "too-large",
-	About:  "A file is past GitHub's limits: an error above 100 MiB, where a push is refused, and a warning above 50 MiB. Files in Git LFS pass.",
-	Remedy: "Compress or split it, or track it with Git LFS. If the release is not for GitHub, allow this rule.",
+	About: "A file is past GitHub's limits: an error above 100 MiB, where a push is refused, and a warning above 50 MiB. " +
+		"Files in Git LFS pass. With history, the error applies to every commit.",
+	Remedy: "Compress or split it, or track it with Git LFS. Once it is committed, git lfs migrate import --everything " +
+		"--include=PATH takes it out of history. If the release is not for GitHub, allow this rule.",
 }
 
 const (
@@ -27,16 +30,31 @@ const (
 )
 
 func reportSizes(release *check.Release, lfs *lfsPatterns) {
+	refused := map[string]bool{}
 	for _, file := range release.Files {
-		if file.Size <= warnedSize || lfs.covers(file.Path) {
-			continue
+		if file.Size > warnedSize && !lfs.covers(file.Path) {
+			release.Report(tooLarge(file))
+			refused[file.Path] = file.Size > refusedSize
 		}
-		severity, limit := output.Warning, "warns of files above 50 MiB"
-		if file.Size > refusedSize {
-			severity, limit = output.Error, "refuses files above 100 MiB"
-		}
-		release.Report(sizeRule.Finding(severity, file.Path, string(severity), fmt.Sprintf("%.1f MiB; GitHub %s", float64(file.Size)/(1<<20), limit)))
 	}
+	// What .gitattributes says today does not shrink a blob that git already has.
+	for _, blob := range release.LargeBlobs {
+		if blob.Size > refusedSize && !refused[blob.Path] {
+			release.Report(tooLarge(blob))
+			refused[blob.Path] = true
+		}
+	}
+}
+
+func tooLarge(file tree.File) output.Finding {
+	severity, limit := output.Warning, "warns of files above 50 MiB"
+	if file.Size > refusedSize {
+		severity, limit = output.Error, "refuses files above 100 MiB"
+	}
+	message := fmt.Sprintf("%.1f MiB; GitHub %s", float64(file.Size)/(1<<20), limit)
+	finding := sizeRule.Finding(severity, file.Path, string(severity), message)
+	finding.Commit = file.Commit
+	return finding
 }
 
 // lfsPatterns are the lines of .gitattributes files that set or unset a filter.

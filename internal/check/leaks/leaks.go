@@ -2,6 +2,7 @@
 package leaks
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"regexp"
@@ -23,9 +24,8 @@ func New(known []leak.Known) check.Check {
 		Rules: append(slices.Clone(rules[:]), archiveOwner),
 		Leaks: true,
 		Start: func(release *check.Release) (check.Examiner, error) {
-			e := &examiner{release: release, scanner: leak.NewScanner(known), kept: newKeeper(release.Config)}
-			e.kept.listAll = release.ListAll
-			return check.Examiner{Want: e.want, Finish: func() { e.kept.flush(release.Report) }}, nil
+			e := &examiner{release: release, scanner: leak.NewScanner(known)}
+			return check.Examiner{Want: e.want}, nil
 		},
 	}
 }
@@ -36,13 +36,12 @@ const manyMatches = 4096
 type examiner struct {
 	release *check.Release
 	scanner *leak.Scanner
-	kept    *keeper
 }
 
 func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error {
 	return func(r io.Reader) error {
-		found := &partFindings{keeper: e.kept, commit: file.Commit}
-		defer found.close()
+		found := e.release.Batch(file.Commit)
+		defer found.Close()
 		switch part.Kind {
 		case unwrap.Owner:
 			return e.readOwner(part, r, found)
@@ -56,7 +55,7 @@ func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error 
 	}
 }
 
-func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, found *partFindings) error {
+func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, found *check.Batch) error {
 	find := func(w *window.Window) []leak.Match {
 		options := options
 		options.Head = w.Head
@@ -75,7 +74,11 @@ func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, fou
 				}
 				unopened = true
 			case e.release.Selected(m.Rule.Check()):
-				found.add(describe(part, m, w.Locate(m.At)))
+				finding := describe(part, m, w.Locate(m.At))
+				if m.Rule.Check() == leak.Path && !m.Base64 {
+					finding.Spelling = pathAt(w.Data, m)
+				}
+				found.Add(finding)
 				if m.Rule.Check() == leak.Secret {
 					e.release.Conceal(m.Value)
 				}
@@ -108,7 +111,19 @@ func describe(part unwrap.Part, m leak.Match, at window.Position) output.Finding
 	if part.Kind != unwrap.Content {
 		message, at = message+", in the "+part.Label, window.Position{}
 	}
-	return rules[m.Rule].Finding(severity, part.Path, m.Value, message).At(at.Line, at.Column, at.Pointer)
+	finding := rules[m.Rule].Finding(severity, part.Path, m.Value, message).At(at.Line, at.Column, at.Pointer)
+	finding.Value = m.Value
+	return finding
+}
+
+// pathAt returns the path that starts with a match, for the value patterns of the allow list.
+func pathAt(text []byte, m leak.Match) string {
+	const longestRest = 256
+	rest := text[m.To:min(len(text), m.To+longestRest)]
+	if end := bytes.IndexAny(rest, " \t\r\n\"'`<>(),;"); end >= 0 {
+		rest = rest[:end]
+	}
+	return string(text[m.From : m.To+len(rest)])
 }
 
 // searchResult matches the pointer of a text that a search engine took from a stranger's page.
@@ -116,12 +131,14 @@ var searchResult = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`/snippets?(/\d+)?$|/results/\d+/title$`)
 })
 
-func (e *examiner) readOwner(part unwrap.Part, r io.Reader, found *partFindings) error {
+func (e *examiner) readOwner(part unwrap.Part, r io.Reader, found *check.Batch) error {
 	text, err := io.ReadAll(r)
 	name := strings.TrimSpace(string(text))
 	if leak.NamesPerson(name) && e.release.Selected(leak.Path) {
 		hint := leak.Match{Rule: leak.HomeFolder, Value: name}.Hint()
-		found.add(archiveOwner.Finding(output.Error, part.Path, name, "user "+hint+", as the "+part.Label))
+		finding := archiveOwner.Finding(output.Error, part.Path, name, "user "+hint+", as the "+part.Label)
+		finding.Value = name
+		found.Add(finding)
 		return err
 	}
 	if err != nil {

@@ -7,13 +7,14 @@ import (
 )
 
 // New returns the check, which reports changed, missing and extra files. It passes a folder without a manifest.
-func New() check.Check {
+// Files whose sums are known are not read again.
+func New(known map[string]pack.Sum) check.Check {
 	return check.Check{Rules: pack.Rules(), Start: func(release *check.Release) (check.Examiner, error) {
 		return check.Examiner{Finish: func() {
 			if !release.Whole {
 				return
 			}
-			findings, unread := pack.Compare(release.Files)
+			findings, unread := pack.Compare(release.Files, known)
 			for _, finding := range findings {
 				release.Report(finding)
 			}

@@ -107,7 +107,7 @@ func IsTemporary(name string) bool {
 func Sweep(root *os.Root, dir string) {
 	entries, _ := fs.ReadDir(root.FS(), filepath.ToSlash(dir))
 	for _, entry := range entries {
-		if IsTemporary(entry.Name()) {
+		if IsTemporary(entry.Name()) && entry.Name() != lockName {
 			_ = root.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

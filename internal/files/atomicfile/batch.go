@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -168,7 +169,7 @@ func batchFolders(root *os.Root) []string {
 	var dirs []string
 	entries, _ := fs.ReadDir(root.FS(), ".")
 	for _, entry := range entries {
-		if entry.IsDir() && IsTemporary(entry.Name()) {
+		if entry.IsDir() && IsTemporary(entry.Name()) && !strings.HasPrefix(entry.Name(), undoPrefix) {
 			dirs = append(dirs, entry.Name())
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/zeebo/blake3"
+	"golang.org/x/text/unicode/norm"
 
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
@@ -39,7 +40,8 @@ var (
 func Rules() []output.Rule { return []output.Rule{changedRule, missingRule, extraRule, malformedRule} }
 
 // Compare holds a release's files against its manifest. Without one, it finds nothing.
-func Compare(files []tree.File) (findings []output.Finding, unread []output.Gap) {
+// A file whose sum is known is not read again.
+func Compare(files []tree.File, known map[string]Sum) (findings []output.Finding, unread []output.Gap) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f tree.File) bool { return f.Excluded })
 	manifest, err := tree.Resolve(files, tree.Manifest)
 	if err != nil || manifest.Mode.IsDir() {
@@ -49,8 +51,13 @@ func Compare(files []tree.File) (findings []output.Finding, unread []output.Gap)
 	if err != nil {
 		return nil, []output.Gap{{Path: tree.Manifest, Reason: err.Error()}}
 	}
+	respell(listings, files)
+	verdicts := make([]verdict, len(listings))
+	hashEach(len(listings), func(i int, hasher *hasher) {
+		verdicts[i].finding, verdicts[i].err = judge(files, listings[i], known, hasher)
+	})
 	listed := map[string]bool{tree.Manifest: true}
-	for i, verdict := range judgeAll(files, listings) {
+	for i, verdict := range verdicts {
 		listed[listings[i].path] = true
 		if verdict.err != nil {
 			unread = append(unread, output.Gap{Path: listings[i].path, Reason: verdict.err.Error()})
@@ -80,7 +87,7 @@ func Verify(release *tree.Tree) *output.Result {
 	if !slices.ContainsFunc(release.Files, func(f tree.File) bool { return f.Path == tree.Manifest && !f.Excluded }) {
 		return result
 	}
-	result.Findings, result.Unread = Compare(release.Files)
+	result.Findings, result.Unread = Compare(release.Files, nil)
 	if !release.InGit {
 		for _, name := range release.LeftOut() {
 			result.Findings = append(result.Findings, extra(strings.TrimSuffix(name, "/")))
@@ -97,26 +104,45 @@ type verdict struct {
 	err     error
 }
 
-func judgeAll(files []tree.File, listings []listing) []verdict {
-	verdicts := make([]verdict, len(listings))
-	hashEach(len(listings), func(i int, hasher *hasher) {
-		verdicts[i].finding, verdicts[i].err = judge(files, listings[i], hasher)
-	})
-	return verdicts
+// respell gives each listing the name that its file has here, where only the encoding of an accent differs.
+// Some file systems and archivers change that.
+func respell(listings []listing, files []tree.File) {
+	listed, unlisted := map[string]bool{}, map[string]string{}
+	for _, entry := range listings {
+		listed[entry.path] = true
+	}
+	for _, file := range files {
+		if !listed[file.Path] {
+			unlisted[norm.NFC.String(file.Path)] = file.Path
+		}
+	}
+	for i, entry := range listings {
+		if name, found := unlisted[norm.NFC.String(entry.path)]; found {
+			if _, err := tree.Resolve(files, entry.path); err != nil {
+				listings[i].path = name
+			}
+		}
+	}
 }
 
-func judge(files []tree.File, entry listing, hasher *hasher) (*output.Finding, error) {
+func judge(files []tree.File, entry listing, known map[string]Sum, hasher *hasher) (*output.Finding, error) {
 	switch entry.path {
 	case "":
-		return new(malformedRule.Finding(output.Error, tree.Manifest, "", "the line is not a BLAKE3 hash, two spaces and a path").At(entry.line, 1, "")), nil
+		const message = "the line is not a BLAKE3 hash, two spaces and a path"
+		return new(malformedRule.Finding(output.Error, tree.Manifest, "", message).At(entry.line, 1, "")), nil
 	case tree.Manifest:
 		return nil, nil // `b3sum * > BLAKE3SUMS` lists the file that it is writing
 	}
 	file, err := tree.Resolve(files, entry.path)
 	if err != nil || file.Mode.IsDir() {
-		return new(missingRule.Finding(output.Error, entry.path, "", "the file is listed in "+tree.Manifest+", but is not here")), nil
+		const message = "the file is listed in " + tree.Manifest + ", but is not here"
+		return new(missingRule.Finding(output.Error, entry.path, "", message)), nil
 	}
-	if sum, err := hasher.file(file); err != nil || sum == entry.sum {
+	sum, isKnown := known[file.Path]
+	if !isKnown {
+		sum, err = hasher.file(file)
+	}
+	if err != nil || sum == entry.sum {
 		return nil, err
 	}
 	message := "the file is not the one that was packed: its hash differs from " + tree.Manifest

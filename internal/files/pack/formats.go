@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
@@ -17,13 +18,19 @@ import (
 // modified is the time of every member: 2000-01-01 UTC, which zip can hold in any time zone.
 const modified = 946_684_800
 
+const zstdWindow = 1 << 20
+
 type format struct {
 	extension string
 	open      func(io.Writer) (container, error)
+	isOwn     func(file *os.File, size int64) bool
 }
 
 func formats() []format {
-	return []format{{".tar.zst", openTarZstd}, {".tar.gz", openTarGzip}, {".tgz", openTarGzip}, {".zip", openZip}}
+	return []format{
+		{".tar.zst", openTarZstd, isOwnTarZstd}, {".tar.gz", openTarGzip, isOwnTarGzip},
+		{".tgz", openTarGzip, isOwnTarGzip}, {".zip", openZip, isOwnZip},
+	}
 }
 
 type header struct {
@@ -41,7 +48,7 @@ type container interface {
 func openTarZstd(w io.Writer) (container, error) {
 	// One worker gives other bytes than several, so their number is fixed.
 	compressor, err := zstd.NewWriter(w, zstd.WithConcurrentBlocks(true), zstd.WithEncoderConcurrency(4),
-		zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithWindowSize(1<<20))
+		zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithWindowSize(zstdWindow))
 	return tarball{tar.NewWriter(compressor), compressor}, err
 }
 

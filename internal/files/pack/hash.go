@@ -4,9 +4,9 @@ import (
 	"io"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/zeebo/blake3"
+	"golang.org/x/sync/errgroup"
 
 	"pubcheck/internal/files/tree"
 )
@@ -36,19 +36,22 @@ func (h *hasher) file(file tree.File) (Sum, error) {
 	return h.sum(content)
 }
 
+// hashers are reused, since most files are smaller than a buffer.
+var hashers = sync.Pool{New: func() any { return newHasher() }}
+
 // hashEach calls work for 0 to count-1 on all cores.
 func hashEach(count int, work func(int, *hasher)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			hasher := newHasher()
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(i, hasher)
-			}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() error {
+			hasher := hashers.Get().(*hasher)
+			defer hashers.Put(hasher)
+			work(i, hasher)
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = group.Wait() // work keeps its own errors
 }
 
 // Sums hashes the files for Write. One that cannot be read gets no sum, and so cannot be packed.

@@ -70,7 +70,7 @@ func unpacked(t *testing.T, name string) *Unpacked {
 }
 
 func compared(files []tree.File) string {
-	findings, unread := Compare(files)
+	findings, unread := Compare(files, nil)
 	var shown []string
 	for _, finding := range findings {
 		shown = append(shown, finding.Rule+" "+finding.Path)
@@ -144,13 +144,15 @@ func TestARefusalLeavesTheOldArchive(t *testing.T) {
 		{map[string]string{"a\ufffd": ""}, nil, "not UTF-8"},
 	} {
 		for _, extension := range extensions {
-			dir, out := put(t.TempDir(), c.before), put(t.TempDir(), map[string]string{"v1" + extension: "kept"})
+			earlier := packed(t, put(t.TempDir(), map[string]string{"kept": ""}), extension)
+			kept := string(testkit.Must(os.ReadFile(earlier)))
+			dir, out := put(t.TempDir(), c.before), filepath.Dir(earlier)
 			files, sums := list(t, dir)
 			put(dir, c.after)
 			if _, err := Write(t.Context(), filepath.Join(out, "v1"+extension), files, sums); !strings.Contains(fmt.Sprint(err), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
-			if len(testkit.Must(os.ReadDir(out))) != 1 || string(testkit.Must(os.ReadFile(filepath.Join(out, "v1"+extension)))) != "kept" {
+			if len(testkit.Must(os.ReadDir(out))) != 1 || string(testkit.Must(os.ReadFile(earlier))) != kept {
 				t.Error("the output folder changed")
 			}
 		}

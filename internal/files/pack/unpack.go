@@ -107,7 +107,7 @@ func (u *Unpacked) fill(ctx context.Context, archive *os.File) error {
 		return err
 	}
 	u.Tree.Unread = append(u.Tree.Unread, x.unread...)
-	u.Tree.Shell = &tree.File{Path: info.Name(), Size: info.Size(), Excluded: true, Open: func() (io.ReadCloser, error) {
+	u.Tree.Archive = &tree.File{Path: info.Name(), Size: info.Size(), Excluded: true, Open: func() (io.ReadCloser, error) {
 		return os.Open(archive.Name())
 	}}
 	if _, err := u.Tree.Root.Stat(tree.Manifest); err != nil {

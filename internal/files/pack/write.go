@@ -173,9 +173,9 @@ func parseName(destination string) (kind format, top string, err error) {
 	}
 	base := filepath.Base(destination)
 	for _, kind := range formats() {
-		if end := len(base) - len(kind.extension); end > 0 && strings.EqualFold(base[end:], kind.extension) &&
-			strings.Trim(base[:end], ".") != "" {
-			return kind, base[:end], nil
+		end := max(len(base)-len(kind.extension), 0)
+		if strings.EqualFold(base[end:], kind.extension) && strings.Trim(base[:end], ".") != "" {
+			return kind, base[:end], mayReplace(destination, kind)
 		}
 	}
 	return format{}, "", fmt.Errorf("cannot tell what kind of archive %s is; name it NAME.tar.zst, NAME.tar.gz or NAME.zip", destination)

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -17,44 +16,35 @@ import (
 
 // origin is what git says about a file.
 type origin struct {
-	published bool   // tracked, or named by the user: excluding it does not spare it the leak checks
+	published bool   // tracked, in an archive or named by the user: excluding it does not spare it the leak checks
 	blob      string // its object in the index
 }
 
-// walk adds everything below a folder. Links are never followed, so they cannot form a loop.
+// walk adds everything below a folder.
 func (t *Tree) walk(dir string) {
-	entries, err := t.readDir(dir)
-	if err != nil {
-		t.unread(dir, "cannot list the folder: "+ospath.Cause(err).Error())
-	}
-	for _, info := range entries {
-		name := path.Join(dir, info.Name())
+	Walk(t.Root, dir, func(name string, info fs.FileInfo, err error) bool {
 		switch {
+		case err != nil:
+			t.unread(name, "cannot list the folder: "+ospath.Cause(err).Error())
 		case info.Name() == ".git" && !t.verbatim && isRepositoryMarker(info):
-			t.repositoryOf(dir)
+			t.repositoryOf(path.Dir(name))
 		case !info.IsDir():
-			t.add(name, info, origin{})
-		case t.exclude.Match(name):
+			t.add(name, info, origin{published: t.verbatim})
+		case t.exclude.Covers(name):
 			t.excluded = append(t.excluded, name+"/")
 		default:
-			t.walk(name)
+			return true
 		}
-	}
-}
-
-func (t *Tree) readDir(dir string) ([]fs.FileInfo, error) {
-	handle, err := t.Root.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = handle.Close() }()
-	return handle.Readdir(-1)
+		return false
+	})
 }
 
 // add lists one entry of the disk that is not a folder.
 func (t *Tree) add(name string, info fs.FileInfo, from origin) {
-	file := File{Path: name, Mode: info.Mode(), Excluded: t.exclude.Match(name), blob: from.blob}
+	file := File{Path: name, Mode: info.Mode(), Excluded: t.exclude.Covers(name), blob: from.blob}
 	switch {
+	case !from.published && atomicfile.IsUndo(name):
+		return
 	case !from.published && (file.Excluded || atomicfile.IsTemporary(name)):
 		t.excluded = append(t.excluded, name)
 		return
@@ -137,36 +127,6 @@ func (s *statter) close() {
 	if s.folder != nil {
 		_ = s.folder.Close()
 	}
-}
-
-// IgnoredEnv returns the .env files that git ignores. Their values are known secrets.
-func (t *Tree) IgnoredEnv() []File {
-	if t.partial {
-		// The files that the user named may hold the values of a .env that they did not name.
-		if repo := t.repositoryOf("."); repo != nil {
-			_ = t.addIgnored(repo, ".") // without git, no file is ignored
-		}
-	}
-	var files []File
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(t.ignored))) {
-		if !isEnvFile(path.Base(name)) {
-			continue
-		}
-		if info, err := t.Root.Stat(name); err == nil && info.Mode().IsRegular() {
-			files = append(files, File{Path: name, Size: info.Size(), Mode: info.Mode(), Open: t.opener(name)})
-		}
-	}
-	return files
-}
-
-func isEnvFile(base string) bool {
-	switch path.Ext(base) {
-	case ".example", ".sample", ".template", ".dist":
-		return false
-	case ".env", ".envrc":
-		return true
-	}
-	return strings.HasPrefix(base, ".env.")
 }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }

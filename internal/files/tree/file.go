@@ -15,7 +15,7 @@ type File struct {
 	Link string // the target of a symbolic link, which is never followed
 	// Excluded marks a file that git tracks but that is not packed. Only the leak checks see it.
 	Excluded bool
-	// Commit is set on a file from git's history: the commit that brought it.
+	// Commit is set on a file from git's history: the commit that brought it, or output.Index.
 	Commit string
 	// Open gives the stored bytes of a regular file. The reader is an io.ReaderAt where that is cheap.
 	Open func() (io.ReadCloser, error)

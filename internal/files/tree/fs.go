@@ -21,7 +21,7 @@ func (t *Tree) FS() fs.FS {
 		switch {
 		case !file.Excluded:
 			packed = append(packed, file)
-		case file.deleted && !t.exclude.Match(file.Path):
+		case file.deleted && !t.exclude.Covers(file.Path):
 			missing = append(missing, file.Path)
 		}
 	}

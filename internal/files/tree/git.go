@@ -35,17 +35,24 @@ func isRepositoryMarker(info fs.FileInfo) bool {
 	return !info.Mode().IsRegular() || info.Size() < longestGitFile
 }
 
+// RepositoryTop returns the nearest folder with a .git that holds an absolute path, or "".
+func RepositoryTop(dir string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
 // repositoryOf returns the nearest repository that holds a folder of the tree, or nil.
 func (t *Tree) repositoryOf(dir string) *repository {
-	top := filepath.Join(t.dir, dir)
-	for {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			break
-		}
-		if filepath.Dir(top) == top {
-			return nil
-		}
-		top = filepath.Dir(top)
+	top := RepositoryTop(filepath.Join(t.dir, dir))
+	if top == "" {
+		return nil
 	}
 	if i := slices.IndexFunc(t.repos, func(r *repository) bool { return r.top == top }); i >= 0 {
 		return t.repos[i]
@@ -157,11 +164,13 @@ func (p *process) Read(buffer []byte) (int, error) {
 	slow, silent := !early.Stop(), !late.Stop()
 	if err != nil {
 		p.err = err
-		if failure := p.cmd.Wait(); silent {
+		failure := p.cmd.Wait()
+		switch {
+		case silent:
 			p.err = errors.New("git gave no answer for two minutes")
-		} else if slow && failure != nil && p.repo.stuck() {
+		case slow && failure != nil && p.repo.stuck():
 			p.err = errors.New("git waits on a named pipe in the place of one of its files")
-		} else if failure != nil {
+		case failure != nil:
 			p.err = p.explain(failure)
 		}
 	}
@@ -175,6 +184,9 @@ func (p *process) explain(failure error) error {
 			message = strings.TrimSpace(strings.ReplaceAll(text, p.cmd.Dir, "."))
 			break
 		}
+	}
+	if strings.Contains(p.stderr.String(), "safe.directory") {
+		message += `; if you trust the folder, run git config --global --add safe.directory "$PWD" in it`
 	}
 	return errors.New("git says: " + message)
 }

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pubcheck/internal/output"
 )
 
 // The paths of what history holds besides files.
@@ -21,8 +23,8 @@ const (
 	RefNames      = "(branch and tag names)"
 )
 
-// History visits everything that the refs of the tree's repositories reach and Files do not show:
-// each blob once with the commit that brought it, each former name (as an empty file), and the
+// History visits everything that the refs, stashes and index of the tree's repositories reach and Files do not
+// show: each blob once with the commit that brought it, each former name (as an empty file), and the
 // messages of commits and tags. The Files stay valid until Close. What git cannot give is added to
 // Unread, so read that and Notes afterwards.
 func (t *Tree) History(visit func(File)) {
@@ -42,6 +44,7 @@ type history struct {
 	blobs, names map[string]bool // those already met
 	current      map[string]File // the listed files, by their blob in the index
 	pending      []entry
+	stashed      map[string]bool // the commits that only a stash reaches
 }
 
 func (h *history) read() error {
@@ -49,24 +52,31 @@ func (h *history) read() error {
 		return err
 	}
 	if readSetting(filepath.Join(h.repo.commonDir, "shallow")) != "" {
-		h.note("The clone in %s is shallow, so older commits were not examined; run git fetch --unshallow.", describe(h.repo.mount))
+		h.unread(path.Join(h.repo.mount, ".git"),
+			"the clone is shallow, so older commits were not examined; run git fetch --unshallow")
 	}
 	h.current = map[string]File{}
 	for _, file := range h.Files {
 		h.current[file.blob] = file
 	}
-	commits, err := h.messages()
-	if err == nil {
-		err = h.changes(commits)
-	}
+	err := h.commits(nil, "--exclude="+stashRef, "--all")
 	if h.repo.scope != "." {
 		h.note("The folder is part of a larger repository. Only its own history was examined.")
 	} else if err == nil {
 		err = h.refs()
 	}
+	if err == nil {
+		err = h.index()
+	}
+	if err == nil {
+		err = h.stashes()
+	}
 	// Packs store old versions as differences from new ones, so git is fastest going backwards.
 	slices.Reverse(h.pending)
 	h.eachBlob(h.repo, h.pending, func(file File) {
+		if file.lfs == "" {
+			h.measured(file.Path, file.Commit, file.Size)
+		}
 		if listed, found := h.current[file.blob]; !found || file.lfs == "" || !hashesTo(listed, sha256.New(), file.lfs) {
 			h.visit(file)
 		}
@@ -74,16 +84,57 @@ func (h *history) read() error {
 	return err
 }
 
-// messages visits the commit messages, and returns the commits with parents before children.
-func (h *history) messages() (commits []string, err error) {
-	args := []string{"rev-list", "--all", "--full-history", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
-	err = h.repo.run(append(args, within(h.repo.scope)...)...).each(0, func(record string) {
+const stashRef = "refs/stash"
+
+// stashes visits every stash. Only the latest is a ref; the others are in its log.
+func (h *history) stashes() error {
+	var stashes []string
+	err := h.repo.run("rev-list", "--walk-reflogs", "--ignore-missing", stashRef).each('\n', func(id string) {
+		stashes = append(stashes, id)
+	})
+	if err != nil || len(stashes) == 0 {
+		return err
+	}
+	h.stashed = map[string]bool{}
+	return h.commits(stashes, "--stdin", "--not", "--exclude="+stashRef, "--all")
+}
+
+// index finds what is staged, since the next commit publishes it whatever the disk holds.
+func (h *history) index() error {
+	entries, err := h.repo.entries(h.repo.listFiles(h.repo.mount, "--cached", "--stage", "-t"))
+	for _, e := range entries {
+		if !h.blobs[e.id] {
+			e.commit = output.Index
+			h.found(e)
+		}
+	}
+	return err
+}
+
+// measured records a large blob that a push would send.
+func (h *history) measured(name, commit string, size int64) {
+	if size > largestLoadedBlob && !h.stashed[commit] {
+		h.LargeBlobs = append(h.LargeBlobs, File{Path: name, Commit: commit, Size: size})
+	}
+}
+
+// commits visits the messages and the files of the commits that rev-list gives for some input and arguments.
+func (h *history) commits(input []string, revisions ...string) error {
+	var commits []string // parents before children
+	args := []string{"rev-list", "--full-history", "--date-order", "--reverse", "--encoding=UTF-8", "--format=%B%x00"}
+	err := h.repo.feed(input, slices.Concat(args, revisions, within(h.repo.scope))...).each(0, func(record string) {
 		header, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
 		commit := strings.TrimPrefix(header, "commit ")
 		commits = append(commits, commit)
+		if h.stashed != nil {
+			h.stashed[commit] = true
+		}
 		h.text(CommitMessage, commit, message)
 	})
-	return commits, err
+	if err != nil {
+		return err
+	}
+	return h.changes(commits)
 }
 
 func (h *history) text(name, commit, text string) {
@@ -119,6 +170,9 @@ func (h *history) found(e entry) {
 		return
 	}
 	known := h.blobs[e.id] || hasContent(h.current[e.id], e.id)
+	if current := h.current[e.id]; known && !h.blobs[e.id] && current.lfs == "" {
+		h.measured(e.name, e.commit, current.Size)
+	}
 	if !known {
 		h.pending = append(h.pending, e)
 	} else if _, listed := h.find(e.name); !listed && !h.names[e.name] {

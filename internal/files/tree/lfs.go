@@ -6,8 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-
-	"pubcheck/internal/files/ospath"
 )
 
 // Blobs of these sizes may be Git LFS pointers.
@@ -27,12 +25,5 @@ func (r *repository) followPointer(file *File, pointer []byte) {
 		return
 	}
 	file.Size = size
-	file.Open = func() (io.ReadCloser, error) {
-		root, err := os.OpenRoot(store)
-		if err != nil {
-			return nil, ospath.Cause(err)
-		}
-		defer func() { _ = root.Close() }()
-		return openRegular(root, name)
-	}
+	file.Open = func() (io.ReadCloser, error) { return openIn(store, name) }
 }

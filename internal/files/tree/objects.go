@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"pubcheck/internal/output"
 )
 
 const (
@@ -148,7 +150,7 @@ func (r *repository) sizes(entries []entry) (map[string]int64, error) {
 }
 
 func (e entry) absence(err error) string {
-	if e.commit == "" {
+	if e.commit == "" || e.commit == output.Index {
 		return fmt.Sprintf("in the index: %v", err)
 	}
 	return fmt.Sprintf("in commit %.12s: %v", e.commit, err)

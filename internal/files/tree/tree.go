@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/files/glob"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/output"
 )
@@ -26,14 +26,18 @@ type Tree struct {
 	Notes  []string
 	// InGit is true when the folder lies in a git repository or holds one, so that there is a history.
 	InGit bool
-	// Shell is the archive that the folder came out of, for what it holds around its members.
-	Shell *File
+	// Archive is the file that the folder came out of, for what it holds around its members.
+	Archive *File
+	// LargeBlobs are the files of over some megabytes that History met in commits and the index, LFS aside.
+	// They cannot be opened.
+	LargeBlobs []File
 
 	dir      string   // absolute, without links
 	folder   *os.File // the same, open
-	exclude  config.Globs
+	exclude  *glob.Set
 	partial  bool          // the user named parts of the folder
 	staged   bool          // Files are the index
+	sparse   bool          // git keeps some of its files off the disk
 	verbatim bool          // git has no say, and .git is a folder like any other
 	repos    []*repository // those that have files here
 	ignored  []string      // by git; a folder ends in a slash
@@ -42,7 +46,7 @@ type Tree struct {
 
 // Open lists what a folder would publish. In a git repository that is what git tracks or would add,
 // unless git ignores the folder itself; anywhere else it is every file.
-func Open(dir string, exclude config.Globs) (*Tree, error) {
+func Open(dir string, exclude []string) (*Tree, error) {
 	return build(dir, exclude, func(t *Tree) error {
 		t.addFolder(".")
 		return nil
@@ -61,7 +65,7 @@ func OpenUnpacked(dir string) (*Tree, error) {
 
 // OfPaths lists the named files and folders, which are absolute or relative to root, and lie in it.
 // A file that is named outright is listed even when git ignores it.
-func OfPaths(root string, paths []string, exclude config.Globs) (*Tree, error) {
+func OfPaths(root string, paths []string, exclude []string) (*Tree, error) {
 	return build(root, exclude, func(t *Tree) error {
 		t.partial = true
 		for _, given := range paths {
@@ -109,7 +113,7 @@ func relative(root, name string) (string, error) {
 	return filepath.ToSlash(inside), nil
 }
 
-func build(dir string, exclude config.Globs, fill func(*Tree) error) (*Tree, error) {
+func build(dir string, exclude []string, fill func(*Tree) error) (*Tree, error) {
 	// Opening a named pipe would block.
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
@@ -118,7 +122,7 @@ func build(dir string, exclude config.Globs, fill func(*Tree) error) (*Tree, err
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", dir, ospath.Cause(err))
 	}
-	t := &Tree{Root: root, exclude: exclude}
+	t := &Tree{Root: root, exclude: glob.NewSet(exclude)}
 	if t.dir, err = filepath.Abs(dir); err == nil {
 		t.dir, err = filepath.EvalSymlinks(t.dir)
 	}

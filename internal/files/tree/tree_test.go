@@ -14,8 +14,6 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"pubcheck/internal/config"
 )
 
 // sandbox runs a shell script in a new folder, and returns the folder.
@@ -121,7 +119,7 @@ func TestOpen(t *testing.T) {
 		{"bare repository in a clone", `init; init --bare b; rm b/config; put b/a`, "b", "HEAD=ref: refs/heads/main a", nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tree := opened(t)(Open(filepath.Join(sandbox(t, c.script), c.dir), config.Globs{"skip/**"}))
+			tree := opened(t)(Open(filepath.Join(sandbox(t, c.script), c.dir), []string{"skip/**"}))
 			expect(t, tree, tree.Files, c.want, c.remarks...)
 		})
 	}
@@ -147,21 +145,21 @@ func TestAnUnreadableFolderIsNamed(t *testing.T) {
 
 func TestOfPaths(t *testing.T) {
 	dir := sandbox(t, `init; put .gitignore '*.log'; put a.log; put d/b; put d/c.log; put e; put skip/f; put x.env; put .git/info/exclude x.env`)
-	tree := opened(t)(OfPaths(dir, []string{"a.log", filepath.Join(dir, "d"), "./d/b", "skip/f"}, config.Globs{"skip"}))
+	tree := opened(t)(OfPaths(dir, []string{"a.log", filepath.Join(dir, "d"), "./d/b", "skip/f"}, []string{"skip"}))
 	expect(t, tree, tree.Files, "-skip/f a.log d/b", "them: d/c.log")
-	expect(t, tree, tree.IgnoredEnv(), "x.env", "them: d/c.log")
+	expect(t, tree, tree.PrivateEnv(), "x.env", "them: d/c.log")
 	if _, err := OfPaths(dir, []string{"../x"}, nil); err == nil || !strings.Contains(err.Error(), "outside") {
 		t.Errorf("a path outside gives %v", err)
 	}
 }
 
-func TestStagedAndIgnoredEnv(t *testing.T) {
+func TestStagedAndPrivateEnv(t *testing.T) {
 	dir := sandbox(t, `init; put .gitignore '.env*'; put a staged; ln -s a l; head -c 5000000 /dev/zero | tr '\0' x > big; git add -A
 		put a later; put b; put .env; put .env.example; put u/.env.local; put u/x
 		cp .git/index .git/next; GIT_INDEX_FILE=.git/next git rm -q --cached big`)
 	tree := opened(t)(Staged(dir, nil))
 	expect(t, tree, tree.Files, ".gitignore a=staged big=xxxxxxxxxxxxxxxxxxxx l->a")
-	expect(t, tree, tree.IgnoredEnv(), ".env u/.env.local")
+	expect(t, tree, tree.PrivateEnv(), ".env u/.env.local")
 	if data, err := fs.ReadFile(tree.FS(), "l"); string(data) != "staged" {
 		t.Errorf("the link gives %q, %v", data, err)
 	}
@@ -253,7 +251,7 @@ func TestARepositoryRunsNoProgram(t *testing.T) {
 		git config log.showSignature true; git config protocol.allow always
 		git config remote.o.url "ext::$run"; git config remote.o.promisor true; git config extensions.partialClone o
 		git config core.worktree "$PWD/../elsewhere"`)
-	for _, open := range []func(string, config.Globs) (*Tree, error){Open, Staged} {
+	for _, open := range []func(string, []string) (*Tree, error){Open, Staged} {
 		tree := opened(t)(open(dir, nil))
 		show(t, historyOf(t, tree))
 		expect(t, tree, tree.Files, ".gitattributes a", "{a in commit")

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/config"
 	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/output"
 )
 
 // Modes of git's index and trees.
@@ -25,6 +25,7 @@ const (
 type entry struct {
 	name, mode, id string
 	commit         string
+	sparse         bool // git was told to keep it off the disk
 }
 
 // addFolder adds what would be published of one folder.
@@ -84,7 +85,7 @@ func (t *Tree) published(repo *repository, dir string) ([]entry, error) {
 	for line := range strings.Lines(listing.stderr.String()) {
 		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
 			end := max(strings.LastIndex(rest, "': "), 0)
-			if name := repo.treePath(rest[:end]); !t.exclude.Match(name) {
+			if name := repo.treePath(rest[:end]); !t.exclude.Covers(name) {
 				t.unread(name, "cannot list the folder: "+strings.ToLower(strings.Trim(rest[end:], "': \n")))
 			}
 		}
@@ -115,7 +116,7 @@ func (r *repository) entries(listing *process) (entries []entry, err error) {
 		}
 		about, name, _ := strings.Cut(line, "\t")
 		if fields := strings.Fields(about); len(fields) == 4 {
-			entries = append(entries, entry{name: r.treePath(name), mode: fields[1], id: fields[2]})
+			entries = append(entries, entry{name: r.treePath(name), mode: fields[1], id: fields[2], sparse: fields[0] == "S"})
 		}
 	})
 	return entries, err
@@ -134,7 +135,7 @@ func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
 			t.add(e.name, info, origin{published: e.id != "", blob: e.id})
 		case e.id != "" && e.mode != modeSubmodule:
 			deleted = append(deleted, e)
-		case e.id == "" && t.exclude.Match(e.name):
+		case e.id == "" && t.exclude.Covers(e.name):
 			t.excluded = append(t.excluded, e.name+"/")
 		case err == nil && e.name != dir && t.repositoryOf(e.name) != repo:
 			t.addFolder(e.name)
@@ -142,11 +143,33 @@ func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
 			t.addAbsentSubmodule(e.name, err == nil)
 		}
 	}
+	t.reportSparse(repo, deleted)
 	// Until its removal is committed, a push still publishes a deleted file.
 	t.eachBlob(repo, deleted, func(file File) {
 		file.Excluded, file.deleted = true, true
 		t.Files = append(t.Files, file)
 	})
+}
+
+// reportSparse names a checkout that lacks files on purpose. They are published, and cannot be validated or packed.
+func (t *Tree) reportSparse(repo *repository, absent []entry) {
+	absent = slices.DeleteFunc(slices.Clone(absent), func(e entry) bool { return !e.sparse || t.exclude.Covers(e.name) })
+	if len(absent) > 0 {
+		t.sparse = true
+		t.unread(path.Join(repo.mount, ".git"), fmt.Sprintf("the checkout is sparse, and lacks %s such as %s; "+
+			"run git sparse-checkout disable", output.Count(len(absent), "tracked file"), absent[0].name))
+	}
+}
+
+// Deleted lists the files that git tracks and exclude does not cover, but that are gone from the disk.
+// Those of a sparse checkout are in Unread instead.
+func (t *Tree) Deleted() (names []string) {
+	for _, file := range t.Files {
+		if file.deleted && !t.sparse && !t.exclude.Covers(file.Path) {
+			names = append(names, file.Path)
+		}
+	}
+	return names
 }
 
 // addAbsentSubmodule names a submodule without a repository. Its folder may hold files all the same.
@@ -161,7 +184,7 @@ func (t *Tree) addAbsentSubmodule(name string, hasFolder bool) {
 }
 
 // Staged lists what the next commit would hold of a folder: git's index, not the files on the disk.
-func Staged(dir string, exclude config.Globs) (*Tree, error) {
+func Staged(dir string, exclude []string) (*Tree, error) {
 	return build(dir, exclude, func(t *Tree) error {
 		repo := t.repositoryOf(".")
 		if repo == nil {
@@ -179,7 +202,7 @@ func Staged(dir string, exclude config.Globs) (*Tree, error) {
 			return e.mode == modeSubmodule
 		})
 		t.eachBlob(repo, entries, func(file File) {
-			file.Excluded = exclude.Match(file.Path)
+			file.Excluded = t.exclude.Covers(file.Path)
 			t.Files = append(t.Files, file)
 		})
 		t.staged = true

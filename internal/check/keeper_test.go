@@ -1,4 +1,4 @@
-package leaks
+package check
 
 import (
 	"fmt"
@@ -8,24 +8,27 @@ import (
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/output"
-	"pubcheck/internal/scan/leak"
 )
 
 func finding(file int, value string) output.Finding {
-	return rules[leak.Address].Finding(output.Error, fmt.Sprint("file", file), value, "")
+	return output.Rule{Check: "email", Name: "address"}.Finding(output.Error, fmt.Sprint("file", file), value, "")
 }
 
 // gather reports the same values in each of some files, which arrive in an order drawn from the seed.
 func gather(seed uint64, files int, values []string, allow ...config.Allow) (found []output.Finding, total int) {
-	k := newKeeper(&config.Config{Allow: allow})
+	run := &collector{selected: Selection{"email": true}}
+	run.allow, _ = newAllowList(Options{Config: &config.Config{Allow: allow}})
 	for _, file := range rand.New(rand.NewPCG(seed, 0)).Perm(files) {
-		part := &partFindings{keeper: k}
+		batch := run.Batch("")
 		for line, value := range values {
-			part.add(finding(file, value).At(line+1, 1, ""))
+			batch.Add(finding(file, value).At(line+1, 1, ""))
 		}
-		part.close()
+		batch.Close()
 	}
-	k.flush(func(f output.Finding) { found, total = append(found, f), total+1+f.More })
+	found = run.kept.flush(run.allow)
+	for _, f := range found {
+		total += 1 + f.More
+	}
 	slices.SortFunc(found, func(a, b output.Finding) int { return compare(&a, &b) })
 	return found, total
 }
@@ -40,7 +43,7 @@ func numbers(n int) []string {
 
 func TestFindingsAreBoundedCountedAndTheSameInAnyOrder(t *testing.T) {
 	const files = 20
-	values := numbers(valuesInPart + 100)
+	values := numbers(valuesInBatch + 100)
 	first, total := gather(1, files, values)
 	second, _ := gather(2, files, values)
 	if len(first) > listedInRun+files || total != files*len(values) || !slices.Equal(first, second) {
@@ -49,22 +52,22 @@ func TestFindingsAreBoundedCountedAndTheSameInAnyOrder(t *testing.T) {
 }
 
 func TestRepeatsDoNotCrowdOutAnotherValue(t *testing.T) {
-	found, _ := gather(1, 1, append(slices.Repeat([]string{"a"}, 3*valuesInPart), "b"))
+	found, _ := gather(1, 1, append(slices.Repeat([]string{"a"}, 3*valuesInBatch), "b"))
 	if last := found[len(found)-1]; last.Fingerprint != finding(0, "b").Fingerprint || last.More != 0 {
 		t.Errorf("the last finding is %+v", last)
 	}
 }
 
 func TestAllowingOneFingerprintHidesNoOtherValue(t *testing.T) {
-	values := numbers(valuesInPart + 10)
-	allowed := finding(0, values[valuesInPart]).Fingerprint
-	found, _ := gather(1, 1, values, config.Allow{Fingerprint: allowed})
+	values := numbers(valuesInBatch + 10)
+	allowed := finding(0, values[valuesInBatch]).Fingerprint
+	found, _ := gather(1, 1, values, config.Allow{Fingerprints: []string{allowed}})
 	tally := found[len(found)-1]
-	if own := found[len(found)-2]; own.Fingerprint != allowed || own.More != 0 || tally.More != 8 {
-		t.Fatalf("the findings end in %+v and %+v", own, tally)
+	if tally.More != 8 {
+		t.Fatalf("the findings end in %+v", tally)
 	}
 	values[len(values)-1] = "new"
-	if found, _ = gather(1, 1, values, config.Allow{Fingerprint: allowed}); found[len(found)-1].Fingerprint == tally.Fingerprint {
+	if found, _ = gather(1, 1, values, config.Allow{Fingerprints: []string{allowed}}); found[len(found)-1].Fingerprint == tally.Fingerprint {
 		t.Error("a tally keeps its fingerprint when one of its values changes")
 	}
 }

@@ -1,0 +1,57 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pubcheck/internal/files/glob"
+	"pubcheck/internal/output"
+)
+
+// valueIndex finds the allow entries whose value patterns match an address, a login or a path.
+type valueIndex struct {
+	exact map[string][]int // whole values, and *@domain
+	wild  []valuePattern
+}
+
+type valuePattern struct {
+	text  string
+	entry int
+}
+
+// plainValue ignores letter case, and how a path's separators are written and escaped.
+func plainValue(text string) string {
+	steps := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == '/' || r == '\\' })
+	return strings.Join(steps, "/")
+}
+
+func (v *valueIndex) add(pattern string, entry int) {
+	pattern = plainValue(pattern)
+	if strings.ContainsAny(strings.TrimPrefix(pattern, "*@"), "*?[{/") {
+		v.wild = append(v.wild, valuePattern{pattern, entry})
+		return
+	}
+	if v.exact == nil {
+		v.exact = map[string][]int{}
+	}
+	v.exact[pattern] = append(v.exact[pattern], entry)
+}
+
+// matching returns the entries in order. A secret matches none.
+func (v *valueIndex) matching(f output.Finding) []int {
+	if !f.HasPublicValue() || len(v.exact)+len(v.wild) == 0 {
+		return nil
+	}
+	value, spelling := plainValue(f.Value), plainValue(f.Spelling)
+	entries := slices.Clone(v.exact[value])
+	if f.Check == output.EmailCheck {
+		entries = append(entries, v.exact["*@"+f.Subject()]...)
+	}
+	for _, pattern := range v.wild {
+		if glob.Covers(pattern.text, value) || spelling != "" && glob.Covers(pattern.text, spelling) {
+			entries = append(entries, pattern.entry)
+		}
+	}
+	slices.Sort(entries)
+	return entries
+}
