@@ -12,7 +12,7 @@ import (
 type Claim struct {
 	Line   int
 	SQL    string            `yaml:"sql,required"`
-	Under  string            `yaml:"under"`
+	Under  []string          `yaml:"under"` // a path of nested headings, captions or labels
 	Table  *Axes             `yaml:"table"`
 	Text   []string          `yaml:"text"`
 	JSON   *string           `yaml:"json"`
@@ -20,6 +20,10 @@ type Claim struct {
 	Labels map[string]string `yaml:"labels"`
 	Skip   []string          `yaml:"skip"`
 	Within string            `yaml:"within"`
+	// Units add to those of the configuration.
+	Units map[string]float64 `yaml:"units"`
+	// Partial lets the document print only some of the query's rows.
+	Partial bool `yaml:"partial"`
 }
 
 // Axes names the query columns whose values label a table's rows and columns.
@@ -44,7 +48,7 @@ func (c *Claim) validate() error {
 	if places != 1 {
 		return errors.New("a claim needs exactly one of table, text and json")
 	}
-	return nil
+	return validateUnits(c.Units)
 }
 
 // Accept records a figure that is known to disagree, or to have no data.
@@ -63,9 +67,11 @@ func (a *Accept) validate() error {
 	return nil
 }
 
-func (c *Config) validate() error {
-	for _, unit := range slices.Sorted(maps.Keys(c.Units)) {
-		if scale := c.Units[unit]; !(scale > 0) || math.IsInf(scale, 0) {
+func (c *Config) validate() error { return validateUnits(c.Units) }
+
+func validateUnits(units map[string]float64) error {
+	for _, unit := range slices.Sorted(maps.Keys(units)) {
+		if scale := units[unit]; !(scale > 0) || math.IsInf(scale, 0) {
 			return fmt.Errorf("units: %q must be a number above 0", unit)
 		}
 	}

@@ -33,15 +33,22 @@ func namesFile(entry config.Accept, path string) bool {
 	return config.Globs{cleanPath(entry.File)}.Match(path)
 }
 
-func (a *Accepts) concern(path string) bool {
-	return slices.ContainsFunc(a.config.Accept, func(entry config.Accept) bool { return namesFile(entry, path) })
+// namesPage reports whether an entry is about a document, or a file that it includes.
+func namesPage(entry config.Accept, page *Page) bool {
+	return slices.ContainsFunc(page.Doc.Files(), func(path string) bool { return namesFile(entry, path) })
+}
+
+func (a *Accepts) concern(page *Page) bool {
+	return slices.ContainsFunc(a.config.Accept, func(entry config.Accept) bool { return namesPage(entry, page) })
 }
 
 // Apply accepts figures by their JSON pointers.
 func (a *Accepts) Apply(figures []output.Figure) {
 	for i, entry := range a.config.Accept {
 		for j := range figures {
-			if f := &figures[j]; entry.Text == "" && f.Status != output.OK && namesFile(entry, f.Path) && isBelow(f.Pointer, entry.Pointer) {
+			f := &figures[j]
+			inPlace := entry.Text == "" && namesFile(entry, f.Path) && isBelow(f.Pointer, entry.Pointer)
+			if inPlace && f.Status != output.OK {
 				a.accept(i, f)
 			}
 		}
@@ -50,7 +57,7 @@ func (a *Accepts) Apply(figures []output.Figure) {
 
 func (a *Accepts) applyToPage(page *Page) {
 	for i, entry := range a.config.Accept {
-		if !namesFile(entry, page.Path) {
+		if !namesPage(entry, page) {
 			continue
 		}
 		places := findWords(page.Doc, entry.Text)
@@ -58,7 +65,10 @@ func (a *Accepts) applyToPage(page *Page) {
 			f := &page.Figures[j]
 			// Words can accept only what is printed, not a row that is missing from a table near them.
 			inText := entry.Text == "" || f.Span.End > f.Span.Start && overlaps(places, f.Span)
-			if f.Status != output.OK && inText && isBelow(f.Pointer, entry.Pointer) {
+			if f.Status == output.OK || !inText || !isBelow(f.Pointer, entry.Pointer) {
+				continue
+			}
+			if namesFile(entry, page.Path) || namesFile(entry, f.Path) || f.UsedAt != nil && namesFile(entry, f.UsedAt.Path) {
 				a.accept(i, &f.Figure)
 			}
 		}
@@ -66,7 +76,8 @@ func (a *Accepts) applyToPage(page *Page) {
 }
 
 func (a *Accepts) accept(entry int, f *output.Figure) {
-	if a.used[entry] = true; f.Status != output.Accepted {
+	a.used[entry] = true
+	if f.Status != output.Accepted {
 		f.Status, f.Message = output.Accepted, "accepted: "+a.config.Accept[entry].Reason
 	}
 }
@@ -85,8 +96,9 @@ func findWords(doc *document.Document, words string) []document.Span {
 	}
 	var places []document.Span
 	for _, spelling := range spellings {
-		m := matcher{template: &template{}}
-		if m.addText(strings.TrimSpace(spelling)); len(m.parts) > 0 && len(places) == 0 {
+		m := matcher{template: &template{}, typeset: doc.Format == document.LaTeX}
+		m.addText(strings.TrimSpace(spelling))
+		if len(m.parts) > 0 && len(places) == 0 {
 			for _, o := range m.findAll(doc.Text, []document.Span{{End: len(doc.Text)}}) {
 				places = append(places, o.Span)
 			}

@@ -5,210 +5,233 @@ import (
 	"strings"
 
 	"pubcheck/internal/data/document"
+	"pubcheck/internal/verify/claim/printed"
 )
 
 // line is a row or a column of a table. Its labels are either keys, or the name of a field.
 type line struct {
 	index  int
-	cells  []*document.Cell // those that hold the labels
-	labels []string
-	at     document.Span // the last label
+	labels []printed.Label
+	group  string // the title of a row's group
 
 	keyed bool
 	key   []string // the folded values, or nil if the query does not return the labels
 	field field
+	named bool // the labels name the field
+	fit   fit
 }
 
-func (t *tableClaim) textOf(cell *document.Cell) string {
-	if cell == nil {
-		return ""
+func (l line) texts() []string { return printed.Texts(l.labels) }
+
+// name is all of a line's labels in one.
+func (l line) name() string { return strings.TrimSpace(strings.Join(l.texts(), " ")) }
+
+// at is the place of the last label.
+func (l line) at() document.Span {
+	for _, label := range slices.Backward(l.labels) {
+		if label.Cell != nil {
+			return label.Span
+		}
 	}
-	return t.doc.Slice(trim(t.doc, cell.Span))
+	return document.Span{}
 }
 
-func (t *tableClaim) addLabel(l *line, cell *document.Cell) {
-	l.cells, l.labels = append(l.cells, cell), append(l.labels, t.textOf(cell))
-	if cell != nil {
-		l.at = trim(t.doc, cell.Span)
+func (l line) holds(cell *document.Cell) bool {
+	return slices.ContainsFunc(l.labels, func(label printed.Label) bool { return label.Cell == cell })
+}
+
+// noGroupKey is the reading of a table in which no key comes from the titles of its groups.
+const noGroupKey = -1
+
+// bindAxes pairs the rows and columns of a table with the query's keys and fields. The row key at
+// the index groupKey is read from the titles of the groups.
+func (t *tableClaim) bindAxes(table *printed.Table, groupKey int, rowWords, columnWords []*vocabulary) layout {
+	inCells := slices.Clone(t.rowKeys)
+	if groupKey != noGroupKey {
+		inCells = slices.Delete(inCells, groupKey, groupKey+1)
 	}
+	stub := t.stubColumns(table, inCells)
+	l := layout{table: table}
+	for _, column := range table.Columns {
+		if !slices.Contains(stub, column.Index) {
+			l.columns = append(l.columns, line{index: column.Index, labels: column.Headers})
+		}
+	}
+	for r, labels := range table.Labels(stub) {
+		row := table.Rows[r]
+		if groupKey != noGroupKey {
+			if row.IsGroup {
+				continue
+			}
+			labels = slices.Insert(labels, groupKey, row.Group)
+		}
+		l.rows = append(l.rows, line{index: row.Index, labels: labels, group: row.Group.Text})
+	}
+	t.bindAxis(l.rows, rowWords, func(row line, how fit) []string {
+		return rowKey(table, row, rowWords, groupKey, how)
+	}, rowNames)
+	t.bindAxis(l.columns, columnWords, func(column line, how fit) []string {
+		return stackedKey(column.texts(), columnWords, how)
+	}, columnNames)
+	return l
 }
 
-// readAxes lists the rows and columns whose cells the claim is about.
-func (t *tableClaim) readAxes(table document.Table, rowWords, columnWords []*vocabulary) layout {
-	top := max(table.HeaderRows, len(t.columnKeys))
-	columns := t.readHeaders(table, top)
-	stub := t.stubColumns(table, columns)
-	columns = slices.DeleteFunc(columns, func(l line) bool { return slices.Contains(stub, l.index) })
-	var rows []line
-	for r := top; r < len(table.Rows); r++ {
-		if isBanner(table.Rows[r]) || t.repeatsHeader(table, r, top) {
+// bindAxis gives each line its key or, on an axis without keys, its field.
+func (t *tableClaim) bindAxis(lines []line, words []*vocabulary, keyOf func(line, fit) []string, namesOf func(line) []string) {
+	for i := range lines {
+		l := &lines[i]
+		l.keyed = len(words) > 0
+		for _, how := range fits {
+			l.fit = how
+			if l.keyed {
+				l.key = keyOf(*l, how)
+			} else {
+				l.field, l.named = t.named(how, namesOf(*l)...)
+			}
+			if l.key != nil || l.named {
+				break
+			}
+		}
+	}
+	t.dropRivals(lines)
+}
+
+// dropRivals unbinds the lines that a better one competes with. One that skip names gives way to one that
+// it does not, as under "Cited" and "Ours", and then a loose match to an exact one.
+func (t *tableClaim) dropRivals(lines []line) {
+	type target struct {
+		key   string
+		field field
+	}
+	ranks, best := make([]int, len(lines)), map[target]int{}
+	for i, l := range lines {
+		if l.key == nil && !l.named {
 			continue
 		}
-		row := line{index: r}
-		for _, c := range stub {
-			t.addLabel(&row, table.Cell(r, c))
+		ranks[i] = len(fits) - int(l.fit)
+		if !t.skipsLine(l.texts(), l.group) {
+			ranks[i] += len(fits)
 		}
-		rows = append(rows, row)
+		best[target{joinKey(l.key), l.field}] = max(best[target{joinKey(l.key), l.field}], ranks[i])
 	}
-	var headers []string
-	if len(t.rowKeys) > 0 {
-		readRowKeys(rows, rowWords, stub)
-	} else {
-		headers = labelsOf(rows)
-		rows = t.readFields(rows, false)
-	}
-	if len(t.columnKeys) > 0 {
-		readColumnKeys(columns, columnWords)
-	} else {
-		headers = labelsOf(columns)
-		columns = t.readFields(columns, true)
-	}
-	return layout{table: table, rows: rows, columns: columns, headers: headers}
-}
-
-func labelsOf(lines []line) []string {
-	var labels []string
-	for _, l := range lines {
-		labels = append(labels, l.labels...)
-	}
-	return labels
-}
-
-// readHeaders gives each column its stack of headers, top down.
-func (t *tableClaim) readHeaders(table document.Table, top int) []line {
-	width := 0
-	for _, row := range table.Rows {
-		width = max(width, len(row))
-	}
-	columns := make([]line, width)
-	for r := range min(top, len(table.Rows)) {
-		var left *document.Cell
-		for c := range columns {
-			cell := table.Cell(r, c)
-			// Markdown has no colspan: an empty cell above other headers continues the one on its left.
-			if t.textOf(cell) == "" && r < top-1 && c > max(len(t.rowKeys), 1) {
-				cell = left
-			}
-			if columns[c].index, left = c, cell; cell != nil && cell != table.Cell(max(r-1, 0), c) || r == 0 {
-				t.addLabel(&columns[c], cell)
-			}
+	for i, l := range lines {
+		if ranks[i] < best[target{joinKey(l.key), l.field}] {
+			lines[i].key, lines[i].named = nil, false
 		}
 	}
-	return columns
 }
 
-// stubColumns are those that label the rows.
-func (t *tableClaim) stubColumns(table document.Table, columns []line) []int {
-	if len(t.rowKeys) == 0 {
-		stub := []int{0}
-		for corner := table.Cell(0, 0); corner != nil && table.Cell(0, len(stub)) == corner && len(stub) < len(columns)-1; {
+// columnNames are the ways to read a stack of headers: together, then one by one from the bottom.
+func columnNames(column line) []string {
+	names := column.texts()
+	slices.Reverse(names)
+	return slices.Insert(names, 0, strings.Join(column.texts(), " "))
+}
+
+// rowNames are the ways to read a row's labels: with the title of its group, together, then one by one.
+func rowNames(row line) []string {
+	names := slices.Insert(row.texts(), 0, strings.Join(row.texts(), " "))
+	if row.group != "" {
+		names = slices.Insert(names, 0, row.group+" "+names[0])
+	}
+	return names
+}
+
+// stubColumns are those that label the rows: for each key the column that it names, or else the one at its position.
+func (t *tableClaim) stubColumns(table *printed.Table, keys []int) []int {
+	columns := table.Columns
+	if len(keys) == 0 {
+		stub, corner := []int{0}, table.Grid.Cell(0, 0)
+		for corner != nil && table.Grid.Cell(0, len(stub)) == corner && len(stub) < len(columns)-1 {
 			stub = append(stub, len(stub))
 		}
 		return stub
 	}
-	stub := make([]int, len(t.rowKeys))
-	for i, key := range t.rowKeys {
-		namesKey := func(meaning string) bool { return t.column(meaning) == key }
-		stub[i] = slices.IndexFunc(columns, func(l line) bool {
-			return slices.ContainsFunc(l.labels, func(header string) bool {
-				return slices.ContainsFunc(t.labels.meanings(header), namesKey)
-			})
-		})
+	stub := make([]int, len(keys))
+	for i, key := range keys {
+		stub[i] = t.headed(columns, key)
 		// A header that spans several columns, such as "Model" over a family and a size, names none.
-		if stub[i] < 0 || stub[i]+1 < len(columns) && slices.Equal(columns[stub[i]].cells, columns[stub[i]+1].cells) {
+		next := stub[i] + 1
+		if stub[i] < 0 || next < len(columns) && slices.Equal(columns[stub[i]].Headers, columns[next].Headers) {
 			stub[i] = max(stub[i], i)
 		}
 	}
 	return stub
 }
 
-// isBanner reports whether a row is one cell that spans the table, as the title of a group is.
-func isBanner(row []*document.Cell) bool {
-	return len(row) > 1 && row[0] == row[len(row)-1]
-}
-
-func (t *tableClaim) repeatsHeader(table document.Table, r, top int) bool {
-	return slices.ContainsFunc(table.Rows[:top], func(header []*document.Cell) bool {
-		return slices.EqualFunc(header, table.Rows[r], func(a, b *document.Cell) bool { return t.textOf(a) == t.textOf(b) })
-	})
-}
-
-func readRowKeys(rows []line, words []*vocabulary, stub []int) {
-	for r := range rows {
-		row := &rows[r]
-		row.keyed = true
-		var key []string
-		for i, v := range words {
-			// Markdown has no rowspan: an empty cell left of another key continues the one above.
-			if _, meant := v.resolve(""); row.labels[i] == "" && !meant && r > 0 && stub[i] < slices.Max(stub) {
-				row.labels[i] = rows[r-1].labels[i]
-			}
-			value, ok := v.resolve(row.labels[i])
-			if !ok && i > 0 && row.cells[i] == row.cells[i-1] {
-				value, ok = v.resolve("")
-			}
-			if ok {
-				key = append(key, value)
+// headed finds the table's column whose header names a column of the query, or gives -1.
+func (t *tableClaim) headed(columns []printed.Column, key int) int {
+	for _, how := range fits {
+		for _, column := range columns {
+			for _, header := range column.Headers {
+				for _, meaning := range t.labels.meanings(header.Text, how) {
+					if t.columnNamed(meaning, how) == key {
+						return column.Index
+					}
+				}
 			}
 		}
-		if len(key) == len(words) {
-			row.key = key
-		}
 	}
+	return -1
 }
 
-func readColumnKeys(columns []line, words []*vocabulary) {
-	for c := range columns {
-		column := &columns[c]
-		column.keyed, column.key = true, stackedKey(column.labels, words)
-	}
-}
-
-// stackedKey reads the keys from a stack of headers, top down, passing over titles. A header that
-// spans the rows below it stands for their keys too, unless the query leaves those empty.
-func stackedKey(headers []string, words []*vocabulary) []string {
-	if len(headers) == 0 {
-		return nil
-	}
-	if value, ok := words[0].resolve(strings.Join(headers, " ")); ok && len(words) == 1 {
-		return []string{value}
-	}
-	spare := len(headers) - len(words)
-	var key []string
-	for rest := headers; len(key) < len(words); {
-		v := words[len(key)]
-		value, ok := "", false
-		if len(rest) > 0 {
-			value, ok = v.resolve(rest[0])
-			rest = rest[1:]
-		} else if value, ok = v.resolve(headers[len(headers)-1]); !ok {
-			value, ok = v.resolve("")
+func rowKey(table *printed.Table, row line, words []*vocabulary, groupKey int, how fit) []string {
+	key := make([]string, len(words))
+	for i, v := range words {
+		label := row.labels[i]
+		value, ok := v.resolve(label.Text, how)
+		// An empty cell repeats the one above, unless the query itself leaves that key empty.
+		isRepeated := label.Text != table.Doc.Slice(label.Span)
+		isSpanned := i > 0 && label.Cell == row.labels[i-1].Cell
+		if empty, isMeant := v.resolve("", exact); isMeant && (isRepeated || isSpanned && !ok) {
+			value, ok = empty, true
 		}
-		if ok {
-			key = append(key, value)
-		} else if spare--; spare < 0 {
+		if !ok && i == groupKey && how == loose {
+			value, ok = startOfTitle(label.Text, v)
+		}
+		if !ok {
 			return nil
 		}
+		key[i] = value
 	}
 	return key
 }
 
-// readFields keeps the lines that name a field. Stacked labels are read together, then one by one:
-// from the bottom for headers, and from the first cell for rows.
-func (t *tableClaim) readFields(lines []line, areHeaders bool) []line {
-	var named []line
-	wanted := map[field]bool{}
-	for _, l := range lines {
-		names := slices.Clone(l.labels)
-		if areHeaders {
-			slices.Reverse(names)
-		}
-		var ok bool
-		if l.field, ok = t.named(slices.Insert(names, 0, strings.Join(l.labels, " "))...); ok {
-			named = append(named, l)
-			wanted[l.field] = wanted[l.field] || !t.skips(l.labels...)
+// startOfTitle reads the key in "Easy (n = 16)" or "Panel A: Adults".
+func startOfTitle(title string, v *vocabulary) (string, bool) {
+	for _, r := range v.readings(title) {
+		if startsWithNoWord(strings.TrimPrefix(title[r.length:], " ")) {
+			return r.value, true
 		}
 	}
-	// Where two headers name one field, as under "Ours" and "Cited", skip may rule one out.
-	return slices.DeleteFunc(named, func(l line) bool { return wanted[l.field] && t.skips(l.labels...) })
+	return "", false
+}
+
+// stackedKey reads the keys from a stack of headers, top down, passing over titles. A header that
+// spans the rows below it stands for their keys too, unless the query leaves those empty.
+func stackedKey(headers []string, words []*vocabulary, how fit) []string {
+	if len(headers) == 0 {
+		return nil
+	}
+	if value, ok := words[0].resolve(strings.Join(headers, " "), how); ok && len(words) == 1 {
+		return []string{value}
+	}
+	titles := len(headers) - len(words)
+	var key []string
+	for at := 0; len(key) < len(words); at++ {
+		v := words[len(key)]
+		value, ok := v.resolve(headers[min(at, len(headers)-1)], how)
+		if !ok && at >= len(headers) {
+			value, ok = v.resolve("", exact)
+		}
+		switch {
+		case ok:
+			key = append(key, value)
+		case titles <= 0:
+			return nil
+		default:
+			titles--
+		}
+	}
+	return key
 }

@@ -5,13 +5,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"pubcheck/internal/data/document"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
+	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 )
 
@@ -27,40 +26,49 @@ type slot struct {
 	field   field
 	row     int           // of the query, or -1 if it has none with these labels
 	labels  []string      // as printed
+	group   string        // the title of its row's group
 	labelAt document.Span // where a holds statement is shown
+	implied float64       // the scale that its header names, or 0
 	value   *document.Value
 }
 
 // fields finds the field that a header names.
 type fields struct {
 	*check
-	templates map[string]*template // by folded header
-	headers   map[string]string    // as the claim spells them
+	headers   []string // the keys of the claim's cells
+	templates []*template
 }
 
 func (c *check) fields() (*fields, error) {
-	f := &fields{check: c, templates: map[string]*template{}, headers: map[string]string{}}
-	for _, header := range slices.Sorted(maps.Keys(c.claim.Cells.ByHeader)) {
+	f := &fields{check: c, headers: slices.Sorted(maps.Keys(c.claim.Cells.ByHeader))}
+	for _, header := range f.headers {
 		t, err := c.template(c.claim.Cells.ByHeader[header])
 		if err != nil {
 			return nil, fmt.Errorf("cells: %w", err)
 		}
-		f.templates[fold(header)], f.headers[fold(header)] = t, header
+		f.templates = append(f.templates, t)
 	}
 	return f, nil
 }
 
+func (c *check) columnNamed(name string, how fit) int {
+	if how == exact {
+		return c.column(name)
+	}
+	return indexBy(printed.Plain, c.result.Columns, name)
+}
+
 // named tries each way to read a header, in order.
-func (f *fields) named(names ...string) (field, bool) {
+func (f *fields) named(how fit, names ...string) (field, bool) {
 	for _, name := range names {
-		meanings := f.labels.meanings(name)
+		meanings := f.labels.meanings(name, how)
 		for _, meaning := range slices.Backward(meanings) {
-			if t := f.templates[fold(meaning)]; t != nil {
-				return field{template: t}, true
+			if i := indexBy(how.form, f.headers, meaning); i >= 0 {
+				return field{template: f.templates[i]}, true
 			}
 		}
 		for _, meaning := range meanings {
-			if column := f.column(meaning); column >= 0 && !f.isHolds(column) && !slices.Contains(f.keys, column) {
+			if column := f.columnNamed(meaning, how); f.isValue(column) {
 				return field{column: column}, true
 			}
 		}
@@ -69,105 +77,131 @@ func (f *fields) named(names ...string) (field, bool) {
 }
 
 // checkSlots compares the cells of one table or JSON place, and then demands the rest of the query.
-// The headers are those that are printed, for suggestions.
-func (f *fields) checkSlots(slots []slot, g group, at document.Span, headers []string) {
+func (f *fields) checkSlots(slots []slot, g group, at document.Span, free unused) {
 	used := map[*template]bool{}
 	for _, s := range slots {
 		used[s.field.template] = true
-		if s.row < 0 {
-			if !f.printsNoValue(s.Span) && !f.skips(append(slices.Clip(s.labels), strings.Join(s.labels, " "))...) {
-				f.reportUnbacked(s.Span, s.labels)
-			}
-			continue
-		}
-		if !f.rowFound[s.row] {
-			f.rowFound[s.row] = true
-			f.compareHolds(s.labelAt, s.row)
-		}
-		if s.field.template != nil {
-			f.compareTemplate(s)
-		} else {
-			f.compareCell(s, cellRef{s.row, s.field.column})
+		f.checkSlot(s)
+	}
+	for i, header := range f.headers {
+		if isOnlyGroup := len(g.rows) == len(f.result.Rows); !used[f.templates[i]] && isOnlyGroup {
+			f.add(output.Failed, noWidth(at), fmt.Sprintf("cells: nothing is labelled %s%s; the labels not in use are %s",
+				quote(header), suggest.Hint(header, free.fields), quoteSome(free.fields)))
 		}
 	}
-	for i := range headers {
-		headers[i] = excerpt(headers[i])
-	}
-	for _, header := range slices.Sorted(maps.Keys(f.templates)) {
-		if name := f.headers[header]; !used[f.templates[header]] && len(g.rows) == len(f.result.Rows) {
-			f.add(output.Failed, noWidth(at), fmt.Sprintf("cells: nothing is labelled %s%s", quote(name), suggest.Hint(name, headers)))
-		}
-	}
-	f.reportUnprinted(g, at, func(column int) string {
-		if len(headers) == 0 {
-			return "; put it in a template under cells, or leave it out of the query"
-		}
-		return fmt.Sprintf("; the nearest label is %s: name the column so with AS, or use labels or cells", quote(suggest.Nearest(f.result.Columns[column], headers)))
-	})
+	f.reportUnprinted(g, at,
+		func(row int) string { return free.aboutRow(strings.Join(f.labelsAt(row, f.keys), " ")) },
+		func(column int) string { return free.aboutColumn(f.result.Columns[column]) })
 }
 
-func (c *check) printsNoValue(cell document.Span) bool {
-	text := c.doc.Slice(cell)
-	return !strings.ContainsFunc(text, isDigit) || strings.EqualFold(text[:min(len(text), 3)], "n/a")
+func (c *check) checkSlot(s slot) {
+	if s.row < 0 {
+		if !printed.NoValue(c.doc.Slice(s.Span)) && !c.skipsLine(s.labels, s.group) {
+			c.figures = append(c.figures, c.unbacked(s.Span, s.labels))
+		}
+		return
+	}
+	if !c.rowFound[s.row] {
+		c.rowFound[s.row] = true
+		c.compareHolds(s.labelAt, s.row)
+	}
+	if s.field.template != nil {
+		c.compareTemplate(s)
+	} else {
+		c.compareCell(s, cellRef{s.row, s.field.column})
+	}
 }
 
 func (c *check) compareTemplate(s slot) {
-	t, row := s.field.template, c.result.Rows[s.row]
+	t, rows := s.field.template, []int{s.row}
 	keys := slices.DeleteFunc(t.columns(), func(column int) bool {
-		_, isText := row[column].(string)
+		_, isText := c.result.Rows[s.row][column].(string)
 		return !isText
 	})
-	if o, ok := c.matcher(t, []int{s.row}, keys).matchWhole(c.doc.Text, s.Span); ok {
-		for _, captured := range o.captures {
-			c.compareCapture(t, captured, s.row)
+	// Text that is a number may be printed like the text, as a code is. If not, it is compared as a number.
+	for _, labelColumns := range [][]int{keys, c.wordColumns(t, rows)} {
+		if o, ok := c.matcher(t, rows, labelColumns).matchWhole(c.doc.Text, s.Span); ok {
+			for _, captured := range o.captures {
+				if captured.number != nil && !captured.isSpeltOut {
+					captured.number.Imply(s.implied)
+				}
+				c.compareCapture(t, captured, s.row)
+			}
+			return
 		}
-		return
 	}
+	c.reportUnmatched(s, keys)
+}
+
+func (c *check) reportUnmatched(s slot, keys []int) {
+	t, text := s.field.template, c.doc.Slice(s.Span)
 	for _, column := range t.columns() {
 		c.found[cellRef{s.row, column}] = true
 	}
-	if !c.printsNoValue(s.Span) {
+	if !printed.NoValue(text) {
 		message := "the cell does not match the template " + quote(t.source)
 		for _, column := range keys {
-			message += fmt.Sprintf(", where %s is %s", c.result.Columns[column], quote(labelOf(row[column])))
+			message += fmt.Sprintf(", where %s is %s", c.result.Columns[column], quote(c.labelAt(cellRef{s.row, column})))
 		}
-		c.add(output.Failed, s.Span, message).Published = excerpt(c.doc.Slice(s.Span))
+		c.add(output.Failed, s.Span, message).Published = excerpt(text)
 		return
 	}
 	for _, column := range t.columns() {
-		if !slices.Contains(c.keys, column) && row[column] != nil {
-			c.compareNoValue(s.Span, cellRef{s.row, column})
+		if ref := (cellRef{s.row, column}); !slices.Contains(c.keys, column) && c.valueAt(ref) != nil {
+			c.compareNoValue(s.Span, ref)
 			return
 		}
 	}
 }
 
 func (c *check) compareCell(s slot, ref cellRef) {
-	value, printed := c.valueAt(ref), c.doc.Slice(s.Span)
-	if text, isText := value.(string); isText {
-		if list, isList := numberList(text); isList {
-			c.compareList(s, ref, list)
-			return
-		}
-		_, same := c.labels.vocabulary(text).resolve(printed)
-		c.addValue(verdict(same), s.Span, ref, "differs").Published = excerpt(printed)
+	value, text := c.valueAt(ref), c.doc.Slice(s.Span)
+	if label, isText := value.(string); isText {
+		c.compareText(s, ref, label)
 		return
 	}
 	if s.value != nil && s.value.Kind == record.Bool {
 		computed, ok := asFloat(value)
-		same := ok && (printed == "true" && computed == 1 || printed == "false" && computed == 0)
-		c.addValue(verdict(same), s.Span, ref, "differs").Published = printed == "true"
+		same := ok && (text == "true" && computed == 1 || text == "false" && computed == 0)
+		c.addValue(verdict(same), s.Span, ref, "differs").Published = text == "true"
+		return
+	}
+	if c.compareWord(s.Span, ref) {
 		return
 	}
 	switch numbers := c.numbersOf(s); {
-	case c.printsNoValue(s.Span):
+	case printed.NoValue(text):
 		c.compareNoValue(s.Span, ref)
 	case len(numbers) == 1:
-		c.compareNumber(numbers[0], ref, value)
+		c.compareWhole(numbers[0], ref, value)
 	default:
-		c.addValue(output.Failed, s.Span, ref, fmt.Sprintf(
-			"has a cell with %d numbers; give it a template under cells, and write decimals with a point", len(numbers))).Published = excerpt(printed)
+		c.addValue(output.Failed, s.Span, ref, c.aboutSeveralNumbers(text, len(numbers))).Published = excerpt(text)
 	}
+}
+
+func (c *check) aboutSeveralNumbers(text string, count int) string {
+	complaint := fmt.Sprintf("has a cell with %d numbers; give it a template under cells", count)
+	if before, after, ok := strings.Cut(text, ","); ok && number.EndsInDigit(before) && startsWithDigit(after) {
+		complaint += ", and write decimals with a point"
+	}
+	return complaint
+}
+
+// compareText checks a cell for which the query gives text: a list of numbers, a label, or one number.
+func (c *check) compareText(s slot, ref cellRef, label string) {
+	if list, isList := numberList(label); isList {
+		c.compareList(s, ref, list)
+		return
+	}
+	text := c.doc.Slice(s.Span)
+	_, same := c.vocabularyOf(ref).resolve(text, loose)
+	if _, isNumber := wholeNumber(label); isNumber && !same {
+		if numbers := c.numbersOf(s); len(numbers) == 1 {
+			c.compareWhole(numbers[0], ref, label)
+			return
+		}
+	}
+	c.addValue(verdict(same), s.Span, ref, "differs").Published = excerpt(text)
 }
 
 // numberList reads a JSON array of numbers, such as json_group_array gives, without its NULLs.
@@ -188,49 +222,41 @@ func numberList(text string) ([]float64, bool) {
 }
 
 func (c *check) compareList(s slot, ref cellRef, list []float64) {
+	c.found[ref] = true
 	numbers := c.numbersOf(s)
-	if c.printsNoValue(s.Span) {
+	if printed.NoValue(c.doc.Slice(s.Span)) {
 		numbers = nil
 	}
-	if c.found[ref] = true; len(numbers) != len(list) {
+	if len(numbers) != len(list) {
 		complaint := fmt.Sprintf("has %s, and the cell %d", output.Count(len(list), "number"), len(numbers))
 		c.addValue(output.Mismatch, s.Span, ref, complaint).Published = excerpt(c.doc.Slice(s.Span))
 		return
 	}
-	for i := range numbers {
-		if i+1 < len(numbers) {
-			number.Share(&numbers[i], &numbers[i+1], c.doc.Text[numbers[i].End:numbers[i+1].SignAt])
+	for i, n := range numbers {
+		if complaint := c.aboutUnit(n); complaint != "" {
+			c.addValue(output.Failed, spanOf(n), ref, complaint)
+		} else {
+			c.compareNumber(n, ref, list[i])
 		}
-		c.compareNumber(numbers[i], ref, list[i])
 	}
 }
 
 func (c *check) numbersOf(s slot) []number.Number {
-	if s.value == nil || s.value.Kind != record.Array {
-		return c.numbersIn(s.Span)
-	}
 	var numbers []number.Number
-	for _, element := range s.value.Members { // one by one, since [100,200] has no thousands
-		numbers = append(numbers, c.numbersIn(element.Span)...)
+	if s.value != nil && s.value.Kind == record.Array {
+		for _, element := range s.value.Members { // one by one, since [100,200] has no thousands
+			numbers = append(numbers, printed.Numbers(c.doc, element.Span, c.units)...)
+		}
+		return numbers
+	}
+	numbers = printed.Numbers(c.doc, s.Span, c.units)
+	if _, isText := c.valueAt(cellRef{s.row, s.field.column}).(string); len(numbers) > 1 && !isText {
+		if n, ok := number.Spaced(c.doc.Text, numbers[0].Start, numbers[len(numbers)-1].End, c.units); ok {
+			numbers = []number.Number{n}
+		}
+	}
+	for i := range numbers {
+		numbers[i].Imply(s.implied)
 	}
 	return numbers
-}
-
-// numbersIn leaves out digits that end a word, as in "0.85 F1", unless there are no others.
-func (c *check) numbersIn(cell document.Span) []number.Number {
-	all := number.Between(c.doc.Text, cell.Start, cell.End, c.units)
-	free := slices.DeleteFunc(slices.Clone(all), func(n number.Number) bool {
-		before, _ := utf8.DecodeLastRuneInString(c.doc.Text[:n.DigitsAt])
-		return number.IsLatin(before) && before != 'x'
-	})
-	if len(free) == 0 {
-		return all
-	}
-	return free
-}
-
-// trim drops the white space round a cell.
-func trim(doc *document.Document, s document.Span) document.Span {
-	text := strings.TrimRightFunc(doc.Slice(s), unicode.IsSpace)
-	return document.Span{Start: s.Start + len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace)), End: s.Start + len(text)}
 }

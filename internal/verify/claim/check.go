@@ -1,16 +1,17 @@
 package claim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/document"
 	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
+	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 	"pubcheck/internal/verify/query"
 )
@@ -19,20 +20,23 @@ const holdsColumn = "holds"
 
 // check compares one claim's results with one document.
 type check struct {
-	claim  *config.Claim
-	where  string // the claim's place in the configuration
-	doc    *document.Document
-	result query.Result
-	labels labels
-	units  map[string]float64
-	within number.Tolerance
+	claim      *config.Claim
+	configName string
+	doc        *document.Document
+	outline    *outline
+	result     query.Result
+	labels     labels
+	units      map[string]float64
+	within     number.Tolerance
 
+	words, looseWords *vocabulary // the labels that stand for numbers; made on first use
+
+	rows     []int // those of the result that are about this document
 	keys     []int // the columns that label the rows, in any way
-	rowFound []bool
+	rowFound map[int]bool
 	found    map[cellRef]bool
 	figures  []Figure
-	labelled []document.Span // keys, whose digits are no figures
-	orphans  []orphan
+	leftovers
 }
 
 // cellRef names one value of a query's result.
@@ -49,20 +53,14 @@ type group struct {
 type place func(group) error
 
 // run reports the faults of the claim itself as its error, and all else as figures.
-func (c *check) run(outline *outline) (err error) {
-	if len(c.result.Rows) == 0 {
-		return errors.New("the query returns no rows")
+func (c *check) run(claim placedClaim) error {
+	if err := c.prepare(); err != nil {
+		return err
 	}
-	if c.within, err = number.ParseTolerance(c.claim.Within); err != nil {
-		return fmt.Errorf("within: %w", err)
+	if err := c.pickRows(claim); err != nil || len(c.rows) == 0 {
+		return err
 	}
-	for i, name := range c.result.Columns {
-		if slices.Index(c.result.Columns, name) < i {
-			return fmt.Errorf("the query has two columns named %q; rename one with AS", name)
-		}
-	}
-	c.rowFound, c.found = make([]bool, len(c.result.Rows)), map[cellRef]bool{}
-	under, err := c.template(c.claim.Under)
+	under, err := c.readUnder()
 	if err != nil {
 		return fmt.Errorf("under: %w", err)
 	}
@@ -71,20 +69,50 @@ func (c *check) run(outline *outline) (err error) {
 	if err != nil {
 		return err
 	}
-	var repeated []group
-	for _, rows := range c.groupRows(under.columns()) {
-		g, err := c.locate(outline, under, rows)
+	c.checkGroups(under, checkGroup)
+	c.judgeNumbers()
+	return nil
+}
+
+func (c *check) prepare() (err error) {
+	if len(c.result.Rows) == 0 {
+		return errors.New("the query returns no rows")
+	}
+	c.within, err = number.ParseTolerance(c.claim.Within)
+	if err != nil {
+		return fmt.Errorf("within: %w", err)
+	}
+	for i, name := range c.result.Columns {
+		if slices.Index(c.result.Columns, name) < i {
+			return fmt.Errorf("the query has two columns named %q; rename one with AS", name)
+		}
+	}
+	c.rowFound, c.found = map[int]bool{}, map[cellRef]bool{}
+	return nil
+}
+
+func (c *check) checkGroups(under underPath, checkGroup place) {
+	var checked []group
+	var absent error // the first part that the document lacks, where the claim allows that
+	for _, rows := range c.groupRows(c.rows, under.columns()) {
+		g, err := c.locate(under, rows, nil)
+		if c.claim.Partial && errors.As(err, new(noSuchPart)) {
+			absent = cmp.Or(absent, err)
+			continue
+		}
 		if err == nil {
 			err = checkGroup(g)
 		}
 		if err != nil {
 			c.failIn(g, err.Error())
-		} else if len(under.columns()) > 0 {
-			repeated = append(repeated, g)
+		} else {
+			checked = append(checked, g)
 		}
 	}
-	c.findOrphans(outline, repeated, checkGroup)
-	return nil
+	if len(c.figures) == 0 && absent != nil {
+		c.add(output.Failed, nowhere, absent.Error())
+	}
+	c.findOrphans(under, checked, checkGroup)
 }
 
 func (c *check) place() (place, error) {
@@ -102,24 +130,33 @@ func (c *check) column(name string) int {
 	if i := slices.Index(c.result.Columns, name); i >= 0 {
 		return i
 	}
-	name = fold(name)
-	return slices.IndexFunc(c.result.Columns, func(column string) bool { return fold(column) == name })
+	return indexBy(printed.Fold, c.result.Columns, name)
+}
+
+// indexBy finds the first of some names that has the same form as another.
+func indexBy(form func(string) string, names []string, name string) int {
+	name = form(name)
+	return slices.IndexFunc(names, func(other string) bool { return form(other) == name })
 }
 
 // printedColumn finds a column that the claim says is printed.
 func (c *check) printedColumn(name string) (int, error) {
-	switch column := c.column(name); {
+	column := c.column(name)
+	switch {
 	case column < 0:
 		return 0, fmt.Errorf("the query has no column %q%s", name, suggest.Hint(name, c.result.Columns))
 	case c.isHolds(column):
 		return 0, errors.New("the column holds is never printed; give a printed value another name")
-	default:
-		return column, nil
 	}
+	return column, nil
 }
 
 func (c *check) isHolds(column int) bool {
 	return strings.EqualFold(c.result.Columns[column], holdsColumn)
+}
+
+func (c *check) isValue(column int) bool {
+	return column >= 0 && !c.isHolds(column) && !slices.Contains(c.keys, column)
 }
 
 func (c *check) addKeys(columns []int) {
@@ -134,28 +171,46 @@ func (c *check) addKeys(columns []int) {
 func (c *check) valueColumns() []int {
 	var columns []int
 	for column := range c.result.Columns {
-		if !c.isHolds(column) && !slices.Contains(c.keys, column) {
+		if c.isValue(column) {
 			columns = append(columns, column)
 		}
 	}
 	return columns
 }
 
+func (c *check) valueAt(ref cellRef) any { return c.result.Rows[ref.row][ref.column] }
+
+// labelAt spells a value as the data did.
+func (c *check) labelAt(ref cellRef) string {
+	if written := c.result.Written(ref.row, ref.column); written != "" {
+		return written
+	}
+	return labelOf(c.valueAt(ref))
+}
+
+func (c *check) labelsAt(row int, columns []int) []string {
+	labels := make([]string, len(columns))
+	for i, column := range columns {
+		labels[i] = c.labelAt(cellRef{row, column})
+	}
+	return labels
+}
+
 func joinKey(values []string) string { return strings.Join(values, "\x00") }
 
 func (c *check) keyOf(row int, columns []int) string {
-	values := make([]string, len(columns))
-	for i, column := range columns {
-		values[i] = fold(labelOf(c.result.Rows[row][column]))
+	values := c.labelsAt(row, columns)
+	for i := range values {
+		values[i] = printed.Fold(values[i])
 	}
 	return joinKey(values)
 }
 
-// groupRows splits the rows by the values of some columns, in order of first appearance.
-func (c *check) groupRows(columns []int) [][]int {
+// groupRows splits rows by the values of some columns, in order of first appearance.
+func (c *check) groupRows(rows, columns []int) [][]int {
 	var groups [][]int
 	index := map[string]int{}
-	for row := range c.result.Rows {
+	for _, row := range rows {
 		key := c.keyOf(row, columns)
 		if _, ok := index[key]; !ok {
 			index[key], groups = len(groups), append(groups, nil)
@@ -170,9 +225,11 @@ func (c *check) indexRows(rows, columns []int) (map[string]int, error) {
 	index := make(map[string]int, len(rows))
 	for _, row := range rows {
 		key := c.keyOf(row, columns)
-		if _, taken := index[key]; taken && len(columns) == 0 {
+		_, taken := index[key]
+		switch {
+		case taken && len(columns) == 0:
 			return nil, fmt.Errorf("the query returns %d rows, and the claim has no key to tell them apart", len(rows))
-		} else if taken {
+		case taken:
 			return nil, fmt.Errorf("duplicate key: the query returns %s more than once", c.rowName(row))
 		}
 		index[key] = row
@@ -180,62 +237,48 @@ func (c *check) indexRows(rows, columns []int) (map[string]int, error) {
 	return index, nil
 }
 
-func (c *check) vocabularies(rows, columns []int) []*vocabulary {
-	all := make([]*vocabulary, len(columns))
-	for i, column := range columns {
-		values := make([]any, len(rows))
-		for j, row := range rows {
-			values[j] = c.result.Rows[row][column]
+// lookUp gives the entry of an index for some printed labels, or -1.
+func lookUp(index map[string]int, words []*vocabulary, labels []string) int {
+	key := make([]string, len(words))
+	for i, v := range words {
+		value, ok := v.resolve(labels[i], exact)
+		if !ok {
+			return -1
 		}
-		all[i] = c.labels.vocabulary(values...)
+		key[i] = value
 	}
-	return all
+	if entry, ok := index[joinKey(key)]; ok {
+		return entry
+	}
+	return -1
 }
 
 // rowName is a row's keys, for messages.
-func (c *check) rowName(row int) string {
-	names := make([]string, len(c.keys))
-	for i, column := range c.keys {
-		names[i] = labelOf(c.result.Rows[row][column])
-	}
-	return quoteLabels(names)
-}
+func (c *check) rowName(row int) string { return quoteLabels(c.labelsAt(row, c.keys)) }
 
-func quoteLabels(labels []string) string {
-	quoted := make([]string, len(labels))
-	for i, label := range labels {
-		quoted[i] = quote(label)
-	}
-	return strings.Join(quoted, " / ")
-}
-
-// quote shows text in a message. Long text loses whole words only, since a part of a secret would
-// no longer be recognised and masked.
-func quote(text string) string { return `"` + excerpt(text) + `"` }
-
-func excerpt(text string) string {
-	const most = 80
-	characters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(characters) <= most {
-		return string(characters)
-	}
-	return strings.TrimRightFunc(string(characters[:most]), func(r rune) bool { return r != ' ' && !unicode.Is(unicode.Han, r) }) + "…"
-}
-
-// reportUnprinted fails for whatever the query returns that the document does not show.
-func (c *check) reportUnprinted(g group, at document.Span, advice func(column int) string) {
-	printed := slices.DeleteFunc(slices.Clone(g.rows), func(row int) bool { return !c.rowFound[row] })
+// reportUnprinted fails for whatever the query returns that the document does not show. The advice
+// functions say what to do about a row and a column.
+func (c *check) reportUnprinted(g group, at document.Span, aboutRow, aboutColumn func(int) string) {
+	var shown []int
 	for _, row := range g.rows {
-		if !c.rowFound[row] {
-			c.add(output.Mismatch, noWidth(at), fmt.Sprintf("the query's row %s is not printed%s", c.rowName(row), g.under))
+		if c.rowFound[row] {
+			shown = append(shown, row)
+		}
+	}
+	for _, row := range g.rows {
+		if excused := c.claim.Partial && len(shown) > 0; !c.rowFound[row] && !excused {
+			message := fmt.Sprintf("the query's row %s is not printed%s%s", c.rowName(row), g.under, aboutRow(row))
+			c.add(output.Mismatch, noWidth(at), message)
 		}
 	}
 	for _, column := range c.valueColumns() {
-		missing := slices.DeleteFunc(slices.Clone(printed), func(row int) bool {
+		missing := slices.DeleteFunc(slices.Clone(shown), func(row int) bool {
 			return c.found[cellRef{row, column}] || c.result.Rows[row][column] == nil
 		})
-		if len(missing) > 0 && len(missing) == len(printed) {
-			c.add(output.Failed, noWidth(at), fmt.Sprintf("the query's column %q is not printed%s%s", c.result.Columns[column], g.under, advice(column)))
+		if len(missing) > 0 && len(missing) == len(shown) {
+			name := c.result.Columns[column]
+			message := fmt.Sprintf("the query's column %q is not printed%s%s", name, g.under, aboutColumn(column))
+			c.add(output.Failed, noWidth(at), message)
 			continue
 		}
 		for _, row := range missing {

@@ -1,78 +1,80 @@
 // Package claim checks the figures that documents print against queries over their data.
+//
+// It works in three steps. Package printed reads a table without knowing the query. Binding (scope.go,
+// axis.go, table.go, text.go, json.go) pairs printed places with the query's values. Comparing (cell.go,
+// compare.go, scale.go) gives each pair a verdict.
 package claim
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/document"
-	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/verify/query"
 )
 
 // Page is one document with the verdicts on its figures, in reading order.
 type Page struct {
-	Path     string
-	Doc      *document.Document
-	Figures  []Figure
-	Findings []output.Finding
+	Path    string
+	Doc     *document.Document
+	Figures []Figure
 
-	stored []byte
-	claims []*config.Claim
+	claims   []placedClaim
+	sections *outline // made on first use
+}
+
+// placedClaim is a claim about one document. If a pattern named that, family and member say how.
+type placedClaim struct {
+	*config.Claim
+	family *family
+	member int
 }
 
 // Checker holds the documents of a configuration and the tables that their claims use.
 type Checker struct {
 	Pages  []*Page
 	Unread []output.Gap
+	// Findings and Notes are those of the last Check.
+	Findings []output.Finding
+	Notes    []string
 
 	fsys    fs.FS
 	config  *config.Config
-	db      *query.DB
-	answers map[string]answer // by statement, so that a second check costs no query
-	held    int               // the size of the results that this check has used
+	queries *queries
+	said    map[string]bool // the warnings and notes so far
 }
 
-type answer struct {
-	result query.Result
-	err    error
-}
-
-// Open reads the documents and the data. What cannot be read is named in Unread.
-func Open(ctx context.Context, fsys fs.FS, cfg *config.Config) *Checker {
-	k := &Checker{fsys: fsys, config: cfg, answers: map[string]answer{}}
-	var statements []string
+// Open reads the documents of a configuration, which need not come from a file. What cannot be read is named in Unread.
+func Open(_ context.Context, fsys fs.FS, cfg *config.Config, plugins ...query.Plugin) *Checker {
+	k := &Checker{fsys: fsys, config: cfg, queries: newQueries(fsys, cfg, plugins)}
 	for _, entry := range cfg.Claims {
 		isJSON := slices.ContainsFunc(entry.Value, func(c config.Claim) bool { return c.JSON != nil })
-		page := k.AddPage(entry.Name, isJSON)
-		for i := 0; page != nil && i < len(entry.Value); i++ {
-			page.claims, statements = append(page.claims, &entry.Value[i]), append(statements, entry.Value[i].SQL)
+		documents, err := findFamily(fsys, entry.Name)
+		if err != nil {
+			k.addUnread(entry.Name, err)
+			continue
 		}
-	}
-	if len(statements) > 0 {
-		var err error
-		if k.db, err = query.Open(ctx, fsys, cfg, statements); err != nil {
-			k.Unread = append(k.Unread, output.Gap{Path: cfg.Name, Reason: err.Error() + "; no claim was checked"})
+		for member, file := range documents.files {
+			page := k.AddPage(file.Path, isJSON)
+			for i := 0; page != nil && i < len(entry.Value); i++ {
+				page.claims = append(page.claims, placedClaim{&entry.Value[i], documents, member})
+				k.queries.expect(entry.Value[i].SQL)
+			}
 		}
 	}
 	return k
 }
 
 // Close frees the tables.
-func (k *Checker) Close() {
-	if k.db != nil {
-		_ = k.db.Close() // it is in memory, so nothing can be lost
-	}
-}
+func (k *Checker) Close() { k.queries.close() }
 
 // cleanPath also takes a path as people type it on Windows.
 func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
@@ -80,123 +82,88 @@ func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, 
 // AddPage reads a document, once. It returns nil for one that it has added to Unread.
 func (k *Checker) AddPage(name string, isJSON bool) *Page {
 	name = cleanPath(name)
-	if i := slices.IndexFunc(k.Pages, func(p *Page) bool { return p.Path == name }); i >= 0 {
-		return k.Pages[i]
+	if page := k.pageNamed(name); page != nil {
+		return page
 	}
-	page, format := &Page{Path: name}, document.FormatOf(name)
+	format := document.FormatOf(name)
 	if isJSON {
 		format = document.JSON
 	}
-	var err error
-	if page.stored, err = readStored(k.fsys, name); err == nil {
-		err = page.parse(format)
-	}
+	doc, err := document.OpenAs(k.fsys, name, format)
 	if err != nil {
-		k.Unread = append(k.Unread, output.Gap{Path: name, Reason: "its claims were not checked: " + err.Error()})
+		k.addUnread(name, err)
 		return nil
 	}
-	k.Pages = append(k.Pages, page)
+	return k.AddDocument(doc)
+}
+
+// AddDocument is AddPage for a document that has been read.
+func (k *Checker) AddDocument(doc *document.Document) *Page {
+	page := k.pageNamed(doc.Path)
+	if page == nil {
+		page = &Page{Path: doc.Path, Doc: doc}
+		k.Pages = append(k.Pages, page)
+	}
 	return page
 }
 
-func readStored(fsys fs.FS, name string) ([]byte, error) {
-	if !fs.ValidPath(name) {
-		return nil, errors.New("it lies outside the folder")
+func (k *Checker) pageNamed(name string) *Page {
+	if i := slices.IndexFunc(k.Pages, func(p *Page) bool { return p.Path == name }); i >= 0 {
+		return k.Pages[i]
 	}
-	file, err := fsys.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("it is missing, ignored by git or excluded")
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return unwrap.ReadAll(file, document.MaxSize)
+	return nil
 }
 
-func (p *Page) parse(format document.Format) error {
-	content, err := unwrap.Open(bytes.NewReader(p.stored))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = content.Close() }()
-	source, err := unwrap.ReadAll(content, document.MaxSize)
-	if err != nil {
-		return err
-	}
-	doc, err := document.Parse(format, string(source))
-	if err == nil {
-		p.Doc = doc
-	}
-	return err
-}
-
-// Each value may become a figure, and all results are kept, so they share one limit.
-const (
-	maxHeld   = 256 << 20
-	valueSize = 256
-)
-
-var errTooManyValues = errors.New("the queries together return more than the limit of about a million values; return only what is printed")
-
-func (k *Checker) answer(ctx context.Context, sql string) (query.Result, error) {
-	known, ok := k.answers[sql]
-	if !ok {
-		known.result, known.err = k.db.Select(ctx, sql)
-	}
-	if size := sizeOf(known.result); k.held+size > maxHeld {
-		known = answer{err: errTooManyValues}
-	} else {
-		k.held += size
-	}
-	if !ok {
-		k.answers[sql] = known
-	}
-	return known.result, known.err
-}
-
-func sizeOf(result query.Result) (size int) {
-	for _, row := range result.Rows {
-		for _, value := range row {
-			text, _ := value.(string)
-			size += valueSize + len(text)
-		}
-	}
-	return size
+func (k *Checker) addUnread(name string, err error) {
+	k.Unread = append(k.Unread, output.Gap{Path: name, Reason: "its claims were not checked: " + err.Error()})
 }
 
 // Check gives each page its figures. With coverage they include the numbers that no claim backs.
 func (k *Checker) Check(ctx context.Context, accepts *Accepts, coverage bool) {
-	k.held = 0
+	k.Findings, k.Notes, k.said = nil, nil, map[string]bool{}
+	k.queries.runExpected(ctx)
 	for _, page := range k.Pages {
-		if k.db != nil || len(page.claims) == 0 {
-			k.checkPage(ctx, page, accepts, coverage)
-		}
+		k.checkPage(ctx, page, accepts, coverage)
 	}
+}
+
+// leftovers are what the claims of a page find besides figures. They are weighed once all have run.
+type leftovers struct {
+	labelled []document.Span // keys, whose digits are no figures
+	orphans  []orphan
+	strays   []stray
 }
 
 func (k *Checker) checkPage(ctx context.Context, page *Page, accepts *Accepts, coverage bool) {
 	page.Figures = nil
-	outline := newOutline(page.Doc)
-	var labelled []document.Span
-	var orphans []orphan
+	var left leftovers
 	for _, claim := range page.claims {
 		if ctx.Err() != nil {
 			return
 		}
-		c := k.checkClaim(ctx, page, outline, claim)
-		page.Figures, labelled, orphans = append(page.Figures, c.figures...), append(labelled, c.labelled...), append(orphans, c.orphans...)
+		answer := k.queries.answer(ctx, claim.SQL)
+		if errors.As(answer.Err, new(unreadData)) {
+			k.sayUnread(answer.Err.Error() + "; no claim was checked against it")
+			continue
+		}
+		c := k.checkClaim(page, claim, answer)
+		c.addHints(k.config.Data, func(sql string) query.Answer { return k.queries.answer(ctx, sql) })
+		k.remarkOn(c)
+		page.Figures = append(page.Figures, c.figures...)
+		left.labelled = append(left.labelled, c.labelled...)
+		left.orphans, left.strays = append(left.orphans, c.orphans...), append(left.strays, c.strays...)
 	}
+	page.addStrays(left.strays)
 	// An accept entry may be about an uncovered number, and is in use whether or not those are listed.
-	if coverage || accepts.concern(page.Path) {
-		page.Figures = append(page.Figures, uncovered(page.Doc, page.judged(labelled), k.config.Units)...)
-	}
-	for i := range page.Figures {
-		page.Figures[i].Path = cmp.Or(page.Figures[i].Path, page.Path)
+	if coverage || accepts.concern(page) {
+		page.Figures = append(page.Figures, uncovered(page.Doc, page.judged(left.labelled), k.config.Units)...)
 	}
 	accepts.applyToPage(page)
-	page.warnOfOrphans(orphans)
+	k.Findings = append(k.Findings, page.orphanWarnings(left.orphans)...)
+	k.noteOmissions(page)
 	page.Figures = slices.DeleteFunc(page.Figures, func(f Figure) bool { return f.Claim == nil && !coverage })
 	slices.SortStableFunc(page.Figures, func(a, b Figure) int { return a.Span.Start - b.Span.Start })
+	page.nameSections()
 }
 
 // judged merges some spans with those that a claim or an accept entry is about.
@@ -209,22 +176,33 @@ func (p *Page) judged(spans []document.Span) []document.Span {
 	return merge(spans)
 }
 
-func (k *Checker) checkClaim(ctx context.Context, page *Page, outline *outline, claim *config.Claim) *check {
+// Try judges one claim about a page by the data of the configuration, and keeps nothing of it.
+func (k *Checker) Try(ctx context.Context, page *Page, claim *config.Claim) []Figure {
+	c := k.checkClaim(page, placedClaim{Claim: claim}, k.queries.once(ctx, claim.SQL))
+	for _, s := range c.strays {
+		c.figures = append(c.figures, s.figure)
+	}
+	return c.figures
+}
+
+func (k *Checker) checkClaim(page *Page, claim placedClaim, answer query.Answer) *check {
 	c := &check{
-		claim: claim, where: fmt.Sprintf("%s:%d", k.config.Name, claim.Line), doc: page.Doc,
+		claim: claim.Claim, configName: k.config.Name, doc: page.Doc, outline: page.outline(), result: answer.Result,
 		labels: mergeLabels(k.config.Labels, claim.Labels), units: k.config.Units,
 	}
-	var err error
-	if c.result, err = k.answer(ctx, claim.SQL); err == nil {
-		err = c.run(outline)
+	if len(claim.Units) > 0 {
+		c.units = map[string]float64{}
+		maps.Copy(c.units, k.config.Units)
+		maps.Copy(c.units, claim.Units)
+	}
+	err := answer.Err
+	if err == nil {
+		err = c.run(claim)
 	}
 	if err != nil {
-		c.figures = []Figure{{Span: nowhere, Claim: claim, Figure: output.Figure{
-			Status: output.Failed, Path: k.config.Name, Line: claim.Line, Message: fmt.Sprintf("a claim about %s: %v", page.Path, err),
-		}}}
-		return c
+		c.figures, c.leftovers = nil, leftovers{}
+		c.addAtClaim(output.Failed, fmt.Sprintf("a claim about %s: %v", page.Path, err))
 	}
-	c.addHints(k.config.Data, func(sql string) (query.Result, error) { return k.answer(ctx, sql) })
 	return c
 }
 

@@ -3,10 +3,13 @@ package claim
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/document"
 	"pubcheck/internal/output"
+	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 )
 
@@ -23,28 +26,69 @@ type Figure struct {
 	// Name says which value of the claim's query this is.
 	Name string
 
-	number *number.Number // if a number was compared
-	value  cellRef
-	within number.Tolerance
+	*comparison // nil unless two numbers were compared
+}
+
+// comparison is a printed number beside the query's value for it.
+type comparison struct {
+	number   number.Number
+	computed float64
+	ref      cellRef
+	within   number.Tolerance
+	// doubt is why --update must leave the number, if it must.
+	doubt string
 }
 
 func newFigure(doc *document.Document, status output.Status, at document.Span) Figure {
-	f := Figure{Figure: output.Figure{Status: status}, Span: at}
+	f := Figure{Figure: output.Figure{Status: status, Path: doc.Path}, Span: at}
 	if at != nowhere {
-		f.Line, f.Column = doc.Position(at.Start)
+		f.placeAt(doc, at.Start)
 		f.Pointer = doc.Pointer(at.Start)
+	}
+	return f
+}
+
+func (f *Figure) placeAt(doc *document.Document, at int) {
+	place := doc.Place(at)
+	f.Path, f.Line, f.Column, f.UsedAt = place.Path, place.Line, place.Column, nil
+	if use, ok := doc.UsedAt(at); ok {
+		f.UsedAt = &output.Place{Path: use.Path, Line: use.Line, Column: use.Column}
+	}
+}
+
+// where is the claim's place in the configuration.
+func (c *check) where() string { return fmt.Sprintf("%s:%d", c.configName, c.claim.Line) }
+
+// signed adds the claim's place to a message, unless the claim is in no file.
+func (c *check) signed(message string) string {
+	if c.claim.Line == 0 {
+		return message
+	}
+	return fmt.Sprintf("%s (claim at %s)", message, c.where())
+}
+
+func (c *check) newFigure(status output.Status, at document.Span, message string) Figure {
+	f := newFigure(c.doc, status, at)
+	f.Claim = c.claim
+	if status != output.OK {
+		f.Message = c.signed(message)
 	}
 	return f
 }
 
 // add records a verdict. The pointer is valid until the next one.
 func (c *check) add(status output.Status, at document.Span, message string) *Figure {
-	f := newFigure(c.doc, status, at)
-	if f.Claim = c.claim; status != output.OK {
-		f.Message = fmt.Sprintf("%s (claim at %s)", message, c.where)
-	}
-	c.figures = append(c.figures, f)
+	c.figures = append(c.figures, c.newFigure(status, at, message))
 	return &c.figures[len(c.figures)-1]
+}
+
+// addAtClaim records a verdict that has no place in the document.
+func (c *check) addAtClaim(status output.Status, message string) {
+	f := output.Figure{Status: status, Path: c.configName, Line: c.claim.Line, Message: message}
+	if c.configName == "" {
+		f.Path = c.doc.Path
+	}
+	c.figures = append(c.figures, Figure{Figure: f, Span: nowhere, Claim: c.claim})
 }
 
 // addValue records a verdict on one value of the query. The complaint follows the value's name.
@@ -55,18 +99,22 @@ func (c *check) addValue(status output.Status, at document.Span, ref cellRef, co
 	}
 	c.found[ref] = true
 	f := c.add(status, at, name+" "+complaint)
-	f.Name, f.value, f.Computed = name, ref, c.valueAt(ref)
-	if value, ok := asFloat(f.Computed); ok && math.IsInf(value, 0) {
-		f.Computed = fmt.Sprint(value) // JSON has no infinity
-	} else if ok {
-		f.Computed = value
-	} else if f.Computed != nil {
-		f.Computed = excerpt(labelOf(f.Computed))
-	}
+	f.Name, f.Computed = name, forOutput(c.valueAt(ref))
 	return f
 }
 
-func (c *check) valueAt(ref cellRef) any { return c.result.Rows[ref.row][ref.column] }
+func forOutput(value any) any {
+	amount, isNumber := asFloat(value)
+	switch {
+	case isNumber && math.IsInf(amount, 0):
+		return fmt.Sprint(amount) // JSON has no infinity
+	case isNumber:
+		return amount
+	case value == nil:
+		return nil
+	}
+	return excerpt(labelOf(value))
+}
 
 func asFloat(value any) (float64, bool) {
 	switch value := value.(type) {
@@ -89,38 +137,85 @@ func spanOf(n number.Number) document.Span { return document.Span{Start: n.Start
 
 // publish notes the number that the figure is about.
 func (f *Figure) publish(doc *document.Document, n number.Number) {
-	f.Printed = excerpt(doc.Slice(spanOf(n)))
-	if f.Published = n.Value(); math.IsInf(n.Value(), 0) {
+	f.Printed, f.Published = excerpt(doc.Slice(spanOf(n))), n.Value()
+	if math.IsInf(n.Value(), 0) {
 		f.Published = f.Printed
+	}
+	if doc.Format == document.LaTeX { // the sign may be typed where the digits come from a macro
+		f.placeAt(doc, n.DigitsAt)
 	}
 }
 
-// compareNumber checks a printed number against a value: the one at ref, or an element of it.
+// compareWhole is compareNumber for a number after which the claim says nothing of the text.
+func (c *check) compareWhole(n number.Number, ref cellRef, value any) {
+	if complaint := c.aboutRest(n); complaint != "" {
+		c.addValue(output.Failed, spanOf(n), ref, complaint).publish(c.doc, n)
+		return
+	}
+	c.compareNumber(n, ref, value)
+}
+
+// compareNumber pairs a printed number with a value: the one at ref, or an element of it. Two numbers
+// get their verdict from judgeNumbers, once the scale of their column is known.
 func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
-	if isBase(c.doc, n) {
-		c.addValue(output.Failed, spanOf(n), ref, powerComplaint)
+	computed, isNumber := asFloat(value)
+	if !isNumber {
+		c.compareWithText(n, ref, value)
 		return
 	}
-	computed, ok := asFloat(value)
-	if !ok {
-		complaint := "is NULL"
-		if value != nil {
-			complaint = "is text"
+	if c.mayBeTenWithFootnote(n) && computed == 10 {
+		n = n.WithoutPower()
+	}
+	within := c.within
+	within.Chance = c.result.Margin(ref.row, ref.column)
+	f := c.addValue(output.OK, spanOf(n), ref, "")
+	f.comparison = &comparison{number: n, computed: computed, ref: ref, within: within}
+}
+
+// compareWithText holds a number against text digit for digit: the query has done its own rounding,
+// or the text is a code such as 3.10.
+func (c *check) compareWithText(n number.Number, ref cellRef, value any) {
+	const noise = 1e-9
+	same, complaint := false, "is text"
+	if given, isNumber := wholeNumber(labelOf(value)); isNumber {
+		same = n.Agrees(given.Value(), number.Tolerance{})
+		complaint = "differs"
+		if same && n.Bound == 0 && math.Abs(n.Step()/given.Step()-1) > noise {
+			same, complaint = false, "is text, which must have the same digits; return a number to allow rounding"
 		}
-		c.addValue(output.Mismatch, spanOf(n), ref, complaint).publish(c.doc, n)
-		return
+	} else if value == nil {
+		complaint = "is NULL"
 	}
-	complaint := "differs"
-	if sign, digits, ok := n.Rewrite(computed); n.Bound != 0 {
-		complaint = "is outside the bound"
-	} else if ok {
-		complaint = "should read " + sign + digits.String() + c.doc.Text[n.DigitsEnd:n.End]
+	c.addValue(verdict(same), spanOf(n), ref, complaint).publish(c.doc, n)
+}
+
+var infinities = []string{"inf", "infinity", "∞"}
+
+// compareWord checks a place that prints a number as a word or sign: one that labels maps to a number, the
+// data's own spelling of it, or infinity. It reports whether the place is such.
+func (c *check) compareWord(at document.Span, ref cellRef) bool {
+	text := c.doc.Slice(at)
+	computed, isNumber := asFloat(c.valueAt(ref))
+	if !isNumber || strings.Trim(text, "0123456789.,") == "" {
+		return false
 	}
-	f := c.addValue(verdict(n.Agrees(computed, c.within)), spanOf(n), ref, complaint)
-	f.publish(c.doc, n)
-	if !math.IsInf(computed, 0) {
-		f.Computed, f.number, f.within = computed, &n, c.within
+	written := c.result.Written(ref.row, ref.column)
+	same := written != "" && printed.Fold(written) == printed.Fold(text)
+	if word := strings.TrimLeft(text, "+-−"); slices.Contains(infinities, strings.ToLower(word)) {
+		isNegative := strings.ContainsAny(text, "-−")
+		same = math.IsInf(computed, 0) && isNegative == (computed < 0)
 	}
+	meant, isLabel := wholeNumber(c.labels.folded[printed.Fold(text)])
+	same = same || isLabel && meant.Exact().Agrees(computed, c.within)
+	if !same && !(isLabel && printed.NoValue(text)) {
+		return false
+	}
+	f := c.addValue(verdict(same), at, ref, "differs")
+	f.Published = excerpt(text)
+	if isLabel {
+		f.Printed, f.Published = excerpt(text), meant.Value()
+	}
+	return true
 }
 
 // compareNoValue checks a place that prints no number. That is right for NULL, and is no figure.
@@ -132,13 +227,17 @@ func (c *check) compareNoValue(at document.Span, ref cellRef) {
 
 // compareCapture checks what one placeholder of a template matched against a row.
 func (c *check) compareCapture(t *template, captured capture, row int) {
-	switch ref, n := (cellRef{row, captured.column}), captured.number; {
+	ref, n := cellRef{row, captured.column}, captured.number
+	next := t.neighbour(captured.part, +1)
+	switch {
 	case captured.isLabel:
 		c.found[ref], c.labelled = true, append(c.labelled, captured.Span)
 	case n == nil:
-		c.compareNoValue(captured.Span, ref)
-	case t.kindAt(t.neighbour(captured.part, +1)) != literal && continuation(c.doc, *n) != "":
-		c.addValue(output.Failed, captured.Span, ref, continuation(c.doc, *n))
+		if !c.compareWord(captured.Span, ref) {
+			c.compareNoValue(captured.Span, ref)
+		}
+	case t.kindAt(next) != literal, captured.End > n.End: // the template does not spell out what follows
+		c.compareWhole(*n, ref, c.valueAt(ref))
 	default:
 		c.compareNumber(*n, ref, c.valueAt(ref))
 	}
@@ -157,17 +256,24 @@ func (c *check) compareHolds(at document.Span, row int) {
 			complaint = "is neither true nor false"
 		}
 		f := c.addValue(verdict(value != 0), at, ref, complaint)
-		if f.Published = excerpt(c.doc.Slice(at)); isNumber {
+		f.Published = excerpt(c.doc.Slice(at))
+		if isNumber {
 			f.Computed = value != 0
 		}
 	}
 }
 
-// reportUnbacked fails for a printed number whose label the query does not return.
-func (c *check) reportUnbacked(at document.Span, printedLabels []string) {
-	f := c.add(output.Mismatch, at, fmt.Sprintf("the query returns no row for %s; is data missing? If not, name it under labels or skip", quoteLabels(printedLabels)))
+// unbacked is the verdict on a printed number whose label the query does not return.
+func (c *check) unbacked(at document.Span, labels []string) Figure {
+	advice := "name it under labels or skip"
+	if strings.Join(labels, "") == "" {
+		advice = `return '' as its key, or add skip: ""`
+	}
+	message := fmt.Sprintf("the query returns no row for %s; is data missing? If not, %s", quoteLabels(labels), advice)
+	f := c.newFigure(output.Mismatch, at, message)
 	f.Published = excerpt(c.doc.Slice(at))
-	if numbers := c.numbersIn(at); len(numbers) == 1 {
+	if numbers := printed.Numbers(c.doc, at, c.units); len(numbers) == 1 {
 		f.publish(c.doc, numbers[0])
 	}
+	return f
 }

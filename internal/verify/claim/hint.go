@@ -1,9 +1,7 @@
 package claim
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,19 +11,18 @@ import (
 	"pubcheck/internal/verify/query"
 )
 
-// maxVariants bounds the extra queries that one claim's mismatches may cost.
-const maxVariants = 8
-
-// variant is a claim's query under a near convention.
-type variant struct{ hint, sql string }
+const scaleDoubt = "the query seems to be at another scale or sign; correct the query, or the number by hand"
 
 // addHints says which near convention, if any, would make each mismatched number agree.
-func (c *check) addHints(tables []config.Named[config.Table], run func(sql string) (query.Result, error)) {
+func (c *check) addHints(tables []config.Named[config.Table], run func(sql string) query.Answer) {
 	var open []*Figure
 	for i := range c.figures {
-		if f := &c.figures[i]; f.Status == output.Mismatch && f.number != nil && f.number.Bound == 0 {
+		if f := &c.figures[i]; f.Status == output.Mismatch && f.comparison != nil && f.number.Bound == 0 {
 			open = append(open, f)
 		}
+	}
+	if len(open) == 0 {
+		return
 	}
 	hint := func(find func(*Figure) string) {
 		open = slices.DeleteFunc(open, func(f *Figure) bool {
@@ -36,142 +33,131 @@ func (c *check) addHints(tables []config.Named[config.Table], run func(sql strin
 			return text != ""
 		})
 	}
+	c.doubtScales()
 	hint(c.boundHint)
-	if hint(scaleHint); len(open) == 0 {
-		return
-	}
-	for _, v := range variantsOf(query.Inline(c.claim.SQL, tables)) {
-		if len(open) == 0 {
-			return
+	hint(scaleHint)
+	for _, variant := range query.Variants(c.claim.SQL, tables) {
+		if len(open) > 0 {
+			hint(c.variantHint(variant.Hint, run(variant.SQL)))
 		}
-		other := &check{}
-		var err error
-		if other.result, err = run(v.sql); err != nil || len(other.result.Columns) != len(c.result.Columns) {
-			continue
-		}
-		rows := map[string][]any{}
-		for row, values := range other.result.Rows {
-			rows[other.keyOf(row, c.keys)] = values
-		}
-		hint(func(f *Figure) string {
-			if row := rows[c.keyOf(f.value.row, c.keys)]; row != nil {
-				if value, ok := asFloat(row[f.value.column]); ok && f.number.Agrees(value, f.within) {
-					return v.hint
-				}
-			}
-			return ""
-		})
 	}
 	hint(roundingHint)
 }
 
+// variantHint holds numbers against the answer to the claim's query under another convention.
+func (c *check) variantHint(hint string, answer query.Answer) func(*Figure) string {
+	rows := map[string][]any{}
+	if answer.Err == nil && len(answer.Columns) == len(c.result.Columns) {
+		other := &check{result: answer.Result}
+		for row, values := range answer.Rows {
+			rows[other.keyOf(row, c.keys)] = values
+		}
+	}
+	return func(f *Figure) string {
+		if row := rows[c.keyOf(f.ref.row, c.keys)]; row != nil {
+			if value, ok := asFloat(row[f.ref.column]); ok && f.number.Agrees(value, f.within) {
+				return hint
+			}
+		}
+		return ""
+	}
+}
+
 func (c *check) boundHint(f *Figure) string {
-	value, _ := asFloat(f.Computed)
-	if bounded, ok := withBound(c.doc.Text, *f.number); ok && bounded.Agrees(value, f.within) {
+	if bounded, ok := withBound(c.doc.Text, f.number); ok && bounded.Agrees(f.computed, f.within) {
 		return "as a bound, if the template leaves the sign out"
 	}
 	return ""
 }
 
-// scaleHint tries the usual slips of unit and sign. Anything shrinks to a printed 0, so that gets none.
+// slips are the usual ones of unit and sign. One digit agrees with too much by chance to suggest the rarer.
+var slips = []struct {
+	hint   string
+	factor float64
+	isRare bool
+}{
+	{"times 100", 100, false}, {"divided by 100", 1e-2, false}, {"times 1000", 1e3, false}, {"divided by 1000", 1e-3, false},
+	{"times a million", 1e6, false}, {"divided by a million", 1e-6, false},
+	{"times a billion", 1e9, false}, {"divided by a billion", 1e-9, false}, {"with the opposite sign", -1, false},
+	{"times 60", 60, true}, {"divided by 60", 1.0 / 60, true}, {"times 3600", 3600, true}, {"divided by 3600", 1.0 / 3600, true},
+	{"times 1024", 1 << 10, true}, {"divided by 1024", 1.0 / (1 << 10), true},
+	{"times 1024²", 1 << 20, true}, {"divided by 1024²", 1.0 / (1 << 20), true},
+	{"times 1024³", 1 << 30, true}, {"divided by 1024³", 1.0 / (1 << 30), true},
+}
+
+// scaleHint names the slip under which a number agrees. Anything shrinks to a printed 0, so that gets none.
 func scaleHint(f *Figure) string {
-	value, _ := asFloat(f.Computed)
-	for _, slip := range []struct {
-		hint  string
-		value float64
-	}{
-		{"times 100", value * 100}, {"divided by 100", value / 100},
-		{"times 1000", value * 1000}, {"divided by 1000", value / 1000},
-		{"divided by a million", value / 1e6}, {"divided by a billion", value / 1e9}, {"with the opposite sign", -value},
-	} {
-		if f.number.Value() != 0 && f.number.Agrees(slip.value, number.Tolerance{}) {
+	n := f.number
+	if n.Value() == 0 {
+		return ""
+	}
+	hasOneDigit := math.Abs(n.Value()) < 10*n.Step()
+	for _, slip := range slips {
+		if !(slip.isRare && hasOneDigit) && n.Agrees(f.computed*slip.factor, f.within) {
 			return slip.hint
 		}
 	}
+	if n.Scale != 1 && n.Unscaled().Agrees(f.computed, f.within) {
+		return "without its unit"
+	}
 	return ""
+}
+
+// doubtScales keeps --update from turning a right 57% into 5703%. A number is doubted if it agrees at another
+// scale, if the rest of its column does, or if it is stale too, but of the size that such a slip gives.
+func (c *check) doubtScales() {
+	lead := map[int]int{} // by column: the numbers that agree at another scale, less those that agree
+	for i, f := range c.figures {
+		switch {
+		case f.comparison == nil || f.number.Bound != 0:
+		case f.Status == output.OK && f.computed != 0:
+			lead[f.ref.column]--
+		case f.Status == output.Mismatch && scaleHint(&c.figures[i]) != "":
+			lead[f.ref.column]++
+			f.doubt = scaleDoubt
+		}
+	}
+	for _, f := range c.figures {
+		if f.comparison == nil {
+			continue
+		}
+		if others := lead[f.ref.column]; others > 0 || others == 0 && looksRescaled(f.number, f.computed) {
+			f.doubt = scaleDoubt
+		}
+	}
+}
+
+// looksRescaled reports whether a value is within a factor of two of what a number says at another scale.
+func looksRescaled(n number.Number, value float64) bool {
+	isNear := func(a, b float64) bool { return ordersApart(a, b) < math.Log10(2) }
+	printed := n.Value()
+	switch {
+	case isNear(printed, value):
+		return false
+	case n.Scale != 1:
+		return isNear(n.Unscaled().Value(), value)
+	case math.Abs(value) <= 1:
+		return isNear(printed, value*100)
+	case math.Abs(printed) < 1 && isNear(printed*100, value):
+		return true
+	}
+	// A 1 may only hold the place of a number that is yet to come.
+	hasOneDigit := len(strings.Trim(n.Spelling.Mantissa, "0.,")) <= 1
+	return !hasOneDigit && (isNear(printed, value*1e3) || isNear(printed*1e3, value))
 }
 
 // roundingHint is only for decimals: a count that is off by one was not rounded.
 func roundingHint(f *Figure) string {
-	value, _ := asFloat(f.Computed)
-	printed := f.number.Value()
-	switch cut := math.Abs(value) - math.Abs(printed); {
-	case value != math.Trunc(value) && value*printed > 0 && cut > 0 && cut < f.number.Step()*0.999:
+	const nearlyAll, coarseStep = 0.999, 0.1
+	value, printed := f.computed, f.number.Value()
+	cut := math.Abs(value) - math.Abs(printed)
+	isCutOff := value*printed > 0 && cut > 0 && cut < f.number.Step()*nearlyAll
+	isShare := value > 0 && value < 1 && f.number.Step() < coarseStep
+	switch {
+	case isCutOff && value != math.Trunc(value):
 		return "when cut off instead of rounded"
-	case value > 0 && value < 1 && f.number.Step() < 0.1 && f.number.Agrees(1-value, number.Tolerance{}):
+	case isShare && f.number.Agrees(1-value, number.Tolerance{}):
 		return "with 1 minus the value"
 	}
 	return ""
-}
-
-// variantsOf lists the query with one family of functions replaced, or given another option.
-func variantsOf(sql string) []variant {
-	var variants []variant
-	for _, pair := range [][2]string{
-		{"stddev_pop", "stddev_samp"}, {"var_pop", "var_samp"}, {"wilson", "clopper_pearson"}, {"sem", "stddev_samp"},
-		{"pearson", "spearman"}, {"pass_at_k", "pass_hat_k"}, {"avg", "median"},
-	} {
-		for i, name := range pair {
-			call := regexp.MustCompile(`(?i)\b` + name + `(_low|_high)?\s*\(`)
-			if other := pair[1-i]; call.MatchString(sql) {
-				variants = append(variants, variant{"with " + other, call.ReplaceAllString(sql, other+"${1}(")})
-			}
-		}
-	}
-	for _, option := range []struct {
-		functions string
-		position  int
-		choices   []string
-	}{
-		{"percentile", 2, []string{"linear", "nearest-rank", "lower", "higher"}},
-		{"precision|recall|f1", 2, []string{"macro", "micro", "weighted", "binary"}},
-		{"fisher_p", 4, []string{"two-sided", "less", "greater"}},
-		{"mcnemar_p", 2, []string{"exact", "chi2", "chi2-corrected"}},
-		{"mann_whitney_p|wilcoxon_p", 2, []string{"auto", "asymptotic"}},
-		{"ece", 3, []string{"left", "right"}},
-	} {
-		call := regexp.MustCompile(`(?i)\b(` + option.functions + `)\s*\(`)
-		for _, choice := range option.choices {
-			if changed := withArgument(sql, call, option.position, "'"+choice+"'"); changed != sql {
-				variants = append(variants, variant{fmt.Sprintf("with the option '%s'", choice), changed})
-			}
-		}
-	}
-	return variants[:min(len(variants), maxVariants)]
-}
-
-// withArgument sets the last, optional argument of each call. Positions start at 0.
-func withArgument(sql string, call *regexp.Regexp, position int, argument string) string {
-	for _, found := range slices.Backward(call.FindAllStringIndex(sql, -1)) {
-		ends := argumentEnds(sql, found[1])
-		if len(ends) == 0 {
-			continue
-		}
-		added := ", " + argument
-		if len(ends) < position { // only ece has an option before its last
-			added = ", 10" + added
-		}
-		sql = sql[:ends[min(len(ends), position)-1]] + added + sql[ends[len(ends)-1]:]
-	}
-	return sql
-}
-
-// argumentEnds gives the offsets of a call's commas and of its closing bracket.
-func argumentEnds(sql string, at int) []int {
-	var ends []int
-	for depth := 0; at < len(sql); at++ {
-		switch c := sql[at]; {
-		case c == '\'' || c == '"':
-			at += 1 + strings.IndexByte(sql[at+1:], c)
-		case c == '(':
-			depth++
-		case c == ')' && depth == 0:
-			return append(ends, at)
-		case c == ')':
-			depth--
-		case c == ',' && depth == 0:
-			ends = append(ends, at)
-		}
-	}
-	return nil
 }

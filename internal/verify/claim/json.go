@@ -20,7 +20,7 @@ type jsonClaim struct {
 
 func (c *check) jsonPlace() (place, error) {
 	switch {
-	case c.claim.Under != "":
+	case strings.Join(c.claim.Under, "") != "":
 		return nil, errors.New("under does not apply to json; the pointer says where to look")
 	case c.claim.Cells.All != "":
 		return nil, errors.New("cells: write {field: template}")
@@ -36,7 +36,8 @@ func (c *check) jsonPlace() (place, error) {
 			names = append(names, name)
 		}
 	}
-	if j.pointerKeys, err = c.keyColumns(names); err != nil {
+	j.pointerKeys, err = c.keyColumns(names)
+	if err != nil {
 		return nil, fmt.Errorf("json: %w", err)
 	}
 	j.fields, err = c.fields()
@@ -72,8 +73,10 @@ func (j *jsonClaim) targets() ([]target, error) {
 				}
 			}
 		}
-		if targets = next; len(targets) == 0 {
-			return nil, fmt.Errorf("json: the document has nothing at %s of %s%s", quote(segment), quote(*j.claim.JSON), suggest.Hint(segment, present))
+		targets = next
+		if len(targets) == 0 {
+			return nil, fmt.Errorf("json: the document has nothing at %s of %s%s",
+				quote(segment), quote(*j.claim.JSON), suggest.Hint(segment, present))
 		}
 	}
 	return targets, nil
@@ -93,14 +96,17 @@ func (j *jsonClaim) checkGroup(g group) error {
 	values := j.valueColumns()
 	bare := len(values) == 1 && !slices.ContainsFunc(targets, func(t target) bool { return t.Kind == record.Object })
 	var slots []slot
-	var names []string
+	var names, unknown []string
 	seen := map[int]bool{}
 	for _, t := range targets {
-		row := rowOfLabels(index, words, t.labels)
+		row := lookUp(index, words, t.labels)
 		if row >= 0 && seen[row] {
 			return fmt.Errorf("duplicate key: the document has %s more than once", quoteLabels(t.labels))
 		}
 		seen[row] = true
+		if row < 0 {
+			unknown = append(unknown, strings.Join(t.labels, " "))
+		}
 		add := func(v *document.Value, f field) {
 			slots = append(slots, slot{Span: v.Span, field: f, row: row, labels: t.labels, labelAt: noWidth(t.Span), value: v})
 		}
@@ -118,23 +124,8 @@ func (j *jsonClaim) checkGroup(g group) error {
 		name := j.result.Columns[values[0]]
 		return fmt.Errorf("json: no object at %s has a field such as %q%s", quote(*j.claim.JSON), name, suggest.Hint(name, names))
 	}
-	j.checkSlots(slots, g, targets[0].Span, names)
+	j.checkSlots(slots, g, targets[0].Span, unused{choices(names), choices(unknown)})
 	return nil
-}
-
-// rowOfLabels gives the query's row for some printed labels, or -1.
-func rowOfLabels(index map[string]int, words []*vocabulary, labels []string) int {
-	key := make([]string, len(words))
-	for i, v := range words {
-		var ok bool
-		if key[i], ok = v.resolve(labels[i]); !ok {
-			return -1
-		}
-	}
-	if row, ok := index[joinKey(key)]; ok {
-		return row
-	}
-	return -1
 }
 
 // walkFields visits the fields that the query names, and returns the names of the others. Inner
@@ -143,7 +134,7 @@ func (j *jsonClaim) walkFields(object *document.Value, prefix string, visit func
 	for i, member := range object.Members {
 		if member.Kind == record.Object {
 			others = append(others, j.walkFields(&object.Members[i], prefix+member.Key+"_", visit)...)
-		} else if f, ok := j.named(prefix + member.Key); ok {
+		} else if f, ok := j.named(exact, prefix+member.Key); ok {
 			visit(&object.Members[i], f)
 		} else {
 			others = append(others, prefix+member.Key)

@@ -6,37 +6,27 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"pubcheck/internal/data/document"
+	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 )
 
-// fold gives the form in which labels are compared: lower case, without footnote marks, and with
-// one space for each run of spaces, hyphens and underscores.
-func fold(label string) string {
-	var folded []byte
-	for _, r := range strings.TrimFunc(label, func(r rune) bool { return unicode.IsSpace(r) || document.IsFootnoteMark(r) }) {
-		folded = appendFolded(folded, r)
-	}
-	return string(folded)
-}
+// fit is how closely a printed label must match. A loose match counts only where nothing matches exactly.
+type fit int
 
-func appendFolded(folded []byte, r rune) []byte {
-	switch {
-	case document.IsFootnoteMark(r):
-		return folded
-	case !isGap(r):
-		return utf8.AppendRune(folded, unicode.ToLower(r))
-	case len(folded) > 0 && folded[len(folded)-1] == ' ':
-		return folded
-	}
-	return append(folded, ' ')
-}
+const (
+	exact fit = iota // as printed.Fold has it
+	loose            // as printed.Plain has it, and without a unit in brackets
+)
 
-func isGap(r rune) bool {
-	return unicode.IsSpace(r) || r == '-' || r == '_' || r == '\u2010' || r == '\u2011'
+var fits = []fit{exact, loose}
+
+func (how fit) form(label string) string {
+	if how == exact {
+		return printed.Fold(label)
+	}
+	return printed.Plain(label)
 }
 
 // labelOf spells a value of the query as a label.
@@ -50,64 +40,148 @@ func labelOf(value any) string {
 	return fmt.Sprint(value)
 }
 
-// labels maps what a document prints, folded, to what the data calls it.
-type labels map[string]string
+// wholeNumber reads a text that is one number and nothing else.
+func wholeNumber(text string) (number.Number, bool) {
+	n, ok := number.At(text, 0, nil)
+	return n, ok && n.End == len(text) && n.Bound == 0
+}
+
+// looseForms lists the forms in which a label may match loosely.
+func looseForms(label string) []string {
+	forms := []string{printed.Plain(label)}
+	if name, unit := printed.CutUnit(label, nil); unit != "" {
+		forms = append(forms, printed.Plain(name))
+	}
+	return slices.DeleteFunc(forms, func(form string) bool { return form == "" })
+}
+
+// unique is a map that forgets a key once it is given two values.
+type unique[K comparable] struct {
+	values    map[K]string
+	ambiguous map[K]bool
+}
+
+func (u *unique[K]) put(key K, value string) {
+	if u.values == nil {
+		u.values, u.ambiguous = map[K]string{}, map[K]bool{}
+	}
+	if other, ok := u.values[key]; ok && other != value {
+		u.ambiguous[key] = true
+	}
+	u.values[key] = value
+}
+
+func (u *unique[K]) get(key K) (string, bool) {
+	value, ok := u.values[key]
+	return value, ok && !u.ambiguous[key]
+}
+
+// labels maps what a document prints to what the data calls it.
+type labels struct {
+	folded map[string]string
+	plain  unique[string]
+}
 
 // mergeLabels lets each mapping override those before it.
 func mergeLabels(mappings ...map[string]string) labels {
-	merged := labels{}
+	merged := labels{folded: map[string]string{}}
 	for _, mapping := range mappings {
-		for _, printed := range slices.Sorted(maps.Keys(mapping)) {
-			merged[fold(printed)] = mapping[printed]
+		for _, label := range slices.Sorted(maps.Keys(mapping)) {
+			merged.folded[printed.Fold(label)] = mapping[label]
 		}
+	}
+	for label, meaning := range merged.folded {
+		merged.plain.put(printed.Plain(label), meaning)
 	}
 	return merged
 }
 
 // meanings lists what a printed label may stand for: its entry in labels, then itself.
-func (l labels) meanings(printed string) []string {
-	if meaning, ok := l[fold(printed)]; ok {
-		return []string{meaning, printed}
+func (l labels) meanings(label string, how fit) []string {
+	if how == exact {
+		if meaning, ok := l.folded[printed.Fold(label)]; ok {
+			return []string{meaning, label}
+		}
+		return []string{label}
 	}
-	return []string{printed}
+	var all []string
+	for _, form := range looseForms(label) {
+		if meaning, ok := l.plain.get(form); ok {
+			all = append(all, meaning)
+		}
+		all = append(all, form)
+	}
+	return all
 }
 
-// vocabulary holds the ways to print the values of one key column.
+// vocabulary holds the ways to print the values of one column. A value is known by its folded label.
 type vocabulary struct {
-	values    map[string]string // from a spelling to its value, both folded
+	values    map[string]string // by folded spelling
 	spellings []string          // sorted
-	numeric   bool
+	numbers   unique[float64]   // a number may be printed in any of its forms, such as 0.50 or 1,000
+	plain     unique[string]    // filled on first use
 }
 
-func (l labels) vocabulary(values ...any) *vocabulary {
-	v := &vocabulary{values: map[string]string{}}
-	for _, value := range values {
-		_, isNumber := asFloat(value)
-		v.numeric = v.numeric || isNumber
-		v.values[fold(labelOf(value))] = fold(labelOf(value))
+func (c *check) vocabularies(rows, columns []int) []*vocabulary {
+	all := make([]*vocabulary, len(columns))
+	for i, column := range columns {
+		v := &vocabulary{values: map[string]string{}}
+		for _, row := range rows {
+			v.add(c.labelAt(cellRef{row, column}), c.result.Rows[row][column])
+		}
+		all[i] = v.withLabels(c.labels)
 	}
-	known := maps.Clone(v.values)
-	for printed, meaning := range l {
-		if value, ok := known[fold(meaning)]; ok {
-			v.values[printed] = value
+	return all
+}
+
+func (c *check) vocabularyOf(ref cellRef) *vocabulary {
+	return c.vocabularies([]int{ref.row}, []int{ref.column})[0]
+}
+
+func (v *vocabulary) add(label string, value any) {
+	folded := printed.Fold(label)
+	v.values[folded] = folded
+	if amount, ok := asFloat(value); ok {
+		v.numbers.put(amount, folded)
+	}
+}
+
+func (v *vocabulary) withLabels(l labels) *vocabulary {
+	added := map[string]string{}
+	for label, meaning := range l.folded {
+		if value, ok := v.resolve(meaning, exact); ok {
+			added[label] = value
 		}
 	}
+	maps.Copy(v.values, added)
 	v.spellings = slices.Sorted(maps.Keys(v.values))
 	return v
 }
 
-// resolve gives the folded value that a printed label stands for. A numeric key may be printed in
-// any form of its number, such as 0.50 or 1,000.
-func (v *vocabulary) resolve(printed string) (string, bool) {
-	if value, ok := v.values[fold(printed)]; ok || !v.numeric {
-		return value, ok
+// resolve gives the value that a printed label stands for.
+func (v *vocabulary) resolve(label string, how fit) (string, bool) {
+	if value, ok := v.values[printed.Fold(label)]; ok {
+		return value, true
 	}
-	n, ok := number.At(printed, 0, nil)
-	if !ok || n.End < len(printed) || n.Bound != 0 {
+	if len(v.numbers.values) > 0 {
+		if n, ok := wholeNumber(label); ok {
+			return v.numbers.get(n.Value())
+		}
+	}
+	if how == exact {
 		return "", false
 	}
-	value, ok := v.values[fold(labelOf(n.Value()))]
-	return value, ok
+	if v.plain.values == nil {
+		for spelling, value := range v.values {
+			v.plain.put(printed.Plain(spelling), value)
+		}
+	}
+	for _, form := range looseForms(label) {
+		if value, ok := v.plain.get(form); ok {
+			return value, true
+		}
+	}
+	return "", false
 }
 
 // reading is a label at the start of some text.
@@ -121,14 +195,16 @@ func (v *vocabulary) readings(text string) []reading {
 	var found []reading
 	var folded []byte
 	for at, r := range text {
-		before := len(folded)
-		if folded = appendFolded(folded, r); r == '\n' {
+		if r == '\n' {
 			break
-		} else if len(folded) == before {
+		}
+		before := len(folded)
+		folded = printed.AppendFolded(folded, r)
+		if len(folded) == before {
 			continue
 		}
-		i, exact := slices.BinarySearch(v.spellings, string(folded))
-		if exact {
+		i, isSpelling := slices.BinarySearch(v.spellings, string(folded))
+		if isSpelling {
 			_, size := utf8.DecodeRuneInString(text[at:])
 			found = append(found, reading{at + size, v.values[v.spellings[i]]})
 		} else if i == len(v.spellings) || !strings.HasPrefix(v.spellings[i], string(folded)) {
@@ -136,17 +212,47 @@ func (v *vocabulary) readings(text string) []reading {
 		}
 	}
 	slices.Reverse(found)
+	if len(v.numbers.values) > 0 {
+		if n, ok := number.At(text, 0, nil); ok && n.Bound == 0 {
+			if value, ok := v.numbers.get(n.Value()); ok {
+				found = append(found, reading{n.End, value})
+			}
+		}
+	}
 	return found
 }
 
+// numberWords gives the labels that stand for numbers, such as four or ✓, each with its number as the value.
+func (l labels) numberWords() *vocabulary {
+	v := &vocabulary{values: map[string]string{}}
+	for label, meaning := range l.folded {
+		if _, ok := wholeNumber(meaning); ok && printed.NoValue(label) {
+			v.values[label] = meaning
+		}
+	}
+	return v.withLabels(labels{})
+}
+
 // skips reports whether a pattern of the claim's skip matches one of the labels.
-func (c *check) skips(printed ...string) bool {
-	return slices.ContainsFunc(c.claim.Skip, func(pattern string) bool {
-		return slices.ContainsFunc(printed, func(label string) bool {
-			return slices.ContainsFunc(c.labels.meanings(label), func(meaning string) bool {
-				return matchesWildcard(fold(pattern), fold(meaning))
-			})
-		})
+func (c *check) skips(labels ...string) bool {
+	for _, pattern := range c.claim.Skip {
+		for _, label := range labels {
+			if c.matches(pattern, label, exact) || c.matches(pattern, label, loose) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// skipsLine also tries the labels together, and the title of their group.
+func (c *check) skipsLine(labels []string, group string) bool {
+	return c.skips(labels...) || c.skips(strings.Join(labels, " ")) || group != "" && c.skips(group)
+}
+
+func (c *check) matches(pattern, label string, how fit) bool {
+	return slices.ContainsFunc(c.labels.meanings(label, how), func(meaning string) bool {
+		return matchesWildcard(how.form(pattern), how.form(meaning))
 	})
 }
 

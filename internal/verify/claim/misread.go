@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -12,32 +13,59 @@ import (
 // A reader may take more of the text for a number than a claim does. Where that changes its value,
 // the number must neither pass as it stands nor be rewritten.
 
-const powerComplaint = "is printed with a power of ten, which cannot be read; write it like 1.2e-5"
-
-var surroundings = sync.OnceValue(func() (p struct{ timesTen, decimalComma, groupBefore, groupAfter, scaleWord *regexp.Regexp }) {
-	p.timesTen = regexp.MustCompile(`^\s?(?:[×x·⋅*]|\\times|\\cdot)\s?10`)
-	p.decimalComma = regexp.MustCompile(`^,\d`)
-	p.groupBefore = regexp.MustCompile(`(?:^|[^\w.,])\d{1,3}[ '’]$`)
-	p.groupAfter = regexp.MustCompile(`^[ '’]\d{3}\b`)
-	p.scaleWord = regexp.MustCompile(`^[\s}$]*(?:[}$]%|(?i:percent|per cent|thousand|million|billion|trillion)\b)`)
-	return p
-})
-
-// isBase reports whether a number is the 10 of 10^-5 or 10⁻⁵. 10² may be a 10 with a footnote.
-func isBase(doc *document.Document, n number.Number) bool {
-	return n.Digits == "10" && strings.IndexAny(doc.RaisedAt(n.DigitsEnd), "^⁻-−–") == 0
+// continuation is text that makes the digits before it part of a longer number.
+type continuation struct {
+	pattern   *regexp.Regexp
+	complaint string
 }
 
-// continuation complains of the "1" of 1,05 and the "1.2" of 1.2×10⁵. It is empty for a whole number.
-func continuation(doc *document.Document, n number.Number) string {
-	rest := doc.Text[n.DigitsEnd:]
-	if times := surroundings().timesTen.FindString(rest); times != "" && doc.RaisedAt(n.DigitsEnd+len(times)) != "" {
-		return powerComplaint
+var continuations = sync.OnceValue(func() []continuation {
+	const spellOut = "; put the rest in a template"
+	return []continuation{
+		{regexp.MustCompile(`^,\d+(?:[^.\d]|\.\D|\.?$)`),
+			"is followed by a comma and digits; write decimals with a point or, if this is a list, put the comma in the template"},
+		{regexp.MustCompile(`^_\d{3}`), "is followed by _ and digits; group digits with commas"},
+		{regexp.MustCompile(`^\^[-−{(]*\.?\d`), "is raised to a power that is not a whole power of ten" + spellOut},
+		{regexp.MustCompile(`^\s?[×x·⋅*]\s?(?:10|2)\^`), "is multiplied by a power that cannot be read" + spellOut},
+		{regexp.MustCompile(`^\s?[¼½¾⅐-⅞]`), "is followed by a fraction" + spellOut},
+		{regexp.MustCompile(`^:\d\d\b`), "is the start of a time or ratio" + spellOut},
+		{regexp.MustCompile(`^\s?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?)\s?(?:and\s)?[\d.]+\s?(?:h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)\b`),
+			"is the start of a duration in two units" + spellOut},
 	}
-	if !strings.Contains(n.Digits, ".") && surroundings().decimalComma.MatchString(rest) {
-		return "is followed by a comma and digits; write decimals with a point or, if this is a list, put the comma in the template"
+})
+
+// aboutRest complains of a number that the text after it goes on with. It is empty for a whole number.
+func (c *check) aboutRest(n number.Number) string {
+	const lookAhead = 40
+	rest := c.doc.Text[n.DigitsEnd:min(len(c.doc.Text), n.DigitsEnd+lookAhead)]
+	// Most numbers end a cell or a line, and need no pattern.
+	if c.doc.Root == nil && rest != "" && rest[0] != '\n' && !strings.HasPrefix(rest, " |") {
+		for _, each := range continuations() {
+			if each.pattern.MatchString(rest) {
+				return each.complaint
+			}
+		}
 	}
-	return ""
+	return c.aboutUnit(n)
+}
+
+func (c *check) aboutUnit(n number.Number) string {
+	unit, isUndeclared := number.UndeclaredUnit(c.doc.Text, n, c.units)
+	if !isUndeclared {
+		return ""
+	}
+	complaint := fmt.Sprintf("is printed in %s, which units lacks although it has %s; add it there", unit.Unit, unit.Declared)
+	if unit.Scale != 0 {
+		complaint += fmt.Sprintf(" as %s: %s", unit.Unit, labelOf(unit.Scale))
+	}
+	return complaint
+}
+
+// mayBeTenWithFootnote reports whether a number is one such as 10², outside LaTeX.
+func (c *check) mayBeTenWithFootnote(n number.Number) bool {
+	const lastMark = 1e3
+	isBarePower := n.IsPower() && n.Spelling.Mantissa == ""
+	return isBarePower && c.doc.Format != document.LaTeX && n.Value() >= 10 && n.Value() <= lastMark
 }
 
 // withBound reads a number again with the bound before it, which a template may have spelt out.
@@ -48,18 +76,37 @@ func withBound(text string, n number.Number) (number.Number, bool) {
 	return n, ok && n.Bound != 0
 }
 
-// isGroup reports whether a number may be a part of 1 500 or 1'500.
-func isGroup(text string, n number.Number) bool {
+var spacedGroups = sync.OnceValues(func() (before, after *regexp.Regexp) {
+	return regexp.MustCompile(`(?:^|[^\w.,-])([-−]?[1-9]\d{0,2}(?: \d{3})*) $`), regexp.MustCompile(`^(?: \d{3}\b)+(?:\.\d+)?`)
+})
+
+// widen reads a number with the groups of digits that spaces set before and after it, as in 1 500.
+// It looks only between two offsets.
+func widen(text string, n number.Number, from, to int, units map[string]float64) number.Number {
+	const reach = 24
+	groupsBefore, groupsAfter := spacedGroups()
+	start, end := n.Start, n.DigitsEnd
 	whole, _, hasDecimals := strings.Cut(n.Digits, ".")
-	return len(whole) == 3 && surroundings().groupBefore.MatchString(text[max(0, n.DigitsAt-8):n.DigitsAt]) ||
-		len(whole) <= 3 && !hasDecimals && surroundings().groupAfter.MatchString(text[n.DigitsEnd:])
+	if len(whole) == 3 && n.Start == n.DigitsAt && from < start {
+		from = max(from, start-reach)
+		if found := groupsBefore.FindStringSubmatchIndex(text[from:start]); found != nil {
+			start = from + found[2]
+		}
+	}
+	if len(whole) <= 3 && !hasDecimals && end < to {
+		end += len(groupsAfter.FindString(text[end:min(to, end+reach)]))
+	}
+	if start == n.Start && end == n.DigitsEnd {
+		return n
+	}
+	last := n
+	if end > n.DigitsEnd {
+		last, _ = number.At(text, strings.LastIndexByte(text[:end], ' ')+1, units)
+	}
+	if wide, ok := number.Spaced(text, start, max(end, last.End), units); ok {
+		return wide
+	}
+	return n
 }
 
-// lacksScale reports whether a value is about what a number means with the word after it, as in
-// "4.6 million", or with a percent sign that TeX keeps apart from it.
-func lacksScale(text string, n number.Number, value float64) bool {
-	word := strings.ToLower(strings.TrimLeft(surroundings().scaleWord.FindString(text[n.End:]), " \r\n}$"))
-	scale := map[string]float64{"%": 0.01, "percent": 0.01, "per cent": 0.01, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}[word]
-	ratio := value / (n.Value() * scale)
-	return scale != 0 && ratio > 0.5 && ratio < 2
-}
+func startsWithDigit(text string) bool { return text != "" && isDigit(rune(text[0])) }

@@ -18,62 +18,85 @@ var UnbackedSection = output.Rule{
 
 // orphan is a section that fits a claim, with the numbers that the claim would have compared there.
 type orphan struct {
-	section
+	document.Part
 	numbers []document.Span
-	claimAt string
+	message string
 }
 
 // findOrphans tries the claim on the sections beside those that it has checked, and keeps no verdict.
-func (c *check) findOrphans(o *outline, groups []group, checkGroup place) {
-	if len(groups) == 0 {
+func (c *check) findOrphans(under underPath, groups []group, checkGroup place) {
+	repeated := len(under)
+	for repeated > 0 && len(under[repeated-1].columns()) == 0 {
+		repeated--
+	}
+	if repeated == 0 || len(groups) == 0 {
 		return
 	}
 	var scopes []document.Span
 	for _, g := range groups {
-		scopes = append(scopes, g.scopes...)
+		outer, _ := c.locate(under[:repeated], g.rows, nil) // the whole path was found
+		scopes = append(scopes, outer.scopes...)
 	}
-	figures, labelled := c.figures, c.labelled
-	for _, s := range o.siblings(merge(scopes)) {
-		c.figures = nil
-		if c.skips(s.title) || checkGroup(group{rows: groups[0].rows, scopes: []document.Span{s.Span}}) != nil {
+	for _, part := range siblings(c.doc, merge(scopes)) {
+		g, err := c.locate(under[repeated:], groups[0].rows, []document.Span{part.Span})
+		if err != nil || c.skips(part.Title) {
 			continue
 		}
-		found := orphan{section: s, claimAt: c.where}
-		for _, f := range c.figures {
-			if f.number != nil {
-				found.numbers = append(found.numbers, f.Span)
-			}
-		}
-		c.orphans = append(c.orphans, found)
+		message := fmt.Sprintf("the query returns no rows for the section %s; is data missing?", quote(part.Title))
+		c.orphans = append(c.orphans, orphan{part, c.numbersFoundBy(checkGroup, g), c.signed(message)})
 	}
-	c.figures, c.labelled = figures, labelled
+}
+
+func (c *check) numbersFoundBy(checkGroup place, g group) []document.Span {
+	figures, left := c.figures, c.leftovers
+	defer func() { c.figures, c.leftovers = figures, left }()
+	c.figures = nil
+	if checkGroup(g) != nil {
+		return nil
+	}
+	var numbers []document.Span
+	for _, f := range c.figures {
+		if f.comparison != nil {
+			numbers = append(numbers, f.Span)
+		}
+	}
+	return numbers
 }
 
 // siblings lists the other sections that have the level and the parent of one among some merged scopes.
-func (o *outline) siblings(scopes []document.Span) []section {
-	families, starts := map[[2]int]bool{}, map[int]bool{}
+func siblings(doc *document.Document, scopes []document.Span) []document.Part {
+	type family struct{ level, parent int }
+	families, starts := map[family]bool{}, map[int]bool{}
 	for _, scope := range scopes {
 		starts[scope.Start] = true
 	}
-	for _, s := range o.sections {
-		if starts[s.Start] {
-			families[[2]int{s.level, s.parent}] = true
+	for _, part := range doc.Parts {
+		if starts[part.Start] && !part.IsFloat() {
+			families[family{part.Level, part.Parent}] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(o.sections), func(s section) bool {
-		return !families[[2]int{s.level, s.parent}] || overlaps(scopes, s.Span)
+	return slices.DeleteFunc(slices.Clone(doc.Parts), func(part document.Part) bool {
+		return !families[family{part.Level, part.Parent}] || overlaps(scopes, part.Span)
 	})
 }
 
-// warnOfOrphans passes over a section whose numbers another claim or an accept entry is about.
-func (p *Page) warnOfOrphans(orphans []orphan) {
+// orphanWarnings passes over a section whose numbers another claim or an accept entry is about.
+func (p *Page) orphanWarnings(orphans []orphan) []output.Finding {
+	if len(orphans) == 0 {
+		return nil
+	}
+	var findings []output.Finding
 	taken := p.judged(nil)
-	p.Findings = nil
 	for _, o := range orphans {
-		if slices.ContainsFunc(o.numbers, func(n document.Span) bool { return !overlaps(taken, n) }) {
-			line, column := p.Doc.Position(o.Start)
-			message := fmt.Sprintf("the query returns no rows for the section %s; is data missing? (claim at %s)", quote(o.title), o.claimAt)
-			p.Findings = append(p.Findings, UnbackedSection.Finding(output.Warning, p.Path, o.title, message).At(line, column, ""))
+		if anyOutside(o.numbers, taken) {
+			at := p.Doc.Place(o.Start)
+			finding := UnbackedSection.Finding(output.Warning, at.Path, o.Title, o.message)
+			findings = append(findings, finding.At(at.Line, at.Column, ""))
 		}
 	}
+	return findings
+}
+
+func anyOutside(spans, merged []document.Span) bool {
+	return slices.ContainsFunc(spans, func(s document.Span) bool { return !overlaps(merged, s) })
 }

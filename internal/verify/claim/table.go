@@ -1,12 +1,13 @@
 package claim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"pubcheck/internal/data/document"
-	"pubcheck/internal/text/suggest"
+	"pubcheck/internal/verify/claim/printed"
 )
 
 // tableClaim is a claim about a table, with its names bound to the query's columns.
@@ -19,13 +20,16 @@ type tableClaim struct {
 func (c *check) tablePlace() (place, error) {
 	t := &tableClaim{}
 	var err error
-	if t.rowKeys, err = c.keyColumns(c.claim.Table.Rows); err != nil {
+	t.rowKeys, err = c.keyColumns(c.claim.Table.Rows)
+	if err != nil {
 		return nil, fmt.Errorf("table: rows: %w", err)
 	}
-	if t.columnKeys, err = c.keyColumns(c.claim.Table.Columns); err != nil {
+	t.columnKeys, err = c.keyColumns(c.claim.Table.Columns)
+	if err != nil {
 		return nil, fmt.Errorf("table: columns: %w", err)
 	}
-	if t.fields, err = c.fields(); err != nil {
+	t.fields, err = c.fields()
+	if err != nil {
 		return nil, err
 	}
 	switch {
@@ -42,10 +46,11 @@ func (c *check) tablePlace() (place, error) {
 func (c *check) keyColumns(names []string) ([]int, error) {
 	columns := make([]int, len(names))
 	for i, name := range names {
-		var err error
-		if columns[i], err = c.printedColumn(name); err != nil {
+		column, err := c.printedColumn(name)
+		if err != nil {
 			return nil, err
 		}
+		columns[i] = column
 	}
 	c.addKeys(columns)
 	return columns, nil
@@ -63,20 +68,27 @@ func (t *tableClaim) bindPivot() error {
 		return errors.New("cells: a pivot takes one template for all its cells")
 	case len(values) == 1:
 		t.pivot = &field{column: values[0]}
+	case len(values) == 0:
+		return errors.New("a pivot prints one column beside its keys, and the query has none; add the value to it")
 	default:
-		return fmt.Errorf("a pivot prints one column beside its keys, and the query has %d; give cells a template", len(values))
+		return fmt.Errorf("a pivot prints one column beside its keys, and the query has %d; give cells a template",
+			len(values))
 	}
 	return nil
 }
 
 // layout is one table read as the claim describes it.
 type layout struct {
-	table         document.Table
+	table         *printed.Table
+	index         int // among the document's tables
 	rows, columns []line
-	headers       []string // all that could name a field
 	slots         []slot
 	reached       int // the slots that have a row in the query
+	loosely       int // those of them whose labels match only loosely
 }
+
+// compareLayouts puts first the one in which the query reaches most cells.
+func compareLayouts(a, b layout) int { return cmp.Or(b.reached-a.reached, a.loosely-b.loosely) }
 
 func (t *tableClaim) checkGroup(g group) error {
 	index, err := t.indexRows(g.rows, slices.Concat(t.rowKeys, t.columnKeys))
@@ -85,12 +97,8 @@ func (t *tableClaim) checkGroup(g group) error {
 	}
 	rowWords, columnWords := t.vocabularies(g.rows, t.rowKeys), t.vocabularies(g.rows, t.columnKeys)
 	var layouts []layout
-	for _, table := range t.doc.Tables {
-		if overlaps(g.scopes, noWidth(table.Span)) {
-			l := t.readAxes(table, rowWords, columnWords)
-			t.fill(&l, index)
-			layouts = append(layouts, l)
-		}
+	for _, i := range t.outline.tablesIn(g.scopes) {
+		layouts = append(layouts, t.bestLayout(i, index, rowWords, columnWords))
 	}
 	best, err := t.choose(layouts, g)
 	if err != nil {
@@ -100,113 +108,111 @@ func (t *tableClaim) checkGroup(g group) error {
 		if err := t.refuseDuplicates(axis); err != nil {
 			return err
 		}
-		for _, l := range axis {
-			for _, cell := range l.cells {
-				if cell != nil {
-					t.labelled = append(t.labelled, cell.Span)
-				}
+		for _, l := range inUse(axis) {
+			for _, label := range l.labels {
+				t.labelled = append(t.labelled, label.Span)
 			}
 		}
 	}
-	t.checkSlots(best.slots, g, best.table.Span, best.headers)
+	t.checkSlots(best.slots, g, best.table.Grid.Span, t.unusedLabels(best))
 	return nil
+}
+
+// bestLayout reads a table with each row key in turn as that of its groups, and with none.
+func (t *tableClaim) bestLayout(tableIndex int, index map[string]int, rowWords, columnWords []*vocabulary) layout {
+	shape := printed.Shape{HeaderRows: len(t.columnKeys), LabelColumns: len(t.rowKeys), Units: t.units}
+	table := printed.Read(t.doc, t.doc.Tables[tableIndex], shape)
+	groupKeys := 0
+	if len(t.rowKeys) > 1 && slices.ContainsFunc(table.Rows, func(r printed.Row) bool { return r.Group.Text != "" }) {
+		groupKeys = len(t.rowKeys)
+	}
+	var best layout
+	for groupKey := noGroupKey; groupKey < groupKeys; groupKey++ {
+		l := t.bindAxes(table, groupKey, rowWords, columnWords)
+		l.index = tableIndex
+		t.fill(&l, index)
+		if groupKey == noGroupKey || compareLayouts(l, best) < 0 {
+			best = l
+		}
+	}
+	return best
+}
+
+// inUse leaves out the lines that name no field.
+func inUse(lines []line) []line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.keyed && !l.named })
 }
 
 // fill finds the query's row for each cell that the claim is about.
 func (t *tableClaim) fill(l *layout, index map[string]int) {
-	for _, row := range l.rows {
-		for _, column := range l.columns {
+	columns := inUse(l.columns)
+	ofCaption := 0.0
+	if caption := l.table.Grid.Caption; strings.Contains(caption, "(%") || strings.Contains(caption, "in %") {
+		ofCaption = 0.01
+	}
+	for _, row := range inUse(l.rows) {
+		_, ofRow := printed.UnitOf(row.texts(), t.units)
+		for _, column := range columns {
 			cell := l.table.Cell(row.index, column.index)
-			if cell == nil || slices.Contains(row.cells, cell) || slices.Contains(column.cells, cell) {
+			if cell.Cell == nil || row.holds(cell.Cell) || column.holds(cell.Cell) {
 				continue
 			}
-			s := slot{Span: trim(t.doc, cell.Span), row: -1}
-			known := true
-			for _, axis := range []line{column, row} {
-				if axis.keyed {
-					s.labels, s.labelAt = slices.Concat(axis.labels, s.labels), axis.at
-					known = known && axis.key != nil
-				} else {
-					s.field = axis.field
-				}
-			}
-			if t.pivot != nil {
-				s.field, s.labelAt = *t.pivot, s.Span
-			}
-			if found, ok := index[joinKey(slices.Concat(row.key, column.key))]; ok && known {
-				s.row = found
+			s := t.slotAt(cell, row, column, index)
+			s.implied = cmp.Or(l.table.Columns[column.index].Scale, ofRow, ofCaption)
+			if s.row >= 0 {
 				l.reached++
+				l.loosely += int(max(row.fit, column.fit))
 			}
 			l.slots = append(l.slots, s)
 		}
 	}
 }
 
+func (t *tableClaim) slotAt(cell printed.Label, row, column line, index map[string]int) slot {
+	s := slot{Span: cell.Span, row: -1, group: row.group}
+	known := true
+	for _, l := range []line{column, row} {
+		if l.keyed {
+			s.labels, s.labelAt = append(l.texts(), s.labels...), l.at()
+			known = known && l.key != nil
+		} else {
+			s.field = l.field
+		}
+	}
+	if t.pivot != nil {
+		s.field, s.labelAt = *t.pivot, s.Span
+	}
+	if found, ok := index[joinKey(slices.Concat(row.key, column.key))]; ok && known {
+		s.row = found
+	}
+	return s
+}
+
 // choose takes the table in which the query reaches most cells.
 func (t *tableClaim) choose(layouts []layout, g group) (layout, error) {
 	if len(layouts) == 0 {
-		return layout{}, fmt.Errorf("there is no table%s", g.under)
+		return layout{}, t.noTable(g)
 	}
-	slices.SortStableFunc(layouts, func(a, b layout) int { return b.reached - a.reached })
-	best := layouts[0]
-	if best.reached == 0 {
-		return layout{}, fmt.Errorf("no table%s has the query's labels: %s; see labels and cells", g.under, t.wanted(layouts, g))
+	slices.SortStableFunc(layouts, compareLayouts)
+	switch {
+	case layouts[0].reached == 0:
+		return layout{}, t.noFit(layouts, g)
+	case len(layouts) > 1 && compareLayouts(layouts[0], layouts[1]) == 0:
+		return layout{}, t.tie(layouts[0], layouts[1])
 	}
-	if len(layouts) > 1 && layouts[1].reached == best.reached {
-		first, _ := t.doc.Position(best.table.Start)
-		second, _ := t.doc.Position(layouts[1].table.Start)
-		return layout{}, fmt.Errorf("the tables at lines %d and %d fit the query equally; choose one with under", first, second)
-	}
-	return best, nil
+	return layouts[0], nil
 }
-
-// wanted says which side of the query no table has.
-func (t *tableClaim) wanted(layouts []layout, g group) string {
-	if t.pivot != nil || !slices.ContainsFunc(layouts, func(l layout) bool {
-		return slices.ContainsFunc(l.rows, hasKey) || slices.ContainsFunc(l.columns, hasKey)
-	}) {
-		return "none prints a row such as " + t.rowName(g.rows[0]) + t.nearestLabel(layouts, g.rows[0])
-	}
-	var names []string
-	for _, column := range t.valueColumns() {
-		names = append(names, t.result.Columns[column])
-	}
-	return "none with its rows has a header for " + quoteLabels(names)
-}
-
-// nearestLabel names the printed label that is most like the first key of a row that no table has.
-func (t *tableClaim) nearestLabel(layouts []layout, row int) string {
-	var rows, columns []line
-	for _, l := range layouts {
-		rows, columns = append(rows, l.rows...), append(columns, l.columns...)
-	}
-	keys, lines := t.rowKeys, rows
-	if len(keys) == 0 || slices.ContainsFunc(rows, hasKey) {
-		keys, lines = t.columnKeys, columns
-	}
-	printed := labelsOf(lines)
-	if len(keys) == 0 || len(printed) == 0 {
-		return ""
-	}
-	for i := range printed {
-		printed[i] = excerpt(printed[i])
-	}
-	return fmt.Sprintf(" (the nearest label is %s)", quote(suggest.Nearest(excerpt(labelOf(t.result.Rows[row][keys[0]])), printed)))
-}
-
-func hasKey(l line) bool { return l.key != nil }
 
 func (t *tableClaim) refuseDuplicates(axis []line) error {
-	seen := map[string]bool{}
+	seen := map[string]line{}
 	for _, l := range axis {
 		if l.key == nil {
 			continue
 		}
-		if seen[joinKey(l.key)] {
-			at, _ := t.doc.Position(l.at.Start)
-			return fmt.Errorf("duplicate key: the table prints %s again at line %d", quoteLabels(l.labels), at)
+		if first, ok := seen[joinKey(l.key)]; ok {
+			return t.duplicate(first, l)
 		}
-		seen[joinKey(l.key)] = true
+		seen[joinKey(l.key)] = l
 	}
 	return nil
 }

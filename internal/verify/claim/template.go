@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pubcheck/internal/data/document"
+	"pubcheck/internal/verify/claim/printed"
 )
 
 type partKind int
@@ -56,7 +56,7 @@ func (t *template) addText(text string) {
 	for _, r := range text {
 		last := len(t.parts) - 1
 		switch {
-		case document.IsFootnoteMark(r):
+		case printed.IsMark(t.lastText(), r):
 		case unicode.IsSpace(r):
 			if t.kindAt(last) != space {
 				t.parts = append(t.parts, part{kind: space})
@@ -67,6 +67,13 @@ func (t *template) addText(text string) {
 			t.parts = append(t.parts, part{kind: literal, text: string(r)})
 		}
 	}
+}
+
+func (t *template) lastText() string {
+	if last := len(t.parts) - 1; t.kindAt(last) == literal {
+		return t.parts[last].text
+	}
+	return ""
 }
 
 // kindAt is 0 past either end.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"pubcheck/internal/data/document"
 )
 
 // textPlace checks a claim about sentences.
@@ -20,45 +22,90 @@ func (c *check) textPlace() (place, error) {
 			return nil, fmt.Errorf("text: %w", err)
 		}
 		if len(t.columns()) == 0 && c.column(holdsColumn) < 0 {
-			return nil, fmt.Errorf("text: %s has no {placeholder}, and the query no column named holds, so nothing is compared", quote(source))
+			return nil, fmt.Errorf("text: %s has no {placeholder}, and the query no column named holds, "+
+"so nothing is compared", quote(source))
 		}
-		c.addKeys(c.textColumns(t))
+		c.addKeys(c.wordColumns(t, c.rows))
 		templates = append(templates, t)
 	}
-	return func(g group) error {
-		complete := true
-		for _, t := range templates {
-			found, err := c.checkText(t, g)
-			if err != nil {
-				return err
-			}
-			complete = complete && found
-		}
-		if at := g.scopes[0]; complete {
-			if g.under == "" {
-				at = nowhere
-			}
-			c.reportUnprinted(g, at, func(column int) string {
-				return fmt.Sprintf("; put {%s} in the text, or leave it out of the query", c.result.Columns[column])
-			})
-		}
-		return nil
-	}, nil
+	c.addNumericKeys(templates)
+	return func(g group) error { return c.checkTexts(templates, g) }, nil
 }
 
-// textColumns are the placeholders of a template that take labels, not numbers.
-func (c *check) textColumns(t *template) []int {
+func (c *check) checkTexts(templates []*template, g group) error {
+	complete := true
+	for _, t := range templates {
+		found, err := c.checkText(t, g)
+		if err != nil {
+			return err
+		}
+		complete = complete && found
+	}
+	if !complete {
+		return nil
+	}
+	at := g.scopes[0]
+	if g.under == "" {
+		at = nowhere
+	}
+	c.reportUnprinted(g, at, func(int) string { return unused{}.aboutRow("") }, func(column int) string {
+		return fmt.Sprintf("; put {%s} in the text, or leave it out of the query", c.result.Columns[column])
+	})
+	return nil
+}
+
+// wordColumns are the placeholders of a template that take labels. Text that is a number, as printf gives, is none.
+func (c *check) wordColumns(t *template, rows []int) []int {
 	return slices.DeleteFunc(t.columns(), func(column int) bool {
-		return !slices.ContainsFunc(c.result.Rows, func(row []any) bool {
-			_, isText := row[column].(string)
-			return isText
+		return !slices.ContainsFunc(rows, func(row int) bool {
+			text, isText := c.result.Rows[row][column].(string)
+			if written := c.result.Written(row, column); written != "" && c.result.Rows[row][column] != nil {
+				text, isText = written, true
+			}
+			_, isNumber := wholeNumber(text)
+			return isText && !isNumber
 		})
+	})
+}
+
+// addNumericKeys makes keys of as many placeholders as it takes to tell the rows apart. It takes numbers
+// that are text, or that labels gives a name to.
+func (c *check) addNumericKeys(templates []*template) {
+	for _, t := range templates {
+		for _, column := range t.columns() {
+			groups := len(c.groupRows(c.rows, c.keys))
+			if groups == len(c.rows) {
+				return
+			}
+			if c.mayBeKey(column) && len(c.groupRows(c.rows, append(slices.Clip(c.keys), column))) > groups {
+				c.addKeys([]int{column})
+			}
+		}
+	}
+}
+
+func (c *check) mayBeKey(column int) bool {
+	for spelling, value := range c.vocabularies(c.rows, []int{column})[0].values {
+		if spelling != value {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.rows, func(row int) bool {
+		_, isText := c.result.Rows[row][column].(string)
+		return isText || c.result.Written(row, column) != ""
 	})
 }
 
 // matcher prepares a template for the labels and NULLs of some rows.
 func (c *check) matcher(t *template, rows, keys []int) *matcher {
-	m := &matcher{template: t, units: c.units, keys: map[int]*vocabulary{}, nullable: map[int]bool{}}
+	if c.words == nil {
+		// The labels of all claims include keys such as Large: 70, which prose uses as plain words.
+		c.words, c.looseWords = mergeLabels(c.claim.Labels).numberWords(), c.labels.numberWords()
+	}
+	m := &matcher{
+		template: t, units: c.units, keys: map[int]*vocabulary{}, nullable: map[int]bool{},
+		words: c.words, looseWords: c.looseWords, typeset: c.doc.Format == document.LaTeX,
+	}
 	for i, v := range c.vocabularies(rows, keys) {
 		m.keys[keys[i]] = v
 	}
@@ -70,75 +117,93 @@ func (c *check) matcher(t *template, rows, keys []int) *matcher {
 
 // checkText checks every occurrence of one template, and reports whether there was any.
 func (c *check) checkText(t *template, g group) (bool, error) {
-	keys := c.textColumns(t)
+	keys := slices.DeleteFunc(t.columns(), func(column int) bool { return !slices.Contains(c.keys, column) })
 	index, err := c.rowsByLabels(t, g.rows, keys)
 	if err != nil {
 		return false, err
 	}
 	m := c.matcher(t, g.rows, keys)
 	occurrences := m.findAll(c.doc.Text, g.scopes)
-	for _, o := range occurrences {
-		var values, printed []string
-		for _, captured := range o.captures {
-			if captured.isLabel {
-				values, printed = append(values, captured.label), append(printed, c.doc.Slice(captured.Span))
-			}
-		}
-		rows := index[joinKey(values)]
-		if len(rows) == 0 && !c.skips(printed...) {
-			c.reportUnbacked(o.Span, printed)
-		}
-		for i, row := range rows {
-			c.rowFound[row] = true
-			c.compareHolds(o.Span, row)
-			for _, captured := range o.captures {
-				if i > 0 {
-					c.found[cellRef{row, captured.column}] = true
-				} else {
-					c.compareCapture(t, captured, row)
-				}
-			}
-		}
-	}
 	if len(occurrences) == 0 {
 		c.reportNotFound(m, g, keys)
+		return false, nil
 	}
-	return len(occurrences) > 0, nil
+	for _, o := range occurrences {
+		c.checkOccurrence(t, o, index)
+	}
+	if len(keys) > 0 {
+		return true, c.findStrays(m, g, occurrences)
+	}
+	return true, nil
+}
+
+func (c *check) checkOccurrence(t *template, o occurrence, index map[string][]int) {
+	var values, labels []string
+	for _, captured := range o.captures {
+		if captured.isLabel {
+			values, labels = append(values, captured.label), append(labels, c.doc.Slice(captured.Span))
+		}
+	}
+	rows := index[joinKey(values)]
+	if len(rows) == 0 && !c.skips(labels...) {
+		c.figures = append(c.figures, c.unbacked(o.Span, labels))
+	}
+	for i, row := range rows {
+		c.rowFound[row] = true
+		c.compareHolds(o.Span, row)
+		for _, captured := range o.captures {
+			if i > 0 {
+				c.found[cellRef{row, captured.column}] = true
+			} else {
+				c.compareCapture(t, captured, row)
+			}
+		}
+	}
 }
 
 // rowsByLabels finds rows by the labels in a template. Rows may share labels only where another
 // template tells them apart and they agree on all that this one prints, such as a total.
 func (c *check) rowsByLabels(t *template, rows, keys []int) (map[string][]int, error) {
 	if _, err := c.indexRows(rows, c.keys); err != nil && len(c.keys) == 0 {
-		return nil, fmt.Errorf("%w; put a text column in the template, or CAST(… AS TEXT) a numeric one", err)
+		return nil, fmt.Errorf("%w; return one row, or put a text column in the template (CAST(… AS TEXT) a numeric one)", err)
 	} else if err != nil {
 		return nil, err
 	}
 	index := map[string][]int{}
 	for _, row := range rows {
 		key := c.keyOf(row, keys)
-		if index[key] = append(index[key], row); c.keyOf(row, t.columns()) != c.keyOf(index[key][0], t.columns()) {
-			return nil, fmt.Errorf("duplicate key: the text %s does not tell %s from %s", quote(t.source), c.rowName(index[key][0]), c.rowName(row))
+		index[key] = append(index[key], row)
+		if first := index[key][0]; c.keyOf(row, t.columns()) != c.keyOf(first, t.columns()) {
+			return nil, fmt.Errorf("duplicate key: the text %s does not tell %s from %s",
+				quote(t.source), c.rowName(first), c.rowName(row))
 		}
 	}
 	return index, nil
 }
 
 func (c *check) reportNotFound(m *matcher, g group, keys []int) {
+	const telling = 3 // the parts of a template that must match for the place to be worth naming
 	message := fmt.Sprintf("the text %s is not found%s", quote(m.source), g.under)
 	if len(keys) > 0 {
-		message += fmt.Sprintf(" with a label that the query returns, such as %s", quote(labelOf(c.result.Rows[g.rows[0]][keys[0]])))
+		message += " with a label that the query returns, such as " + quote(c.labelAt(cellRef{g.rows[0], keys[0]}))
 	}
 	switch {
 	case m.gaveUp():
-		message += fmt.Sprintf(" within the limit of %d steps for each byte; put more words between its placeholders", stepsPerByte)
-	case strings.Contains(m.source, "**") || strings.ContainsAny(m.source, "`") || strings.Contains(m.source, "]("):
+		message += " " + errTooManySteps.Error()
+	case hasMarkup(m.source, c.doc.Format):
 		message += "; write it as it is rendered, without markup"
 	case !utf8.ValidString(c.doc.Text):
 		message += "; the document is not UTF-8, so save it as that"
-	case m.deepest > 2:
-		line, _ := c.doc.Position(m.nearest)
-		message += fmt.Sprintf("; its start is at line %d", line)
+	case m.deepest >= telling:
+		line, _, _ := strings.Cut(c.doc.Text[m.nearest:], "\n")
+		message += fmt.Sprintf("; its start is at line %s, which reads %s", lineOf(c.doc, m.nearest), quote(line))
 	}
 	c.failIn(g, message)
+}
+
+func hasMarkup(template string, format document.Format) bool {
+	if format == document.LaTeX {
+		return strings.Contains(template, `\`) || strings.Count(template, "$") > 1
+	}
+	return strings.Contains(template, "**") || strings.Contains(template, "`") || strings.Contains(template, "](")
 }

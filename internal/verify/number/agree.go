@@ -37,6 +37,12 @@ func ParseTolerance(text string) (Tolerance, error) {
 // Step is one unit of the last printed digit, with the scale applied.
 func (n Number) Step() float64 { return math.Abs(n.step * n.Scale) }
 
+// Exact is the number without the room that rounding gives.
+func (n Number) Exact() Number {
+	n.step = 0
+	return n
+}
+
 // Agrees reports whether the printed number is true of a value. At a tie both neighbours are.
 func (n Number) Agrees(value float64, within Tolerance) bool {
 	printed, size := n.Value(), math.Abs(value)
