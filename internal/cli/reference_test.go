@@ -49,7 +49,7 @@ func commandReference(c command) string {
 }
 
 func ruleReference(t *testing.T) string {
-	rules := []output.Rule{check.UnusedAllow, claim.UnusedAccept, claim.UnbackedSection}
+	rules := append([]output.Rule{check.UnusedAllow}, claim.Rules...)
 	for _, c := range release.Checks(release.Inputs{}) {
 		rules = append(rules, c.Rules...)
 	}

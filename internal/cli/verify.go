@@ -22,6 +22,7 @@ what would be published, and never passes without having compared a figure.`,
 			toleranceFlag(),
 			switchFlag("update", "rewrite the numbers of claims that disagree, and no other byte"),
 			switchFlag("coverage", "also list the numbers in the documents that no claim backs"),
+			&cli.StringSliceFlag{Name: "coverage-under", Usage: "--coverage for one `PART` only: a heading, caption or \\label, or tables (repeatable)"},
 			switchFlag("strict", "also fail on warnings, on unverifiable runs and on what --coverage lists"),
 		},
 		subcommands: []command{
@@ -39,7 +40,8 @@ func toleranceFlag() cli.Flag {
 
 func runVerify(in *invocation) (output.Exit, error) {
 	report, err := in.session().Verify(in.ctx(), in.folder(0), release.VerifyOptions{
-		Tolerance: in.Float64("tolerance"), Update: in.Bool("update"), Coverage: in.Bool("coverage"),
+		Tolerance: in.Float64("tolerance"), Update: in.Bool("update"),
+		Coverage: in.Bool("coverage") || in.IsSet("coverage-under"), CoverageUnder: in.StringSlice("coverage-under"),
 		Pages: in.format() == "html", Strict: in.Bool("strict"),
 	})
 	if err != nil {

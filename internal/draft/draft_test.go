@@ -124,7 +124,7 @@ func TestCommentedEntriesParse(t *testing.T) {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	claim := cfg.Claims[0].Value[0]
-	if len(cfg.Data) != 1 || len(cfg.Allow) != 1 || claim.Under != `Scores: "all" #1` || !strings.Contains(claim.SQL, `NULL AS """c"""`) {
+	if len(cfg.Data) != 1 || len(cfg.Allow) != 1 || claim.Under[0] != `Scores: "all" #1` || !strings.Contains(claim.SQL, `NULL AS """c"""`) {
 		t.Errorf("got %+v from\n%s", claim, text)
 	}
 }

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"math"
 	"path"
 
+	"pubcheck/internal/data/document"
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/pack"
 	"pubcheck/internal/output"
@@ -24,6 +26,8 @@ type VerifyOptions struct {
 	Coverage  bool    // list the numbers that no claim backs
 	Pages     bool    // the report will be written as html
 	Strict    bool
+	// CoverageUnder limits Coverage to some sections and tables.
+	CoverageUnder []string
 }
 
 func (o VerifyOptions) validate() error {
@@ -99,20 +103,21 @@ func (s Session) figures(ctx context.Context, subject *Subject, options VerifyOp
 	}
 	checker.Check(ctx, accepts, coverage)
 	if options.Update && ctx.Err() == nil {
-		var err error
-		if result.Notes, err = updatePages(subject, checker.Pages); err != nil {
-			for _, change := range result.Notes {
-				s.Warn(change)
-			}
+		changes, err := checker.Update(func(files []document.File) error { return s.store(subject, files) })
+		if err != nil {
 			return nil, nil, err
 		}
+		result.Notes = changes
 		checker.Check(ctx, accepts, coverage)
 	}
-	result.Figures = append(result.Figures, checker.Figures(options.Coverage)...)
-
-	result.Unread = append(result.Unread, checker.Unread...)
-	for _, page := range checker.Pages {
-		result.Findings = append(result.Findings, page.Findings...)
+	if err := checker.LimitCoverage(options.CoverageUnder); err != nil {
+		return nil, nil, err
+	}
+	result.Add(&output.Result{
+		Figures: checker.Figures(options.Coverage), Findings: checker.Findings, Unread: checker.Unread, Notes: checker.Notes,
+	})
+	if options.Coverage {
+		result.Notes = append(result.Notes, checker.CoverageBySection()...)
 	}
 	if len(checker.Unread) == 0 {
 		result.Findings = append(result.Findings, accepts.Unused()...)
@@ -120,21 +125,25 @@ func (s Session) figures(ctx context.Context, subject *Subject, options VerifyOp
 	return result, checker.Pages, ctx.Err()
 }
 
-// updatePages rewrites the documents, and returns a line for each figure that it changed, also after an error.
-func updatePages(s *Subject, pages []*claim.Page) (notes []string, err error) {
-	for _, page := range pages {
-		changes, err := page.Update(func(data []byte) error {
-			// Replacing a link would leave the file behind it as it was.
-			if target, err := s.Root.Readlink(page.Path); err == nil {
-				return fmt.Errorf("%s is a link; name its target, %s, under claims", page.Path, target)
-			}
-			atomicfile.Sweep(s.Root, path.Dir(page.Path))
-			return atomicfile.Write(s.Root, page.Path, data)
-		})
-		if err != nil {
-			return notes, err
+// store writes updated documents. It writes none if one has been edited since it was read.
+func (s Session) store(subject *Subject, files []document.File) error {
+	for _, file := range files {
+		// Replacing a link would leave the file behind it as it was.
+		if target, err := subject.Root.Readlink(file.Path); err == nil {
+			return fmt.Errorf("%s is a link; name its target, %s, under claims", file.Path, target)
 		}
-		notes = append(notes, changes...)
+		if now, err := subject.Root.ReadFile(file.Path); err != nil || !bytes.Equal(now, file.Before) {
+			return fmt.Errorf("%s has changed since it was read, so nothing was updated; run the command again", file.Path)
+		}
 	}
-	return notes, nil
+	for i, file := range files {
+		atomicfile.Sweep(subject.Root, path.Dir(file.Path))
+		if err := atomicfile.Write(subject.Root, file.Path, file.Data); err != nil {
+			for _, written := range files[:i] {
+				s.Warn("updated " + written.Path)
+			}
+			return err
+		}
+	}
+	return nil
 }

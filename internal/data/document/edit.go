@@ -25,6 +25,8 @@ type Edit struct {
 type File struct {
 	Path string
 	Data []byte
+	// Before is what the file held when it was read.
+	Before []byte
 }
 
 // change replaces a span of one file's text.
@@ -62,7 +64,7 @@ func Rewrite(edits []Edit) ([]File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot update %s: %w", name, err)
 		}
-		files = append(files, File{name, data})
+		files = append(files, File{name, data, sources[name].stored})
 	}
 	return files, nil
 }

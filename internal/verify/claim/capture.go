@@ -183,4 +183,3 @@ func (m *matcher) matchNoValue(i, at int) (int, bool) {
 	}
 	return 0, false
 }
-

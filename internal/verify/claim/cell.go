@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -85,8 +86,8 @@ func (f *fields) checkSlots(slots []slot, g group, at document.Span, free unused
 	}
 	for i, header := range f.headers {
 		if isOnlyGroup := len(g.rows) == len(f.result.Rows); !used[f.templates[i]] && isOnlyGroup {
-			f.add(output.Failed, noWidth(at), fmt.Sprintf("cells: nothing is labelled %s%s; the labels not in use are %s",
-				quote(header), suggest.Hint(header, free.fields), quoteSome(free.fields)))
+			f.add(output.Failed, noWidth(at), fmt.Sprintf("cells: nothing is labelled %s%s",
+				quote(header), cmp.Or(suggest.Hint(header, free.plain), "; the labels are "+quoteSome(free.plain))))
 		}
 	}
 	f.reportUnprinted(g, at,

@@ -14,6 +14,7 @@ import (
 // unused are the labels of a place that nothing in the query is bound to, and so the only ones worth suggesting.
 type unused struct {
 	fields []string // headers that could name a column of the query
+	plain  []string // those, and the headers that name one: any of them could take a template
 	keys   []string // labels that could be those of a row of the query
 }
 
@@ -26,8 +27,11 @@ func (t *tableClaim) unusedLabels(l layout) unused {
 		case !each.keyed && !each.named:
 			free.fields = append(free.fields, each.name())
 		}
+		if !each.keyed && each.field.template == nil {
+			free.plain = append(free.plain, each.name())
+		}
 	}
-	return unused{choices(free.fields), choices(free.keys)}
+	return unused{choices(free.fields), choices(free.plain), choices(free.keys)}
 }
 
 func (u unused) aboutRow(name string) string {

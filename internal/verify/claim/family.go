@@ -4,17 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/files/glob"
 	"pubcheck/internal/output"
-	glob "pubcheck/internal/verify/query/store"
 )
 
 // family is the documents that one name under claims stands for.
 type family struct {
 	pattern string
-	files   []glob.File
+	files   []glob.Found
 	shares  map[*config.Claim]*shares
 }
 
@@ -26,12 +27,16 @@ type shares struct {
 }
 
 func findFamily(fsys fs.FS, name string) (*family, error) {
-	f := &family{pattern: name, files: []glob.File{{Path: name}}, shares: map[*config.Claim]*shares{}}
-	if !strings.ContainsAny(name, "*?[{") {
+	f := &family{pattern: name, files: []glob.Found{{Path: name}}, shares: map[*config.Claim]*shares{}}
+	if _, err := fs.Stat(fsys, cleanPath(name)); err == nil || !strings.ContainsAny(name, "*?[{") {
 		return f, nil
 	}
-	var err error
-	f.files, err = glob.Glob(fsys, name)
+	pattern, err := glob.Compile(name)
+	if err != nil {
+		return nil, err
+	}
+	f.files, err = pattern.Find(fsys)
+	f.files = slices.DeleteFunc(f.files, func(file glob.Found) bool { return file.IsDir })
 	if err == nil && len(f.files) == 0 {
 		err = errors.New("no file of the release matches this pattern")
 	}
@@ -73,7 +78,7 @@ func (c *check) allRows() []int {
 }
 
 // namesIn gives the parts of a document's path that pick rows.
-func (c *check) namesIn(file glob.File) []string {
+func (c *check) namesIn(file glob.Found) []string {
 	var names []string
 	for _, part := range file.Parts {
 		if c.column(part.Name) >= 0 {

@@ -124,7 +124,7 @@ func (j *jsonClaim) checkGroup(g group) error {
 		name := j.result.Columns[values[0]]
 		return fmt.Errorf("json: no object at %s has a field such as %q%s", quote(*j.claim.JSON), name, suggest.Hint(name, names))
 	}
-	j.checkSlots(slots, g, targets[0].Span, unused{choices(names), choices(unknown)})
+	j.checkSlots(slots, g, targets[0].Span, unused{choices(names), choices(names), choices(unknown)})
 	return nil
 }
 

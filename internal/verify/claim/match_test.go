@@ -21,7 +21,11 @@ func find(source, text string) []occurrence {
 			t.parts[i].column = 1
 		}
 	}
-	m := matcher{template: t, keys: map[int]*vocabulary{1: labels{}.vocabulary("gpt-4", "a", "a b")}, nullable: map[int]bool{0: true}}
+	keys := &vocabulary{values: map[string]string{}}
+	for _, label := range []string{"gpt-4", "a", "a b"} {
+		keys.add(label, label)
+	}
+	m := matcher{template: t, keys: map[int]*vocabulary{1: keys.withLabels(labels{})}, nullable: map[int]bool{0: true}}
 	return m.findAll(text, []document.Span{{End: len(text)}})
 }
 
@@ -67,28 +71,24 @@ func TestWildcardsDoNotMultiply(t *testing.T) {
 // Whatever a table prints, one update makes it agree.
 func TestUpdateMendsAnyTable(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	styles := []string{"1", "**0.50**", "+1.0%", "`1,000`", "−2.5K", "<i>1</i>.25 s", "1.0e-3", "~.5"}
+	styles := []string{"0", "**0.00**", "+0.0%", "`0,000`", "−0.0K", "<i>0</i>.00 s", "0.0e-3", "~.0", "0.0×10⁻⁵", "0 million"}
 	text := "| k | v |\n|-|-|\n"
 	result := query.Result{Columns: []string{"k", "v"}}
 	for row := range int64(300) {
-		text += fmt.Sprintf("| %d | %s |\n", row, styles[random.IntN(len(styles))])
-		result.Rows = append(result.Rows, []any{row, random.NormFloat64() * 1e4})
+		text += fmt.Sprintf("| %d | %s |\n", row, strings.Replace(styles[random.IntN(len(styles))], "0,", "1,", 1))
+		result.Rows = append(result.Rows, []any{row, (2 + random.Float64()) * float64(1-row%2*2) * 1e7})
 	}
-	k := Open(t.Context(), fstest.MapFS{"a.md": {Data: []byte(text)}}, &config.Config{})
-	k.answers["q"] = answer{result: result}
-	page := k.AddPage("a.md", false)
-	agreeing := func() (count int) {
-		page.Figures = k.checkClaim(t.Context(), page, newOutline(page.Doc), &config.Claim{SQL: "q", Table: &config.Axes{Rows: []string{"k"}}}).figures
-		for _, f := range page.Figures {
-			if f.Status == output.OK {
-				count++
-			}
-		}
-		return count
+	claims := []config.Claim{{SQL: "q", Table: &config.Axes{Rows: []string{"k"}}}}
+	cfg := &config.Config{Claims: []config.Named[[]config.Claim]{{Name: "a.md", Value: claims}}}
+	k := Open(t.Context(), fstest.MapFS{"a.md": {Data: []byte(text)}}, cfg)
+	k.queries.answers["q"] = query.Answer{Result: result}
+	agreeing := func() int {
+		k.Check(t.Context(), NewAccepts(cfg), false)
+		return (&output.Result{Figures: k.Figures(false)}).Tally(output.OK)
 	}
 	before := agreeing()
-	changes, err := page.Update(func([]byte) error { return nil })
-	if after := agreeing(); err != nil || after != 300 || len(changes) != 300-before {
+	changes, err := k.Update(func([]document.File) error { return nil })
+	if after := agreeing(); err != nil || before != 0 || after != 300 || len(changes) != 300 {
 		t.Errorf("%d agreed before and %d after %d changes: %v", before, after, len(changes), err)
 	}
 }
@@ -124,10 +124,10 @@ func FuzzTable(f *testing.F) {
 		for _, axes := range []config.Axes{
 			{Rows: []string{"k"}}, {Columns: []string{"k"}}, {Rows: []string{"k", "c"}}, {Rows: []string{"k"}, Columns: []string{"c", "n"}},
 		} {
-			c := check{claim: &config.Claim{Table: &axes}, doc: doc, result: query.Result{
+			c := check{claim: &config.Claim{Table: &axes}, doc: doc, outline: newOutline(doc), result: query.Result{
 				Columns: []string{"k", "c", "n", "v"}, Rows: [][]any{{"a", "x", int64(1), 1.0}},
 			}}
-			if err := c.run(newOutline(doc)); err != nil || len(c.figures) == 0 {
+			if err := c.run(placedClaim{}); err != nil || len(c.figures) == 0 {
 				t.Fatalf("%v passed without a figure: %v", axes, err)
 			}
 		}

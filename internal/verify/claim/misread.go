@@ -46,6 +46,11 @@ func (c *check) aboutRest(n number.Number) string {
 			}
 		}
 	}
+	if times := strings.TrimLeft(rest, " ×x·⋅*"); len(times) < len(rest)-1 && strings.HasPrefix(times, "10") {
+		if c.doc.RaisedAt(n.DigitsEnd+len(rest)-len(times)+len("10")) != "" {
+			return "is multiplied by a power that cannot be read; write it like 1.2e-5"
+		}
+	}
 	return c.aboutUnit(n)
 }
 

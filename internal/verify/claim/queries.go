@@ -37,7 +37,9 @@ type queries struct {
 
 func newQueries(fsys fs.FS, cfg *config.Config, plugins []query.Plugin) *queries {
 	q := &queries{answers: map[string]query.Answer{}}
-	q.open = func(ctx context.Context) (*query.DB, error) { return query.Open(ctx, fsys, cfg, q.expected, plugins...) }
+	q.open = func(ctx context.Context) (*query.DB, error) {
+		return query.Open(ctx, fsys, cfg, q.expected, plugins...)
+	}
 	return q
 }
 

@@ -68,7 +68,9 @@ func leadOf(text string, at int) string {
 	return lead[strings.LastIndexByte(lead, '\n')+1:]
 }
 
-func startsLine(text string, at int) bool { return !strings.ContainsFunc(leadOf(text, at), isAlphanumeric) }
+func startsLine(text string, at int) bool {
+	return !strings.ContainsFunc(leadOf(text, at), isAlphanumeric)
+}
 
 func (m *matcher) startsItem(at int) bool {
 	if isFirst := startsLine(m.text, at); isFirst || m.unknown.startLine {

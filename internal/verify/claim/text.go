@@ -23,7 +23,7 @@ func (c *check) textPlace() (place, error) {
 		}
 		if len(t.columns()) == 0 && c.column(holdsColumn) < 0 {
 			return nil, fmt.Errorf("text: %s has no {placeholder}, and the query no column named holds, "+
-"so nothing is compared", quote(source))
+				"so nothing is compared", quote(source))
 		}
 		c.addKeys(c.wordColumns(t, c.rows))
 		templates = append(templates, t)

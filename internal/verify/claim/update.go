@@ -94,11 +94,11 @@ func correction(uses []use) (sign string, digits number.Spelling, doubt string) 
 			return "", digits, disputed
 		}
 		newSign, newDigits, ok := u.number.Rewrite(u.computed)
-		if !ok {
-			return "", digits, "the value cannot be written in its style"
-		}
 		if doubt := u.reasonToLeave(newSign, newDigits); doubt != "" {
 			return "", digits, doubt
+		}
+		if !ok {
+			return "", digits, "the value cannot be written in its style"
 		}
 		if i > 0 && (newSign != sign || newDigits != digits) {
 			return "", digits, disputed
