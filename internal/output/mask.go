@@ -34,7 +34,10 @@ func (r *Result) Mask(mask func(string) string) {
 	}
 	for i := range r.Figures {
 		f := &r.Figures[i]
-		apply(&f.Path, &f.Pointer, &f.Message)
+		apply(&f.Path, &f.Pointer, &f.Message, &f.Section)
+		if f.UsedAt != nil {
+			apply(&f.UsedAt.Path)
+		}
 		for _, value := range []*any{&f.Published, &f.Computed} {
 			if text, ok := (*value).(string); ok {
 				*value = mask(text)

@@ -56,9 +56,15 @@ func (f Figure) Describe() string {
 		values = append(values, "published "+cmp.Or(f.Printed, Show(f.Published)))
 	}
 	if f.Computed != nil {
-		values = append(values, "computed "+Show(f.Computed))
+		values = append(values, "computed "+cmp.Or(f.Shown, Show(f.Computed)))
 	}
 	parts := []string{strings.Join(values, ", "), f.Message}
+	if f.UsedAt != nil {
+		parts = append(parts, fmt.Sprintf("used at %s:%d", f.UsedAt.Path, f.UsedAt.Line))
+	}
+	if f.Status == Uncovered && f.Section != "" {
+		parts = append(parts, "under "+f.Section)
+	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
