@@ -197,7 +197,7 @@ func (p *textPage) entry(e entry, width int) {
 	}
 	p.linef("%s", line)
 	if elsewhere := e.elsewhere(); elsewhere != "" {
-		p.linef("%*s%s", len(margin), "", Plain(elsewhere))
+		p.linef("%*s  %s", len(margin), "", Plain(elsewhere))
 	}
 }
 

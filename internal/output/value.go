@@ -86,23 +86,15 @@ func comparePlaces(a, b Finding) int {
 
 // elsewhere says how often the entry's subject appears, and where next. It is empty if there is one place.
 func (e entry) elsewhere() string {
-	const placesShown = 3
 	if len(e.others) == 0 {
 		return ""
 	}
-	files, values := map[string]bool{e.Path: true}, map[string]bool{strings.ToLower(e.Value): true}
-	var inOtherFiles, inSameFiles []string
+	files, values, inHistory := map[string]bool{e.Path: true}, map[string]bool{strings.ToLower(e.Value): true}, 0
 	for _, f := range e.others {
-		if !files[f.Path] && len(inOtherFiles) < placesShown {
-			inOtherFiles = append(inOtherFiles, f.Place())
-		} else if len(inSameFiles) < placesShown {
-			inSameFiles = append(inSameFiles, f.Place())
-		}
 		files[f.Path], values[strings.ToLower(f.Value)] = true, true
-	}
-	places := slices.Compact(append(inOtherFiles, inSameFiles...))
-	if len(e.others) > placesShown {
-		places = append(places[:min(len(places), placesShown)], "…")
+		if f.InHistory() {
+			inHistory += 1 + f.More
+		}
 	}
 	what := map[string]string{SecretCheck: "this secret appears", PathCheck: "this name appears"}[e.Check]
 	if e.Check == EmailCheck && len(values) == 1 {
@@ -110,8 +102,32 @@ func (e entry) elsewhere() string {
 	} else if e.Check == EmailCheck {
 		what = "addresses at " + e.Subject() + " appear"
 	}
-	return fmt.Sprintf("%s %s in %s; also %s",
-		what, Count(e.count(), "time"), Count(len(files), "file"), strings.Join(places, ", "))
+	past := ""
+	if inHistory > 0 && !e.InHistory() {
+		past = " (" + Grouped(inHistory) + " in history)"
+	}
+	return fmt.Sprintf("%s %s%s in %s; also %s",
+		what, Count(e.count(), "time"), past, Count(len(files), "file"), strings.Join(e.nextPlaces(), ", "))
+}
+
+// nextPlaces lists a few of the other places, those in further files first.
+func (e entry) nextPlaces() []string {
+	const shown = 3
+	seen := map[string]bool{e.Path: true}
+	var inOtherFiles, inSameFiles []string
+	for _, f := range e.others {
+		if !seen[f.Path] && len(inOtherFiles) < shown {
+			inOtherFiles = append(inOtherFiles, f.Place())
+		} else if len(inSameFiles) < shown {
+			inSameFiles = append(inSameFiles, f.Place())
+		}
+		seen[f.Path] = true
+	}
+	places := slices.Compact(append(inOtherFiles, inSameFiles...))
+	if len(e.others) > shown {
+		return append(places[:min(len(places), shown)], "…")
+	}
+	return places
 }
 
 // Place is a finding's file and line in few characters.

@@ -15,8 +15,7 @@ import (
 
 // These keep an allow list short enough to be read.
 const (
-	mostSingles      = 20 // findings of a check that are alone in their domain or login, and listed by fingerprint
-	mostValueEntries = 2  // of a check
+	mostSingles      = 20 // up to so many findings of a check that share no domain or login are listed by fingerprint
 	mostFilePatterns = 4  // of an entry, for each folder at the root
 )
 
@@ -38,7 +37,7 @@ func allowEntries(findings []output.Finding, patterns bool, mask func(string) st
 			var written []config.Allow
 			rest := byCheck[name]
 			if patterns {
-				written, rest = valueEntries(rest, mask)
+				written, rest = valueEntry(rest, mask)
 			}
 			if len(rest) > 0 {
 				written = append(written, fingerprintEntry(rest))
@@ -90,47 +89,26 @@ func distinct[Item any](items []Item, key func(Item) string) []string {
 	return slices.Sorted(maps.Keys(keys))
 }
 
-// valueEntries covers what it can of one check's findings by value patterns, and returns the rest.
-func valueEntries(findings []output.Finding, mask func(string) string) (entries []config.Allow, rest []output.Finding) {
-	byValue, writable := map[string][]output.Finding{}, map[string]string{}
+// valueEntry covers what it can of one check's findings by one entry with value patterns, and returns the rest.
+func valueEntry(findings []output.Finding, mask func(string) string) (entry []config.Allow, rest []output.Finding) {
+	var covered []output.Finding
+	writable := map[string]string{}
 	for _, f := range findings {
 		if _, known := writable[f.Path]; !known {
 			writable[f.Path] = writablePart(f.Path, mask)
 		}
-		if value := valuePattern(f); value != "" && writable[f.Path] != "" {
-			byValue[value] = append(byValue[value], f)
+		if valuePattern(f) != "" && writable[f.Path] != "" {
+			covered = append(covered, f)
 		} else {
 			rest = append(rest, f)
 		}
 	}
-	values := slices.Sorted(maps.Keys(byValue))
-	isSingle := func(value string) bool { return len(fingerprintsOf(byValue[value])) == 1 }
-	if repeated := slices.DeleteFunc(slices.Clone(values), isSingle); len(values)-len(repeated) <= mostSingles {
-		for _, value := range values {
-			if isSingle(value) {
-				rest = append(rest, byValue[value]...)
-			}
-		}
-		values = repeated
+	values := distinct(covered, valuePattern)
+	if len(values) <= mostSingles && len(values) == len(fingerprintsOf(covered)) {
+		return nil, findings
 	}
-	filesOf := func(values ...string) config.Globs {
-		var paths []string
-		for _, value := range values {
-			paths = append(paths, distinct(byValue[value], func(f output.Finding) string { return writable[f.Path] })...)
-		}
-		return filePatterns(paths)
-	}
-	for _, value := range values {
-		files := filesOf(value)
-		if i := slices.IndexFunc(entries, func(e config.Allow) bool { return slices.Equal(e.Files, files) }); i >= 0 {
-			entries[i].Values = append(entries[i].Values, value)
-		} else if len(entries) < mostValueEntries {
-			entries = append(entries, config.Allow{Files: files, Values: []string{value}})
-		} else {
-			return []config.Allow{{Files: filesOf(values...), Values: values}}, rest
-		}
-	}
-	return entries, rest
+	paths := distinct(covered, func(f output.Finding) string { return writable[f.Path] })
+	return []config.Allow{{Values: values, Files: filePatterns(paths)}}, rest
 }
 
 // valuePattern returns the pattern for a finding's login or domain, or "" if it needs its fingerprint.
