@@ -132,7 +132,8 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 }
 
 // walker is unwrap.Walk, or its like.
-type walker func(path string, stored io.Reader, size int64, visit func(unwrap.Part, io.Reader) error, unread func(path, reason string))
+type walker func(path string, stored io.Reader, size int64,
+	visit func(unwrap.Part, io.Reader) error, unread func(path, reason string))
 
 func (r *runner) examine(file tree.File, walk walker) {
 	examiners := r.all
@@ -163,7 +164,8 @@ func (r *runner) examine(file tree.File, walk walker) {
 		if name[1] == "" {
 			continue
 		}
-		if err := visit(unwrap.Part{Path: file.Path, Kind: unwrap.Name, Label: name[0]}, strings.NewReader(name[1])); err != nil {
+		part := unwrap.Part{Path: file.Path, Kind: unwrap.Name, Label: name[0]}
+		if err := visit(part, strings.NewReader(name[1])); err != nil {
 			unread(file.Path, err.Error())
 		}
 	}

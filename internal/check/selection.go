@@ -30,7 +30,8 @@ func Select(checks []Check, only, skip []string) (Selection, error) {
 }
 
 func (s Selection) set(lists []string, selected bool) error {
-	for name := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(lists, ",")), func(r rune) bool { return r == ',' || r == ' ' }) {
+	names := strings.ReplaceAll(strings.ToLower(strings.Join(lists, " ")), ",", " ")
+	for name := range strings.FieldsSeq(names) {
 		if err := s.knows(name); err != nil {
 			return err
 		}

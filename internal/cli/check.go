@@ -37,7 +37,8 @@ func rawFlag() cli.Flag {
 }
 
 func knownSecretsFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "known-secrets", TakesFile: true, Usage: "search for the values in `FILE`, one a line or NAME=value"}
+	return &cli.StringSliceFlag{Name: "known-secrets", TakesFile: true,
+		Usage: "search for the values in `FILE`, one a line or NAME=value"}
 }
 
 // checkOptions reads scopeFlags and strictFlag.

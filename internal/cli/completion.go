@@ -35,7 +35,8 @@ func completionCommand() command {
 
 func runCompletion(in *invocation) (output.Exit, error) {
 	if !slices.Contains(strings.Fields(shells), in.args[0]) {
-		return output.Unfinished, fmt.Errorf("there is no completion for %q; choose from %s", in.args[0], strings.ReplaceAll(shells, " ", ", "))
+		return output.Unfinished, fmt.Errorf("there is no completion for %q; choose from %s", in.args[0],
+			strings.ReplaceAll(shells, " ", ", "))
 	}
 	script, err := template.ParseFS(completionScripts, "completion/"+in.args[0]+".tmpl")
 	if err != nil {

@@ -68,12 +68,12 @@ func (l commandLine) run(ctx context.Context, in *invocation) (exit output.Exit,
 		},
 	}
 	// urfave/cli would answer a help flag itself, in its own layout.
-	flags := slices.DeleteFunc(slices.Clone(l.flags), func(flag string) bool { return flag == "-h" || flag == "--help" || flag == "-help" })
-	if len(flags) < len(l.flags) {
+	isHelp := func(flag string) bool { return flag == "-h" || flag == "--help" || flag == "-help" }
+	if slices.ContainsFunc(l.flags, isHelp) {
 		_, err := io.WriteString(in.stdout, l.helpText())
 		return output.Passed, err
 	}
-	err = app.RunContext(ctx, append([]string{l.name}, flags...))
+	err = app.RunContext(ctx, append([]string{l.name}, l.flags...))
 	return exit, err
 }
 
@@ -83,11 +83,14 @@ func (l commandLine) dispatch(in *invocation) (output.Exit, error) {
 		return output.Passed, err
 	}
 	if !slices.Contains(l.formats, in.format()) {
-		return output.Unfinished, l.usageError("unknown format %q; choose from %s", in.format(), strings.Join(l.formats, ", "))
+		return output.Unfinished,
+			l.usageError("unknown format %q; choose from %s", in.format(), strings.Join(l.formats, ", "))
 	}
 	// An unset variable in a script must not turn a check off.
 	for _, flag := range l.allFlags() {
-		if flag, ok := flag.(*cli.StringFlag); ok && flag.TakesFile && in.IsSet(flag.Name) && in.String(flag.Name) == "" {
+		flag, isText := flag.(*cli.StringFlag)
+		isPath := isText && flag.TakesFile
+		if isPath && in.IsSet(flag.Name) && in.String(flag.Name) == "" {
 			return output.Unfinished, l.usageError("--%s is empty", flag.Name)
 		}
 	}

@@ -15,8 +15,10 @@ With -o it packs exactly the bytes that were checked, with a manifest, and only 
 everything passed. A folder with nothing to verify is told so, and may still pass.`,
 		formats: resultFormats,
 		flags: []cli.Flag{
-			&cli.StringFlag{Name: "from", TakesFile: true, Usage: "first strip the private folder `RAW` into DIR, and search for its passages"},
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "pack into `ARCHIVE`: NAME.tar.zst, NAME.tar.gz or NAME.zip"},
+			&cli.StringFlag{Name: "from", TakesFile: true,
+				Usage: "first strip the private folder `RAW` into DIR, and search for its passages"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true,
+				Usage: "pack into `ARCHIVE`: NAME.tar.zst, NAME.tar.gz or NAME.zip"},
 			switchFlag("no-history", "do not examine git's history"),
 			rawFlag(), knownSecretsFlag(), toleranceFlag(), strictFlag(),
 		},

@@ -28,7 +28,8 @@ func (r *Result) SARIF(w io.Writer, version, prefix string) error {
 	}
 	if left := len(problems) - maxSARIFResults; left > 0 {
 		text := fmt.Sprintf("Left out to stay within GitHub's limit: %s. --format json lists all.", Count(left, "result"))
-		problems, notices = problems[:maxSARIFResults], append(notices, object{"level": Warning, "message": sarifText(text)})
+		problems = problems[:maxSARIFResults]
+		notices = append(notices, object{"level": Warning, "message": sarifText(text)})
 	}
 	var rules, results []object
 	ruleIndex := map[string]int{}
@@ -47,7 +48,8 @@ func (r *Result) SARIF(w io.Writer, version, prefix string) error {
 			"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": (&url.URL{Path: path.Join(prefix, file)}).String()},
-				"region":           object{"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1},
+				"region": object{"startLine": line, "startColumn": column, "endLine": line,
+					"endColumn": column + 1},
 			}}},
 		})
 	}

@@ -278,7 +278,8 @@ func (r *Result) totals() []string {
 	if r.Verified && (len(r.Figures)+len(r.Unverifiable) > 0 || !r.FiguresOptional) {
 		lines = append(lines, fmt.Sprintf("Compared %s: %s ok, %s, %s%s%s%s.",
 			Count(len(r.Figures)-r.Tally(Uncovered), "figure"), Grouped(r.Tally(OK)), Count(r.Tally(Mismatch), "mismatch"),
-			Count(r.Tally(Failed), "error"), optional(r.Tally(Accepted), "accepted"), optional(r.Tally(Uncovered), "uncovered"),
+			Count(r.Tally(Failed), "error"), optional(r.Tally(Accepted), "accepted"),
+			optional(r.Tally(Uncovered), "uncovered"),
 			optional(len(r.Unverifiable), "unverifiable")))
 	}
 	if len(r.Unread) > 0 {

@@ -48,7 +48,8 @@ func (s Session) Allow(ctx context.Context, subject *Subject, options AllowOptio
 	outright := len(options.Fingerprints) > 0
 	if outright {
 		secrets = nil
-		if chosen, err = named(result, options.Fingerprints); err != nil {
+		chosen, err = named(result, options.Fingerprints)
+		if err != nil {
 			return nil, err
 		}
 	}

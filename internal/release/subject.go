@@ -81,7 +81,8 @@ func (s Session) Open(ctx context.Context, args []string, staged bool) (*Subject
 		return s.openArchive(ctx, args[0])
 	}
 	subject := &Subject{Dir: dir}
-	if subject.Config, err = s.Config(dir); err != nil {
+	subject.Config, err = s.Config(dir)
+	if err != nil {
 		return nil, err
 	}
 	subject.Tree, err = tree.OfPaths(dir, paths, subject.Config.Exclude)
@@ -123,7 +124,8 @@ func (s Session) openArchive(ctx context.Context, name string) (*Subject, error)
 		return nil, err
 	}
 	subject := &Subject{Tree: unpacked.Tree, Dir: unpacked.Dir, Whole: true, unpacked: unpacked}
-	if subject.Config, err = s.Config(subject.Dir); err != nil {
+	subject.Config, err = s.Config(subject.Dir)
+	if err != nil {
 		subject.Close()
 		return nil, err
 	}
@@ -176,7 +178,8 @@ func commonRoot(args []string) (root string, paths []string, err error) {
 		}
 		paths = append(paths, path)
 	}
-	if root, err = os.Getwd(); err != nil || holdsAll(root, paths) {
+	root, err = os.Getwd()
+	if err != nil || holdsAll(root, paths) {
 		return root, paths, err
 	}
 	for root = filepath.Dir(paths[0]); !holdsAll(root, paths); root = filepath.Dir(root) {

@@ -22,7 +22,8 @@ import (
 
 func main() {
 	version := flag.String("version", cli.Version, "what --version prints; a leading v is dropped")
-	targets := flag.String("targets", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64", "the systems to build for")
+	targets := flag.String("targets", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64",
+		"the systems to build for")
 	out := flag.String("out", "dist", "the folder for the archives and SHA256SUMS")
 	flag.Parse()
 	if err := run(strings.TrimPrefix(*version, "v"), strings.Split(*targets, ","), *out); err != nil {
@@ -90,7 +91,8 @@ func (t target) build(version, archive string) (err error) {
 
 	// Without paths and git's state, the same source and Go version give the same bytes.
 	flags := "-s -w -X pubcheck/internal/cli.Version=" + version
-	if _, err := t.goTool("build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", stage, "./cmd/..."); err != nil {
+	_, err = t.goTool("build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", stage, "./cmd/...")
+	if err != nil {
 		return err
 	}
 	suffix := map[string]string{"windows": ".exe"}[t.system]

@@ -112,7 +112,8 @@ func reportMissing(release *check.Release) {
 	}
 	for _, file := range release.Files {
 		if file.Path != "CITATION.cff" && strings.EqualFold(file.Path, "CITATION.cff") {
-			release.Report(citationRule.Finding(output.Warning, file.Path, "", "services look for the name CITATION.cff, in that letter case"))
+			release.Report(citationRule.Finding(output.Warning, file.Path, "",
+				"services look for the name CITATION.cff, in that letter case"))
 		}
 	}
 }

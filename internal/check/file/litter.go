@@ -12,7 +12,8 @@ import (
 var (
 	litterRule = output.Rule{
 		Check: "file", Name: "litter",
-		About:  "A file or folder that a system, an editor or a tool left behind. It is an error if it can show what is not in the release.",
+		About: "A file or folder that a system, an editor or a tool left behind. It is an error if it can show " +
+			"what is not in the release.",
 		Remedy: "Delete it (git rm --cached if git tracks it) and add its name to .gitignore.",
 	}
 	// EnvRule is about secrets, though it knows none of them.

@@ -14,7 +14,8 @@ import (
 var (
 	clashRule = output.Rule{
 		Check: "file", Name: "name-clash",
-		About:  "Two names in one folder differ only in letter case or in the encoding of an accent, so Windows or macOS keeps only one.",
+		About: "Two names in one folder differ only in letter case or in the encoding of an accent, so Windows " +
+			"or macOS keeps only one.",
 		Remedy: "Rename one of them.",
 	}
 	nameRule = output.Rule{
@@ -35,7 +36,8 @@ func clash(name, other string) string {
 func unportable(name string) string {
 	forbidden := strings.IndexFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"\|?*`, r) })
 	stem, _, _ := strings.Cut(name, ".")
-	switch stem = strings.TrimRight(stem, " "); {
+	stem = strings.TrimRight(stem, " ")
+	switch {
 	case !utf8.ValidString(name):
 		return "the name is not UTF-8, which macOS demands"
 	case forbidden >= 0:

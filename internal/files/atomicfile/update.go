@@ -28,7 +28,8 @@ func Update(root *os.Root, name string, change func([]byte) ([]byte, error)) err
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if data, err = change(data); err != nil {
+	data, err = change(data)
+	if err != nil {
 		return err
 	}
 	Sweep(root, dir)

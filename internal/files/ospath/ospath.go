@@ -34,7 +34,8 @@ func Holds(folder fs.FileInfo, name string) bool {
 		if err != nil || below != nil && os.SameFile(above, below) {
 			return false
 		}
-		if below = above; os.SameFile(above, folder) {
+		below = above
+		if os.SameFile(above, folder) {
 			return true
 		}
 	}

@@ -147,7 +147,8 @@ func judge(files []tree.File, entry listing, known map[string]Sum, hasher *hashe
 	}
 	message := "the file is not the one that was packed: its hash differs from " + tree.Manifest
 	if onlyLineEndsDiffer(file, entry.sum) {
-		message = "the file's line ends were converted (CRLF and LF) after it was packed, so its hash differs from " + tree.Manifest
+		message = "the file's line ends were converted (CRLF and LF) after it was packed, so its hash differs " +
+			"from " + tree.Manifest
 	}
 	return new(changedRule.Finding(output.Error, entry.path, "", message)), nil
 }

@@ -19,11 +19,13 @@ func formatManifest(files []tree.File, checked map[string]Sum) ([]byte, error) {
 	var manifest []byte
 	for _, file := range files {
 		if strings.ContainsRune(file.Path, utf8.RuneError) {
-			return nil, fmt.Errorf("cannot pack %q: b3sum cannot check a name that is not UTF-8; rename the file", file.Path)
+			return nil, fmt.Errorf("cannot pack %q: b3sum cannot check a name that is not UTF-8; rename the file",
+				file.Path)
 		}
 		target, err := tree.Resolve(files, file.Path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot pack the link %s, which leads to nothing in the release; put the file in its place, or exclude it", file.Path)
+			return nil, fmt.Errorf("cannot pack the link %s, which leads to nothing in the release; put the file "+
+				"in its place, or exclude it", file.Path)
 		}
 		if target.Mode.IsDir() {
 			continue
@@ -66,7 +68,8 @@ func readManifest(file tree.File) (listings []listing, err error) {
 			faults++
 		}
 		if faults > mostFaults || len(listings) > mostListings {
-			return nil, fmt.Errorf("it has over %d lines, or over %d that are not b3sum's; write it again with b3sum", mostListings, mostFaults)
+			return nil, fmt.Errorf("it has over %d lines, or over %d that are not b3sum's; write it again with b3sum",
+				mostListings, mostFaults)
 		}
 	}
 	return listings, lines.Err()

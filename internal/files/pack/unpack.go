@@ -103,7 +103,8 @@ func (u *Unpacked) fill(ctx context.Context, archive *os.File) error {
 		return err
 	}
 	u.Dir = filepath.Join(u.temporary, top)
-	if u.Tree, err = tree.OpenUnpacked(u.Dir); err != nil {
+	u.Tree, err = tree.OpenUnpacked(u.Dir)
+	if err != nil {
 		return err
 	}
 	u.Tree.Unread = append(u.Tree.Unread, x.unread...)
@@ -111,7 +112,8 @@ func (u *Unpacked) fill(ctx context.Context, archive *os.File) error {
 		return os.Open(archive.Name())
 	}}
 	if _, err := u.Tree.Root.Stat(tree.Manifest); err != nil {
-		u.Tree.Notes = append(u.Tree.Notes, "The archive has no "+tree.Manifest+", so changed, missing and extra files cannot be told.")
+		u.Tree.Notes = append(u.Tree.Notes,
+			"The archive has no "+tree.Manifest+", so changed, missing and extra files cannot be told.")
 	}
 	return nil
 }
@@ -135,8 +137,10 @@ func (x *extractor) gap(path, reason string) {
 func (x *extractor) local(name string) string {
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	hasDrive := len(slashed) > 2 && slashed[1:3] == ":/"
-	if x.refusal == nil && (path.IsAbs(slashed) || hasDrive || slices.Contains(strings.Split(slashed, "/"), "..")) {
-		x.refusal = fmt.Errorf("refused, since the member %q would land outside the folder; do not unpack this archive", name)
+	leadsOut := path.IsAbs(slashed) || hasDrive || slices.Contains(strings.Split(slashed, "/"), "..")
+	if leadsOut && x.refusal == nil {
+		x.refusal = fmt.Errorf("refused, since the member %q would land outside the folder; do not unpack this archive",
+			name)
 	}
 	if !strings.Contains(name, "/") {
 		name = slashed // as PowerShell writes it
@@ -227,7 +231,9 @@ func (x *extractor) topFolder() (string, error) {
 		_, err := x.root.Lstat(path.Join(dir, tree.Manifest))
 		return err == nil
 	}
-	releases := slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool { return !e.IsDir() || !hasManifest(e.Name()) })
+	releases := slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool {
+		return !e.IsDir() || !hasManifest(e.Name())
+	})
 	if len(releases) == 0 || hasManifest(".") {
 		return ".", nil
 	}

@@ -178,5 +178,6 @@ func parseName(destination string) (kind format, top string, err error) {
 			return kind, base[:end], mayReplace(destination, kind)
 		}
 	}
-	return format{}, "", fmt.Errorf("cannot tell what kind of archive %s is; name it NAME.tar.zst, NAME.tar.gz or NAME.zip", destination)
+	return format{}, "", fmt.Errorf("cannot tell what kind of archive %s is; name it NAME.tar.zst, NAME.tar.gz "+
+		"or NAME.zip", destination)
 }

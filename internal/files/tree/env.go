@@ -96,7 +96,8 @@ func envIn(dir, way string, below bool) (files []File) {
 			return below && path.Base(name) != ".git"
 		}
 		// Stat follows a link that stays in the folder.
-		if info, err = root.Stat(name); err == nil && info.Mode().IsRegular() {
+		info, err = root.Stat(name)
+		if err == nil && info.Mode().IsRegular() {
 			files = append(files, File{Path: path.Join(way, name), Size: info.Size(), Open: func() (io.ReadCloser, error) {
 				return openIn(dir, name)
 			}})

@@ -97,7 +97,8 @@ func (l listing) resolve(name string) (File, error) {
 		case at == ".." || path.IsAbs(file.Link):
 			return fail(errors.New("a link leads out of the folder"))
 		case file.Link != "":
-			if links++; links > mostLinks {
+			links++
+			if links > mostLinks {
 				return fail(errors.New("links form a loop"))
 			}
 			at, rest = path.Dir(at), append(strings.Split(file.Link, "/"), rest...)

@@ -141,7 +141,8 @@ func (r *repository) start(cmd *exec.Cmd) *process {
 		return p
 	}
 	cmd.Stderr = &p.stderr
-	if p.out, p.err = cmd.StdoutPipe(); p.err == nil {
+	p.out, p.err = cmd.StdoutPipe()
+	if p.err == nil {
 		p.err = cmd.Start()
 	}
 	if errors.Is(p.err, exec.ErrNotFound) {

@@ -14,7 +14,8 @@ import (
 var (
 	errForeign = errors.New("its .git leads to a repository elsewhere that does not know it as a work tree or submodule" +
 		" (after a move, run git worktree repair)")
-	errBorrowed = errors.New("it borrows objects from a repository elsewhere; examine a clone that was made with --dissociate")
+	errBorrowed = errors.New("it borrows objects from a repository elsewhere; examine a clone that was " +
+		"made with --dissociate")
 )
 
 // locate finds git's own folders, and refuses those outside bounds unless they point back.
@@ -44,7 +45,8 @@ func (r *repository) isKnownTo(gitDir string) bool {
 	}
 	for _, name := range []string{"config", "config.worktree"} {
 		for line := range strings.Lines(readSetting(filepath.Join(gitDir, name))) {
-			if top, found := strings.CutPrefix(strings.TrimSpace(line), "worktree = "); found && resolve(gitDir, strings.Trim(top, `"`)) == r.top {
+			top, found := strings.CutPrefix(strings.TrimSpace(line), "worktree = ")
+			if found && resolve(gitDir, strings.Trim(top, `"`)) == r.top {
 				return true
 			}
 		}
@@ -84,7 +86,8 @@ func (r *repository) hasPipe() (found bool) {
 		if err != nil || entry.Type()&fs.ModeNamedPipe == 0 {
 			return nil
 		}
-		if found = entry.Name() == ".gitignore" || entry.Name() == ".gitattributes" || holds(r.commonDir, name); found {
+		found = entry.Name() == ".gitignore" || entry.Name() == ".gitattributes" || holds(r.commonDir, name)
+		if found {
 			return fs.SkipAll
 		}
 		return nil

@@ -139,7 +139,8 @@ func (h *history) commits(input []string, revisions ...string) error {
 
 func (h *history) text(name, commit, text string) {
 	h.visit(File{
-		Path: path.Join(h.repo.mount, name), Size: int64(len(text)), Mode: 0o644, Commit: commit, Open: openBytes([]byte(text)),
+		Path: path.Join(h.repo.mount, name), Size: int64(len(text)), Mode: 0o644, Commit: commit,
+		Open: openBytes([]byte(text)),
 	})
 }
 
@@ -155,7 +156,8 @@ func (h *history) changes(commits []string) error {
 		switch {
 		case change != "":
 			fields := strings.Fields(change)
-			h.found(entry{name: h.repo.treePath(field), mode: fields[len(fields)/2-1], id: fields[len(fields)-2], commit: commit})
+			mode, id := fields[len(fields)/2-1], fields[len(fields)-2]
+			h.found(entry{name: h.repo.treePath(field), mode: mode, id: id, commit: commit})
 			change = ""
 		case strings.HasPrefix(field, ":"):
 			change = field

@@ -15,7 +15,8 @@ const shortestPointer, longestPointer = 120, 160
 func (r *repository) followPointer(file *File, pointer []byte) {
 	var sum []byte
 	var size int64
-	_, err := fmt.Sscanf(string(pointer), "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", &sum, &size)
+	const layout = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
+	_, err := fmt.Sscanf(string(pointer), layout, &sum, &size)
 	if err != nil || len(sum) != sha256.Size {
 		return
 	}

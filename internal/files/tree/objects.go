@@ -46,7 +46,8 @@ func (o *objects) load(id string) ([]byte, error) {
 func (o *objects) request(id string) (data []byte, err error) {
 	if o.server == nil {
 		cmd := o.repo.command("cat-file", batchFormat)
-		if o.requests, err = cmd.StdinPipe(); err != nil {
+		o.requests, err = cmd.StdinPipe()
+		if err != nil {
 			return nil, err
 		}
 		o.server = o.repo.start(cmd)

@@ -103,7 +103,8 @@ func relative(root, name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if inside, err = filepath.Rel(root, name); err != nil {
+		inside, err = filepath.Rel(root, name)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -123,7 +124,8 @@ func build(dir string, exclude []string, fill func(*Tree) error) (*Tree, error) 
 		return nil, fmt.Errorf("cannot read %s: %w", dir, ospath.Cause(err))
 	}
 	t := &Tree{Root: root, exclude: glob.NewSet(exclude)}
-	if t.dir, err = filepath.Abs(dir); err == nil {
+	t.dir, err = filepath.Abs(dir)
+	if err == nil {
 		t.dir, err = filepath.EvalSymlinks(t.dir)
 	}
 	if err == nil {

@@ -116,7 +116,8 @@ func (r *repository) entries(listing *process) (entries []entry, err error) {
 		}
 		about, name, _ := strings.Cut(line, "\t")
 		if fields := strings.Fields(about); len(fields) == 4 {
-			entries = append(entries, entry{name: r.treePath(name), mode: fields[1], id: fields[2], sparse: fields[0] == "S"})
+			entries = append(entries,
+				entry{name: r.treePath(name), mode: fields[1], id: fields[2], sparse: fields[0] == "S"})
 		}
 	})
 	return entries, err

@@ -24,26 +24,32 @@ func rule(name, about, remedy string) output.Rule {
 const restoreIt = "Correct the id, or publish what it refers to."
 
 var (
-	duplicateID = rule("duplicate-id", "Two tasks or rubrics of a study, or two needs or constraints of a task, have the same id.",
+	duplicateID = rule("duplicate-id",
+		"Two tasks or rubrics of a study, or two needs or constraints of a task, have the same id.",
 		"Give one of them another id.")
 	wrongTask = rule("wrong-task", "A snapshot's or label's taskId is not the name of its file.",
 		"Rename the file, or correct taskId.")
-	unknownTask       = rule("unknown-task", "A snapshot, label or row names a task that is not in the task file of its set.", restoreIt)
+	unknownTask = rule("unknown-task",
+		"A snapshot, label or row names a task that is not in the task file of its set.", restoreIt)
 	unknownNeed       = rule("unknown-need", "A label or row names a need that its task does not have.", restoreIt)
-	unknownConstraint = rule("unknown-constraint", "A label or row names a constraint that its task does not have.", restoreIt)
-	unknownBlock      = rule("unknown-block", "A label or row names a block that is not in its task's snapshot.", restoreIt)
-	unknownCandidate  = rule("unknown-candidate", "A label or row names a URL that is not among its task's search results. It is a warning.",
+	unknownConstraint = rule("unknown-constraint", "A label or row names a constraint that its task does not have.",
+		restoreIt)
+	unknownBlock     = rule("unknown-block", "A label or row names a block that is not in its task's snapshot.", restoreIt)
+	unknownCandidate = rule("unknown-candidate",
+		"A label or row names a URL that is not among its task's search results. It is a warning.",
 		"Correct the URL, or publish the snapshot that was judged.")
 	goldHash = rule("gold-hash", "The hash of a label's evidence is not that of the block in the snapshot.",
 		"Publish the snapshot that was labelled, or label the new one.")
 	wrongHarvest = rule("harvest", "A label's snapshotHarvestedAt is not the harvestedAt of its task's snapshot.",
 		"Publish the snapshot that was labelled, or label the new one.")
 	wrongLength = rule("length", "A block's length is not its end minus its start.", "Run strip again on the raw snapshot.")
-	wrongSplit  = rule("split", "A row's split is not the one that follows from the task file. Adding or removing a task can move others.",
+	wrongSplit  = rule("split", "A row's split is not the one that follows from the task file. Adding or "+
+		"removing a task can move others.",
 		"Publish the task file with which the run was made, or repeat the run.")
 	taskChanged = rule("task-changed", "A row's lang or profile is not that of its task. It is a warning.",
 		"Publish the task file with which the run was made.")
-	wrongRubric = rule("rubric", "A rubric's id does not end with its version, or its instructions name a variable that is never filled in.",
+	wrongRubric = rule("rubric",
+		"A rubric's id does not end with its version, or its instructions name a variable that is never filled in.",
 		"End the id with a dot and the version; use only {candidate}, {task}, {need} and {constraint}.")
 )
 
@@ -87,7 +93,8 @@ func start(release *check.Release) (check.Examiner, error) {
 		}
 	}
 	if slices.ContainsFunc(release.Files, func(file tree.File) bool { return study.Marks("data/" + file.Path) }) {
-		release.Note("This is the data folder of a study. Its schemas and consistency are checked only from the folder above.")
+		release.Note("This is the data folder of a study. Its schemas and consistency are checked only " +
+			"from the folder above.")
 	}
 	return check.Examiner{
 		Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {
@@ -99,7 +106,8 @@ func start(release *check.Release) (check.Examiner, error) {
 		Finish: func() {
 			for path := range readers {
 				if _, ok := opened.Load(path); !ok {
-					release.Unread(path, "not checked as a file of the study: it is a link or an archive, or cannot be opened")
+					release.Unread(path,
+						"not checked as a file of the study: it is a link or an archive, or cannot be opened")
 				}
 			}
 			for _, c := range studies {

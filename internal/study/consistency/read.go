@@ -76,7 +76,8 @@ func (c *contents) readTasks(file study.Place, content io.Reader) error {
 		}
 		for i, constraint := range t.Constraints {
 			if constraints[constraint.ID] {
-				r.errorf(duplicateID, at(rec, "/constraints/%d/id", i), "task %s has two constraints %s", t.ID, constraint.ID)
+				r.errorf(duplicateID, at(rec, "/constraints/%d/id", i), "task %s has two constraints %s", t.ID,
+					constraint.ID)
 			}
 			constraints[constraint.ID] = true
 		}
@@ -93,7 +94,8 @@ var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 
 func (c *contents) readRubric(file study.Place, content io.Reader) (err error) {
 	var read rubric
-	if read.rec, err = readDocument(content, nil, &read); err != nil {
+	read.rec, err = readDocument(content, nil, &read)
+	if err != nil {
 		return err
 	}
 	r := reporter{path: file.Path}
@@ -136,7 +138,8 @@ func (c *contents) readSnapshot(file study.Place, content io.Reader) error {
 		for j, b := range page.Blocks {
 			s.blocks = append(s.blocks, block{b.BlockID, b.Hash, url})
 			if b.Length != nil && *b.Length != b.End-b.Start {
-				r.errorf(wrongLength, at(rec, "/pages/%d/blocks/%d/length", i, j), "block %s has the length %d, but end minus start is %d", b.BlockID, *b.Length, b.End-b.Start)
+				r.errorf(wrongLength, at(rec, "/pages/%d/blocks/%d/length", i, j),
+					"block %s has the length %d, but end minus start is %d", b.BlockID, *b.Length, b.End-b.Start)
 			} else if b.End < b.Start {
 				r.errorf(wrongLength, at(rec, "/pages/%d/blocks/%d/end", i, j), "block %s ends before it starts", b.BlockID)
 			}
@@ -165,7 +168,8 @@ func (s *snapshot) hasCandidate(url string) bool {
 
 func (c *contents) readLabel(file study.Place, content io.Reader) (err error) {
 	var read label
-	if read.rec, err = readDocument(content, nil, &read.Label); err != nil {
+	read.rec, err = readDocument(content, nil, &read.Label)
+	if err != nil {
 		return err
 	}
 	r := reporter{path: file.Path}

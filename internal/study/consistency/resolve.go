@@ -62,14 +62,16 @@ func (c *contents) indexTasks() *index {
 				continue
 			}
 			path := set.Snapshots[t.ID]
-			known.tasks[t.ID] = &subject{&tasks[i], set.Name, splits[t.ID], c.snapshots[path], path == "" && c.release.Whole}
+			known.tasks[t.ID] = &subject{&tasks[i], set.Name, splits[t.ID], c.snapshots[path],
+				path == "" && c.release.Whole}
 		}
 		c.release.ReportAll(&r.fold)
 	}
 	// A harvest by itself refers to tasks that are published elsewhere, and backs no figure.
 	if known.complete && len(c.taskFiles)+len(c.labels)+len(c.rows) == 0 && len(c.snapshots) > 0 {
 		known.complete = false
-		c.release.Report(unknownTask.Finding(output.Warning, c.Root+"data", "", "there is no task file, so the tasks of the snapshots are unknown"))
+		c.release.Report(unknownTask.Finding(output.Warning, c.Root+"data", "",
+			"there is no task file, so the tasks of the snapshots are unknown"))
 	}
 	return known
 }
@@ -108,7 +110,8 @@ func (c *contents) resolveLabel(file study.Place, l label, known *index) {
 		return
 	}
 	if t.snapshot != nil && !sameTime(l.SnapshotHarvestedAt, t.snapshot.harvestedAt) {
-		r.errorf(wrongHarvest, at(l.rec, "/snapshotHarvestedAt"), "the label is of the harvest at %s, but the snapshot of that at %s", l.SnapshotHarvestedAt, t.snapshot.harvestedAt)
+		r.errorf(wrongHarvest, at(l.rec, "/snapshotHarvestedAt"),
+			"the label is of the harvest at %s, but the snapshot of that at %s", l.SnapshotHarvestedAt, t.snapshot.harvestedAt)
 	}
 	for i, candidate := range l.Candidates {
 		r.checkCandidate(t, candidate.URL, at(l.rec, "/candidates/%d/url", i))
@@ -139,9 +142,11 @@ func (r *reporter) checkEvidence(t *subject, evidence study.Evidence, where func
 	switch {
 	case slices.Contains(blocks, block{evidence.BlockID, evidence.Hash, url}):
 	case slices.ContainsFunc(blocks, func(b block) bool { return b.page == url }):
-		r.errorf(goldHash, where("hash"), "block %s has another hash in the snapshot than %s", evidence.BlockID, evidence.Hash)
+		r.errorf(goldHash, where("hash"), "block %s has another hash in the snapshot than %s", evidence.BlockID,
+			evidence.Hash)
 	default:
-		r.errorf(unknownBlock, where("url"), "block %s is in the snapshot, but on a page with another URL", evidence.BlockID)
+		r.errorf(unknownBlock, where("url"), "block %s is in the snapshot, but on a page with another URL",
+			evidence.BlockID)
 	}
 }
 

@@ -141,7 +141,8 @@ func (r *rowReader) lookUp(key int, values *[keyCount][]byte, line int) *uses {
 func (c *contents) resolveRows(path string, known *index) {
 	r := reporter{path: path}
 	defer c.release.ReportAll(&r.fold)
-	for _, use := range slices.SortedFunc(maps.Values(c.rows[path]), func(a, b *uses) int { return cmp.Or(a.line-b.line, a.key-b.key) }) {
+	byPlace := func(a, b *uses) int { return cmp.Or(a.line-b.line, a.key-b.key) }
+	for _, use := range slices.SortedFunc(maps.Values(c.rows[path]), byPlace) {
 		where := place{line: use.line, pointer: "/" + rowKeys[use.key], count: use.count}
 		if t, ok := known.tasks[use.task]; ok {
 			r.checkRow(t, use.reference, where)

@@ -38,13 +38,21 @@ func (c *comparison) compare(at place, computed any, published *node) {
 	}
 	members, isObject := computed.(object)
 	items, isList := computed.(list)
+	// A side that has no value takes the shape of the other.
+	bothAre := func(kind record.Kind, computedIs bool) bool {
+		if published.is(kind) {
+			return computedIs || undefined(computed)
+		}
+		return computedIs && published == nil
+	}
 	switch {
-	case isObject && (published == nil || published.is(record.Object)), undefined(computed) && published.is(record.Object):
+	case bothAre(record.Object, isObject):
 		c.compareObjects(at, members, published)
-	case isList && (published == nil || published.is(record.Array)), undefined(computed) && published.is(record.Array):
+	case bothAre(record.Array, isList):
 		c.compareLists(at, items, published)
 	case isObject, isList, published.is(record.Object), published.is(record.Array):
-		c.add(at, output.Mismatch, nil, published.value(), "the report has "+published.kind.String()+" here, which is not the shape that the rows give")
+		c.add(at, output.Mismatch, nil, published.value(),
+			"the report has "+published.kind.String()+" here, which is not the shape that the rows give")
 		c.compare(at, computed, nil)
 	default:
 		c.compareValues(at, computed, published.value())

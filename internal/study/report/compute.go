@@ -210,7 +210,8 @@ func (t *tally) figures(minRecall float64) object {
 	_ = group.Wait() // nothing fails
 
 	return object{
-		{"tasks", object{{"total", count(len(t.labelled))}, {"calibration", count(splits[study.Calibration])}, {"test", count(splits[study.Test])}}},
+		{"tasks", object{{"total", count(len(t.labelled))}, {"calibration", count(splits[study.Calibration])},
+			{"test", count(splits[study.Test])}}},
 		{"coverage", coverage},
 		{"gate", gateFigures},
 		{"gateCommon", common},

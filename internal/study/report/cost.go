@@ -45,8 +45,10 @@ func (c *cost) add(r *row) {
 func (c *cost) figures(judge string) object {
 	return object{
 		{"judge", judge},
-		{"rows", count(c.rows)}, {"errors", count(c.errors)}, {"cachedRows", count(c.cached)}, {"truncatedRows", count(c.truncated)},
-		{"requests", count(len(c.requests))}, {"inputTokens", count(c.inputTokens)}, {"outputTokens", count(c.outputTokens)},
+		{"rows", count(c.rows)}, {"errors", count(c.errors)}, {"cachedRows", count(c.cached)},
+		{"truncatedRows", count(c.truncated)},
+		{"requests", count(len(c.requests))}, {"inputTokens", count(c.inputTokens)},
+		{"outputTokens", count(c.outputTokens)},
 		{"avgBatch", stats.Mean(c.batchSizes)},
 		{"latencyP50", stats.Percentile(c.latencies, 50, stats.Linear)},
 		{"latencyP95", stats.Percentile(c.latencies, 95, stats.Linear)},

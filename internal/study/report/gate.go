@@ -64,7 +64,8 @@ func (g *gate) add(r *row, task int32) {
 		s.positive = c.NavPage
 	case meetsConstraint:
 		var known bool
-		if s.positive, known = c.satisfies(r.constraintID); !known {
+		s.positive, known = c.satisfies(r.constraintID)
+		if !known {
 			return
 		}
 	}
@@ -101,7 +102,8 @@ func isPositive(s sample) bool { return s.positive }
 func (g *gate) figures(minRecall float64) object {
 	figures := object{
 		{"judge", g.judge}, {"rubricId", g.rubricID}, {"rubricVersion", g.rubricVersion},
-		{"tasks", count(g.tasks.size())}, {"calibrationTasks", count(g.calibration.size())}, {"testTasks", count(g.test.size())},
+		{"tasks", count(g.tasks.size())}, {"calibrationTasks", count(g.calibration.size())},
+		{"testTasks", count(g.test.size())},
 		{"slices", bySlice(g.sliceFigures)},
 	}
 	_, positives := g.pick(func(s sample) bool { return s.calibration && s.positive }, isPositive)
@@ -167,7 +169,8 @@ func commonGateFigures(gates []*gate) (figures object) {
 		}
 		var aucs object
 		for _, g := range rivals {
-			aucs = append(aucs, member{g.judge, stats.AUC(g.pick(func(s sample) bool { return common[s.task] }, isPositive))})
+			aucs = append(aucs, member{g.judge,
+				stats.AUC(g.pick(func(s sample) bool { return common[s.task] }, isPositive))})
 		}
 		figures = append(figures, member{rubric, object{{"tasks", count(len(common))}, {"auc", aucs}}})
 	}

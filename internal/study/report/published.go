@@ -100,7 +100,8 @@ func (r *treeReader) read(key string) *node {
 		n.scalar = string(r.Value()) == "true"
 	case record.Number:
 		raw := r.Value()
-		if n.scalar = record.Float(raw); undefined(n.scalar) {
+		n.scalar = record.Float(raw)
+		if undefined(n.scalar) {
 			n.scalar = string(raw) // Infinity is no figure's value
 		}
 		if string(raw) == "NaN" {

@@ -32,7 +32,8 @@ type rowReader struct {
 func (r *rowReader) read(rec *record.Record, into *row) error {
 	*into = row{prob: math.NaN(), grade: math.NaN(), batchSize: 1}
 	r.Reset(rec.Raw)
-	if r.wrong = ""; r.Peek() != record.Object {
+	r.wrong = ""
+	if r.Peek() != record.Object {
 		r.wrong = "a row must be an object"
 	}
 	for r.Enter(record.Object); r.NextKey(); {
@@ -144,7 +145,8 @@ func (r *rowReader) number(into *float64) {
 	if !r.has(record.Number) {
 		return
 	}
-	if *into = record.Float(r.Value()); math.IsNaN(*into) || math.IsInf(*into, 0) {
+	*into = record.Float(r.Value())
+	if math.IsNaN(*into) || math.IsInf(*into, 0) {
 		r.wrong = fmt.Sprintf("%s must be a finite number; leave the key out where there is none", r.Key())
 	}
 }
@@ -155,7 +157,8 @@ func (r *row) lookUp(known truths) (err error) {
 	if t == nil {
 		return nil
 	}
-	if r.label, err = t.label(); err != nil {
+	r.label, err = t.label()
+	if err != nil {
 		return err
 	}
 	switch string(r.stage) {

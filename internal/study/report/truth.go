@@ -53,7 +53,9 @@ func newTruths(fsys fs.FS, s *study.Study) truths {
 				}
 				return readLabel(fsys, path, splitOf[id])
 			})
-			t.blocks = sync.OnceValues(func() (map[string]*candidate, error) { return t.readBlocks(fsys, set.Snapshots[id]) })
+			t.blocks = sync.OnceValues(func() (map[string]*candidate, error) {
+				return t.readBlocks(fsys, set.Snapshots[id])
+			})
 			known[id] = append(known[id], t)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 
 // Verify recomputes the report of every run of every study among the files. It also names what cannot be
 // recomputed, and the files that could not be read. Without a study all three lists are empty.
-func Verify(ctx context.Context, fsys fs.FS, files []tree.File, tolerance float64) (figures []output.Figure, unverifiable, unread []output.Gap) {
+func Verify(ctx context.Context, fsys fs.FS, files []tree.File, tolerance float64,
+) (figures []output.Figure, unverifiable, unread []output.Gap) {
 	var paths []string
 	for _, file := range files {
 		if !file.Excluded {
@@ -57,8 +58,10 @@ func (v *verifier) verify(run *study.Run, known truths) {
 		v.unread = append(v.unread, output.Gap{Path: run.Report, Reason: err.Error()})
 	case run.Rows != "":
 		v.recompute(run, published, known)
-	case published.get("gate").is(record.Array) || published.get("score").is(record.Array) || published.get("cost").is(record.Array):
-		v.fail(run.Report, published, "its figures come from rows, but the run has none; publish results.jsonl.gz beside it")
+	case published.get("gate").is(record.Array), published.get("score").is(record.Array),
+		published.get("cost").is(record.Array):
+		v.fail(run.Report, published,
+			"its figures come from rows, but the run has none; publish results.jsonl.gz beside it")
 	default:
 		v.cannot(run.Report, "the run has no rows, and its report has another shape; back its figures with claims")
 	}
@@ -72,7 +75,8 @@ func (v *verifier) recompute(run *study.Run, published *node, known truths) {
 	minRecall := DefaultMinRecall
 	if given := published.get("minRecall"); given != nil && !given.is(record.Null) {
 		var isNumber bool
-		if minRecall, isNumber = given.scalar.(float64); !isNumber || minRecall < 0 || minRecall > 1 {
+		minRecall, isNumber = given.scalar.(float64)
+		if !isNumber || minRecall < 0 || minRecall > 1 {
 			v.fail(run.Report, given, "minRecall must be a number from 0 to 1")
 			return
 		}
@@ -103,7 +107,8 @@ func (v *verifier) recompute(run *study.Run, published *node, known truths) {
 				v.cannot(run.Report, fmt.Sprintf("labelers does not follow from the labels, which give %q", t.labelers()))
 			}
 		case other.holdsNumbers():
-			v.cannot(run.Report, fmt.Sprintf("%s is no part of the format, so its numbers are not recomputed", record.Quote(other.key)))
+			v.cannot(run.Report,
+				fmt.Sprintf("%s is no part of the format, so its numbers are not recomputed", record.Quote(other.key)))
 		}
 	}
 }
@@ -118,7 +123,8 @@ func (v *verifier) notePassedOver(s *study.Study) {
 	for _, file := range s.Files {
 		switch {
 		case (file.Kind == study.RowsFile || file.Kind == study.ReportFile) && !read[file.Path]:
-			v.cannot(file.Path, "the run also has this file in compressed form, which was used in its place; keep one of the two")
+			v.cannot(file.Path, "the run also has this file in compressed form, which was used in its "+
+				"place; keep one of the two")
 		case file.Kind == study.RunFile && path.Base(record.Uncompressed(file.Path)) == "report.json":
 			v.cannot(file.Path, "only a report in results/RUN/ is recomputed; if this is a run, move its folder there")
 		}

@@ -22,7 +22,8 @@ import (
 
 var uncovered = output.Rule{
 	Check: "schema", Name: "no-schema",
-	About:  "A data file in a study's folders is of no known format, so only its syntax and leaks are checked. It is a warning.",
+	About: "A data file in a study's folders is of no known format, so only its syntax and leaks are " +
+		"checked. It is a warning.",
 	Remedy: "Give it a schema under datasets in pubcheck.yaml, or leave it out of the release.",
 }
 
@@ -95,7 +96,8 @@ func (e examiner) validate(place study.Place, content io.Reader) error {
 			return err
 		}
 		// The text of a raw snapshot is the page-text check's to report; the rest is still validated.
-		if bytes.Contains(raw, []byte(`"text"`)) && !bytes.Contains(raw, []byte(`"length"`)) && !bytes.Contains(raw, []byte(`"textLength"`)) {
+		hasLengths := bytes.Contains(raw, []byte(`"length"`)) || bytes.Contains(raw, []byte(`"textLength"`))
+		if bytes.Contains(raw, []byte(`"text"`)) && !hasLengths {
 			name = "raw-snapshot"
 		}
 		content = bytes.NewReader(raw)
@@ -105,15 +107,16 @@ func (e examiner) validate(place study.Place, content io.Reader) error {
 		return err
 	}
 	rules := e.rules.For(place.Path)
-	return dataset.Validate(e.release, place.Path, content, record.FormatOf(place.Path), format.Schema, func(problem schema.Problem) (output.Severity, bool) {
-		switch {
-		case followsFromRule(problem, rules):
-			return "", false
-		case problem.Unknown || place.Kind == study.JudgeOutputsFile || format.advisory(problem.SchemaPointer):
-			return output.Warning, true
-		}
-		return output.Error, true
-	})
+	return dataset.Validate(e.release, place.Path, content, record.FormatOf(place.Path), format.Schema,
+		func(problem schema.Problem) (output.Severity, bool) {
+			switch {
+			case followsFromRule(problem, rules):
+				return "", false
+			case problem.Unknown || place.Kind == study.JudgeOutputsFile || format.advisory(problem.SchemaPointer):
+				return output.Warning, true
+			}
+			return output.Error, true
+		})
 }
 
 // followsFromRule reports whether a problem is what a strip rule asked for.
