@@ -11,10 +11,10 @@ import (
 func stripCommand() command {
 	return command{
 		name: "strip", args: "RAW OUT", summary: "make the publishable form of a private folder",
-		help: `Reads the private study in RAW and writes its public form to OUT: snapshots with hashes in place
-of page text, ledgers without money, and keys, addresses and home folders redacted everywhere.
-Other JSON and JSON Lines files are published under the strip rules of --config, else of OUT's
-pubcheck.yaml, else of RAW's. Whatever is not known to be publishable is left out, with a warning.
+		help: `Writes the public form of the private folder RAW to OUT. Rules in pubcheck.yaml (--config, else
+OUT's, else RAW's) seal, hash or drop fields of JSON, JSON Lines, CSV and Parquet; a study needs none.
+Keys, addresses and home folders are redacted everywhere. A file that no rule names is left out,
+with a warning. Text that a rule seems to have missed, or that quotes a private page, stops the run.
 
 RAW is never changed, and may lie inside OUT. A later run removes the files whose source is gone,
 and refuses to replace one that was edited. A run that fails leaves OUT as it was.`,
@@ -26,7 +26,8 @@ and refuses to replace one that was edited. A run that fails leaves OUT as it wa
 }
 
 func runStrip(in *invocation) (output.Exit, error) {
-	stripped, err := in.session().Strip(in.ctx(), in.args[0], in.args[1], in.Bool("dry-run"))
+	options := release.StripOptions{DryRun: in.Bool("dry-run")}
+	stripped, err := in.session().Strip(in.ctx(), in.args[0], in.args[1], options)
 	if err != nil {
 		return release.ExitOf(err), err
 	}

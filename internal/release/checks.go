@@ -9,12 +9,14 @@ import (
 	"pubcheck/internal/check/link"
 	"pubcheck/internal/check/manifest"
 	"pubcheck/internal/check/quote"
+	"pubcheck/internal/check/unstripped"
 	"pubcheck/internal/files/pack"
 	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/scan/private"
 	"pubcheck/internal/study/consistency"
 	"pubcheck/internal/study/pagetext"
 	"pubcheck/internal/study/studyschema"
+	"pubcheck/internal/study/studystrip"
 )
 
 // Inputs are what some checks get from the command line.
@@ -36,7 +38,8 @@ func Checks(inputs Inputs) []check.Check {
 		link.New(),
 		manifest.New(inputs.Sums),
 		pagetext.New(),
-		quote.New(inputs.Private),
+		quote.New(inputs.Private, studystrip.Layout{}),
 		studyschema.New(),
+		unstripped.New(studystrip.Layout{}.Names),
 	}
 }

@@ -93,7 +93,9 @@ func (e *earlierFiles) close() {
 }
 
 func (s Session) stripAndPublish(ctx context.Context, dir string, options Options, earlier *earlierFiles) (*output.Result, error) {
-	stripped, err := s.Strip(ctx, options.From, dir, false)
+	stripped, err := s.Strip(ctx, options.From, dir, StripOptions{
+		BeforeCommit: func(paths []string) error { return earlier.keep(dir, paths) },
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -14,16 +14,29 @@ import (
 	"pubcheck/internal/output"
 	"pubcheck/internal/scan/private"
 	"pubcheck/internal/strip"
+	"pubcheck/internal/study/studystrip"
 )
 
+// StripOptions say how a folder is stripped.
+type StripOptions struct {
+	DryRun bool
+	// BeforeCommit, if set, gets every path of out that is about to be written or removed. If it fails, none is.
+	BeforeCommit func(paths []string) error
+}
+
 // Strip makes the folder out from the private folder raw.
-func (s Session) Strip(ctx context.Context, raw, out string, dryRun bool) (*Stripped, error) {
+func (s Session) Strip(ctx context.Context, raw, out string, options StripOptions) (*Stripped, error) {
 	cfg, err := s.stripConfig(raw, out)
 	if err != nil {
 		return nil, err
 	}
+	known, err := s.envSecrets(raw, out)
+	if err != nil {
+		return nil, err
+	}
 	result, err := strip.Run(ctx, strip.Options{
-		Raw: raw, Out: out, Config: cfg, DryRun: dryRun,
+		Raw: raw, Out: out, Config: cfg, Layout: studystrip.Layout{}, Known: known,
+		DryRun: options.DryRun, BeforeCommit: options.BeforeCommit,
 		Progress: func(total int64) *output.Progress { return s.Progress("stripping", total) },
 	})
 	if err != nil {
@@ -32,12 +45,12 @@ func (s Session) Strip(ctx context.Context, raw, out string, dryRun bool) (*Stri
 	for _, w := range result.Warnings {
 		s.Warn(fmt.Sprintf("warning: %s: %s", strings.TrimSpace(w.Path+" "+w.Pointer), w.Message))
 	}
-	return &Stripped{Result: result, dryRun: dryRun}, nil
+	return &Stripped{Result: result, dryRun: options.DryRun}, nil
 }
 
 // ExitOf returns the exit code that goes with the error of a step.
 func ExitOf(err error) output.Exit {
-	if errors.Is(err, strip.ErrWrongBlock) {
+	if errors.Is(err, studystrip.ErrWrongBlock) {
 		return output.Failure
 	}
 	return output.Unfinished
@@ -65,7 +78,7 @@ func (s Session) privateTexts(ctx context.Context, raw, out string) (*private.Te
 	if err != nil {
 		return nil, err
 	}
-	texts, err := private.Load(ctx, raw, rules)
+	texts, err := private.Load(ctx, raw, rules, studystrip.Layout{})
 	if err != nil {
 		return nil, fmt.Errorf("cannot search for the private texts of %s: %w", raw, err)
 	}
@@ -88,7 +101,7 @@ func (s *Stripped) Mask(mask func(string) string) {
 	for i, w := range s.Warnings {
 		s.Warnings[i] = strip.Warning{Path: mask(w.Path), Pointer: mask(w.Pointer), Message: mask(w.Message)}
 	}
-	sets := map[string]strip.Counts{}
+	sets := map[string]fmt.Stringer{}
 	for name, counts := range s.Summary.Sets {
 		sets[mask(name)] = counts
 	}
@@ -105,7 +118,7 @@ func (s *Stripped) Write(w io.Writer, style output.Style) error {
 			Removed   []string                `json:"removed"`
 			Unchanged int                     `json:"unchanged"`
 			Warnings  []strip.Warning         `json:"warnings"`
-			Sets      map[string]strip.Counts `json:"sets"`
+			Sets      map[string]fmt.Stringer `json:"sets"`
 			Rules     strip.RuleCounts        `json:"rules"`
 			Redacted  strip.Redactions        `json:"redacted"`
 		}{s.dryRun, s.Written, s.Removed, s.Unchanged, s.Warnings, s.Summary.Sets, s.Summary.Rules, s.Summary.Redacted})
@@ -129,14 +142,15 @@ func (s *Stripped) lines() output.Lines {
 		lines.Addf("%s %s", removed, name)
 	}
 	for _, set := range slices.Sorted(maps.Keys(s.Summary.Sets)) {
-		c := s.Summary.Sets[set]
-		lines.Addf("%s: %s, %s, %s; took out %s of page text and %s, cut %s", set,
-			output.Count(c.Snapshots, "snapshot"), output.Count(c.Blocks, "block"), output.Count(c.Labels, "label"),
-			output.Count(c.PageCharsRemoved, "character"), output.Count(c.NotesDropped, "long note"),
-			output.Count(c.StringsTruncated, "long string"))
+		lines.Addf("%s: %s", set, s.Summary.Sets[set])
 	}
-	if rules := s.Summary.Rules; rules != (strip.RuleCounts{}) {
+	rules := s.Summary.Rules
+	if rules.Hashed+rules.Dropped > 0 {
 		lines.Addf("rules: hashed %s, dropped %s", output.Count(rules.Hashed, "string"), output.Count(rules.Dropped, "value"))
+	}
+	if rules.Sealed > 0 {
+		lines.Addf("rules: sealed %s, of which %s short enough to be guessed", output.Count(rules.Sealed, "text"),
+			output.Grouped(rules.Guessable))
 	}
 	if r := s.Summary.Redacted; r != (strip.Redactions{}) {
 		lines.Addf("redacted: %s, %s, %s, %s", output.Count(r.Email, "e-mail"), output.Count(r.Secret, "secret"),

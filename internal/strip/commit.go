@@ -13,25 +13,25 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pubcheck/internal/files/atomicfile"
-	"pubcheck/internal/study"
 )
 
 // change is what a run wants at one path of OUT.
 type change struct {
 	path     string
 	file     *outputFile // nil to remove what is there
-	standing standing
+	relation relation
 	mode     fs.FileMode
 }
 
 // commit puts the files and their summary in place, and removes those whose source is gone. It
 // changes nothing if any of that would destroy a file that is not strip's own.
-func (r *run) commit(files []*outputFile) error {
+func (r *run) commit() error {
+	files := r.summarise()
 	summary, err := r.result.Summary.encode()
 	if err != nil {
 		return err
 	}
-	last, err := r.out.create(study.StripSummaryPath, func(out io.Writer) error {
+	last, err := r.out.create(r.out.summary, func(out io.Writer) error {
 		_, err := out.Write(summary)
 		return err
 	})
@@ -42,41 +42,70 @@ func (r *run) commit(files []*outputFile) error {
 	if err != nil {
 		return err
 	}
-	var staged []*atomicfile.Staged
-	var refusals []error
-	for _, c := range changes {
-		switch {
-		case c.standing == foreign:
-			refusals = append(refusals, r.out.refusal(c))
-		case c.file == nil && c.standing == ours:
-			r.result.Removed = append(r.result.Removed, c.path)
-		case c.standing == same:
-			r.result.Unchanged++
-		case c.file != nil:
-			r.result.Written, staged = append(r.result.Written, c.path), append(staged, c.file.staged)
-			if c.standing == ours && !r.DryRun {
-				err = errors.Join(err, r.out.batch.Chmod(c.file.staged, c.mode))
-			}
-		}
+	if err := r.out.refuseLosses(changes); err != nil {
+		return err
 	}
-	if len(refusals) > maxRefusals {
-		refusals = append(refusals[:maxRefusals], fmt.Errorf("and %d more files", len(refusals)-maxRefusals))
-	}
-	if len(refusals) > 0 {
-		return fmt.Errorf("%w\nnothing was changed; make your edits in RAW, then delete these files or move them away", errors.Join(refusals...))
-	}
+	staged, err := r.sort(changes)
 	if err := errors.Join(err, r.ctx.Err()); err != nil || r.DryRun {
 		return err
+	}
+	if r.BeforeCommit != nil {
+		if err := r.BeforeCommit(slices.Concat(r.result.Written, r.result.Removed)); err != nil {
+			return err
+		}
 	}
 	return r.out.batch.Commit(staged, r.result.Removed, summary)
 }
 
-const maxRefusals = 20
+// sort enters the changes in the result, and returns the files to put in place.
+func (r *run) sort(changes []change) (staged []*atomicfile.Staged, err error) {
+	for _, c := range changes {
+		switch {
+		case c.file == nil && c.relation == ours:
+			r.result.Removed = append(r.result.Removed, c.path)
+		case c.relation == same:
+			r.result.Unchanged++
+		case c.file != nil:
+			r.result.Written, staged = append(r.result.Written, c.path), append(staged, c.file.staged)
+			if c.relation == ours && !r.DryRun {
+				err = errors.Join(err, r.out.batch.Chmod(c.file.staged, c.mode))
+			}
+		}
+	}
+	return staged, err
+}
+
+// refuseLosses keeps files that are not strip's own, and those of a RAW that is not this one.
+func (t *target) refuseLosses(changes []change) error {
+	var refusals []error
+	var removed []string
+	related := false
+	for _, c := range changes {
+		switch {
+		case c.relation == foreign:
+			refusals = append(refusals, t.refusal(c))
+		case isSummary(c.path):
+		case c.file != nil:
+			related = related || t.recorded[c.path] != nil || c.relation == same
+		case c.relation == ours:
+			removed = append(removed, c.path)
+		}
+	}
+	if len(refusals) > 0 {
+		return fmt.Errorf("%w\nnothing was changed; make your edits in RAW, then delete these files or move them away",
+			joinSome(refusals))
+	}
+	if len(removed) > 0 && !related {
+		return fmt.Errorf("RAW has none of the files that OUT was made from, such as %s, so strip would remove them all\n"+
+			"nothing was changed; name the right RAW, or delete those files from OUT yourself", removed[0])
+	}
+	return nil
+}
 
 // changes compares OUT with the files of this run, in their order, and with those of earlier runs.
 func (t *target) changes(files []*outputFile) ([]change, error) {
 	gone := maps.Clone(t.recorded)
-	var changes []change
+	changes := make([]change, 0, len(files))
 	for _, file := range files {
 		delete(gone, file.Path)
 		changes = append(changes, change{path: file.Path, file: file})
@@ -98,7 +127,7 @@ func (t *target) changes(files []*outputFile) ([]change, error) {
 				if c.file != nil {
 					want = c.file.Blake3
 				}
-				c.standing, c.mode, err = t.compare(c.path, want)
+				c.relation, c.mode, err = t.compare(c.path, want)
 				return err
 			})
 		}
@@ -112,7 +141,7 @@ func (t *target) refusal(c change) error {
 		return fmt.Errorf("refusing to remove %s, whose source is gone: it has changed since strip wrote it", c.path)
 	case t.recorded[c.path] != nil:
 		return fmt.Errorf("refusing to overwrite %s: it has changed since strip wrote it", c.path)
-	case c.path == study.StripSummaryPath:
+	case c.path == t.summary:
 		return fmt.Errorf("refusing to overwrite %s: it has changed since strip wrote it, or is another tool's", c.path)
 	}
 	return fmt.Errorf("refusing to overwrite %s: strip has no record of writing it", c.path)

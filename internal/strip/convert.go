@@ -1,189 +1,125 @@
 package strip
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
-	"pubcheck/internal/data/record"
-	"pubcheck/internal/study"
+	"pubcheck/internal/data/edit"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/unwrap"
 )
 
-// convert writes a job's file. Each of the functions that it calls returns errors that name their file.
+// Job is the making of one output file, for one goroutine. The errors of its methods name their file.
+type Job struct {
+	Work
+	run *run
+	job *job
+}
+
+// convert writes a job's file, and adds its tally to the run's.
 func (r *run) convert(j *job) error {
-	s := j.sources[0]
-	how := treatment{path: j.path, rules: j.rules}
-	format := record.FormatOf(s.Path)
-	switch s.Kind {
-	case study.LabelLedgerFile, study.CallLedgerFile:
-		return r.summariseLedgers(j)
-	case study.CacheFile:
-		return r.packCache(j)
-	case study.SnapshotFile:
-		how.shape, how.snapshot = snapshotShape(), true
-		j.counts.Snapshots++
-	case study.LabelFile:
-		how.shape = labelShape()
-		j.counts.Labels++
-	case study.RowsFile:
-		how.shape = rowShape()
-	case study.ReportFile:
-		how.shape, how.ofRun = reportShape(), true
-	case study.MetaFile:
-		how.shape, how.ofRun = metaShape(), true
-	case study.RunFile:
-		how.ofRun = true
-	case study.LedgerSummaryFile:
-		how.shape = summaryShape()
-	case study.JudgeOutputsFile:
-		if format != record.JSONL || r.packedOtherwise(s) {
-			j.warning = "left out: packed judge outputs must be JSON Lines, with a cache entry on each line"
-			return nil
-		}
-		how.shape = packedShape()
+	work := &Job{Work: Work{Source: j.origin(), Path: j.path, run: r, how: j.how}, run: r, job: j}
+	if err := work.convert(); err != nil {
+		return err
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.total.add(&work.tally, j.origin())
+	return nil
+}
+
+func (j *Job) convert() error {
+	name, how := j.job.sources[0].path, j.job.how
+	if how.Decline != nil {
+		j.job.leftOut = how.Decline(j.run.raw, name)
 	}
 	switch {
-	case format != record.JSON && format != record.JSONL:
-		return r.copyRunFile(j)
-	case format == record.JSONL || s.Kind == study.Unknown:
-		return r.produce(j, func(content io.Reader, out io.Writer) error { return r.records(j, how, format, content, out) })
+	case j.job.leftOut != "":
+		return nil
+	case how.Combine != nil:
+		return j.write(func(out io.Writer) error { return how.Combine(j, out) })
+	case !edit.IsJSON(name) && j.run.rulesFor(name) == nil:
+		return j.copy()
 	}
-	return r.produce(j, func(content io.Reader, out io.Writer) error {
-		w := newRewriter(how)
-		defer w.release(&j.tally)
-		if err := w.document(content, s.size); err != nil {
-			return err
-		}
-		_, err := out.Write(w.out)
-		return err
-	})
-}
-
-// produce makes a job's file from the content of its one source.
-func (r *run) produce(j *job, fill func(content io.Reader, out io.Writer) error) error {
-	return r.write(j, func(out io.Writer) error {
-		return r.readSource(j.sources[0], func(content io.Reader) error { return fill(content, out) })
-	})
-}
-
-var rewriters = sync.Pool{New: func() any { return new(rewriter) }}
-
-func newRewriter(how treatment) *rewriter {
-	w := rewriters.Get().(*rewriter)
-	w.treatment, w.tally, w.out = how, tally{}, w.out[:0]
-	return w
-}
-
-// release adds the rewriter's tally to another, and ends its use.
-func (w *rewriter) release(total *tally) {
-	total.add(w.tally)
-	if w.rec = nil; cap(w.input) <= maxPooledInput {
-		rewriters.Put(w)
-	} else {
-		// The collector would let three such documents pile up before it looked.
-		*w = rewriter{}
-		runtime.GC()
-	}
-}
-
-const maxPooledInput = 4 << 20
-
-// document appends the one JSON value of a file, and a line break, to out.
-func (w *rewriter) document(content io.Reader, size int64) (err error) {
-	w.input = slices.Grow(w.input[:0], int(min(size, study.MaxDocument))+bytes.MinRead)
-	if w.input, err = study.ReadDocument(content, w.input); err != nil {
+	if err := j.write(func(out io.Writer) error { return j.Edit(name, out) }); err != nil {
 		return err
 	}
-	err = w.record(&record.Record{Raw: w.input, Line: 1, Column: 1}, w.rules)
-	w.out = append(w.out, '\n')
-	return err
+	isMissed := j.coverage.Rows && !j.coverage.Reached && j.run.rulesFor(name).Removal() != nil
+	if isMissed && !j.job.known {
+		j.missedFiles = append(j.missedFiles, name)
+	}
+	return nil
 }
 
-// records rewrites JSON Lines, or a JSON document that may be a long array, on all cores.
-func (r *run) records(j *job, how treatment, format record.Format, content io.Reader, out io.Writer) error {
-	count, inArray := 0, false
-	err := record.Map(content, record.Options{Format: format, Split: true}, func(batch *record.Batch) (*rewriter, error) {
-		w := newRewriter(how)
-		for i := range batch.Records {
-			if err := w.line(&batch.Records[i]); err != nil {
-				return nil, err
-			}
-		}
-		return w, r.ctx.Err()
-	}, func(w *rewriter) error {
-		defer w.release(&j.tally)
-		if count == 0 && bytes.HasPrefix(w.out, []byte(",")) {
-			inArray, w.out[0] = true, '['
-		}
-		count += len(w.out)
-		_, err := out.Write(w.out)
-		return err
-	})
-	switch {
-	case err == nil && inArray:
-		_, err = io.WriteString(out, "\n]\n")
-	case err == nil && count == 0 && format == record.JSON:
-		_, err = io.WriteString(out, "[]\n")
+// Sources lists the files of RAW that the job is to combine, in order.
+func (j *Job) Sources() []string {
+	paths := make([]string, len(j.job.sources))
+	for i, s := range j.job.sources {
+		paths[i] = s.path
 	}
-	return err
+	return paths
 }
 
-// line appends a record and a line break, or for an element of an array a comma, a line break and the record.
-func (w *rewriter) line(rec *record.Record) error {
-	index, isElement := strings.CutPrefix(rec.Pointer(), "/")
-	if !isElement {
-		err := w.record(rec, w.rules)
-		w.out = append(w.out, '\n')
-		return err
+// Read gives use the content of a source, decompressed and as UTF-8.
+func (j *Job) Read(name string, use func(io.Reader) error) error {
+	file, err := j.run.raw.Open(name)
+	content, err := unwrap.OpenNamed(name, file, err)
+	if err != nil {
+		return j.inFile(name, ospath.Cause(err))
 	}
-	w.out = append(w.out, ",\n"...)
-	if bytes.IndexByte(rec.Raw, '\n') >= 0 {
-		w.out = append(w.out, maxIndent[:min(rec.Column-1, len(maxIndent))]...)
-	}
-	i, _ := strconv.Atoi(index)
-	return w.record(rec, w.rules.Index(i))
+	defer func() { _ = content.Close() }()
+	return j.inFile(name, use(content))
 }
 
-const maxIndent = "        "
+// Edit writes a source as the filter, the rules and redaction leave it.
+func (j *Job) Edit(name string, out io.Writer) error {
+	rules := j.run.rulesFor(name)
+	return j.inFile(name, edit.File(j.run.raw, name, out, edit.Options{
+		NewEditor:    func() edit.Editor { return newEditor(j, name, rules) },
+		Parallel:     true,
+		ElementLines: true,
+		OneValue:     j.job.how.Closed,
+		Warn:         func(message string) { j.Notice("", message) },
+	}))
+}
 
-// packedOtherwise reports whether judge outputs begin with something other than a cache entry.
-// Nothing says which parts of those may be published. A fault is left for the conversion to report.
-func (r *run) packedOtherwise(s source) (other bool) {
-	_ = s.read(r.raw, func(content io.Reader) error {
-		return record.Each(content, record.Options{Format: record.JSONL}, func(rec *record.Record) error {
-			judge, _ := record.Find(rec.Raw, "/judge")
-			other = judge == nil && rec.Err() == nil
-			return io.EOF
+func (j *Job) inFile(name string, err error) error {
+	if err := cmp.Or(j.run.ctx.Err(), err); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// write makes the job's file from what fill writes, compressed as its name says. It refuses one
+// that the other commands could not read.
+func (j *Job) write(fill func(io.Writer) error) (err error) {
+	var stored, content counter
+	j.job.file, err = j.run.out.create(j.Path, func(out io.Writer) error {
+		stored.Writer = out
+		return edit.Compress(j.Path, &stored, func(out io.Writer) error {
+			content.Writer = out
+			return fill(&content)
 		})
 	})
-	return other
+	switch limit := j.job.how.MaxSize; {
+	case err != nil:
+		return err
+	case limit > 0 && content.size > limit:
+		return j.inFile(j.Source, fmt.Errorf("it would be larger than the limit of %d MiB; split it", limit>>20))
+	case unwrap.ExpandsTooFar(stored.size, content.size):
+		return j.inFile(j.Source, errors.New("it would compress so well that it looks like a bomb; split it"))
+	}
+	return nil
 }
 
-// packCache writes a judge's cache as one line for each entry, sorted by key.
-func (r *run) packCache(j *job) error {
-	slices.SortFunc(j.sources, func(a, b source) int { return strings.Compare(a.Key, b.Key) })
-	return r.write(j, func(out io.Writer) error {
-		w := newRewriter(treatment{path: j.path, shape: cacheShape(), compact: true})
-		defer w.release(&j.tally)
-		for _, s := range j.sources {
-			w.out, w.rules = w.out[:0], r.rules.For(s.Path, j.path)
-			if err := r.readSource(s, func(content io.Reader) error { return w.document(content, s.size) }); err != nil {
-				return err
-			}
-			members := w.out[len("{"):]
-			separator := ","
-			if members[0] == '}' {
-				separator = ""
-			}
-			if _, err := fmt.Fprintf(out, `{"key":%s%s%s`, w.redactString(record.AppendQuote(nil, s.Key), false), separator, members); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+type counter struct {
+	io.Writer
+	size int64
+}
+
+func (c *counter) Write(data []byte) (int, error) {
+	c.size += int64(len(data))
+	return c.Writer.Write(data)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pubcheck/internal/files/ospath"
 )
@@ -27,7 +28,9 @@ func RefuseProgram(name string) error {
 	head := make([]byte, 8)
 	n, _ := io.ReadFull(file, head)
 	// ELF, Mach-O of 64 and 32 bits and universal, Windows, a static library, WebAssembly.
-	for _, magic := range []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ", "!<arch>\n", "\x00asm"} {
+	for _, magic := range []string{
+		"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ", "!<arch>\n", "\x00asm",
+	} {
 		if bytes.HasPrefix(head[:n], []byte(magic)) {
 			return fmt.Errorf("%s is an executable or a library: you meant binutils' strip, and this one is pubcheck's\n"+
 				"run /usr/bin/strip, or take this one off your PATH; \"pubcheck strip\" is the same command", name)
@@ -64,4 +67,37 @@ func missingFolders(dir string) []string {
 		missing = append(missing, dir)
 	}
 	return missing
+}
+
+// summaryFolders lists the folders of OUT that may hold a summary.
+func summaryFolders(out string) (folders []string) {
+	entries, _ := os.ReadDir(out) // opening OUT reports what is wrong with it
+	for _, entry := range entries {
+		if entry.IsDir() && strings.EqualFold(entry.Name(), summaryFolder) {
+			folders = append(folders, entry.Name())
+		}
+	}
+	return folders
+}
+
+// chooseSummaryFolder takes the letter case that other files give the folder: on macOS and Windows,
+// Data and data cannot lie side by side.
+func chooseSummaryFolder(out string, existing []string, jobs []*job) string {
+	var used []string
+	for _, j := range jobs {
+		folder, _, found := strings.Cut(j.path, "/")
+		if found && strings.EqualFold(folder, summaryFolder) && !slices.Contains(used, folder) {
+			used = append(used, folder)
+		}
+	}
+	for _, folder := range existing {
+		entries, _ := os.ReadDir(filepath.Join(out, folder))
+		if len(existing) == 1 || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != summaryName }) {
+			used = append(used, folder)
+		}
+	}
+	if len(used) == 0 {
+		return summaryFolder
+	}
+	return used[0]
 }

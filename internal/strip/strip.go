@@ -1,5 +1,5 @@
-// Package strip makes the publishable form of a private folder: a study without page text, money
-// and leaks, or other JSON data under the strip rules of pubcheck.yaml.
+// Package strip makes the publishable form of a private folder: data files under the strip rules of
+// pubcheck.yaml, and the files that a Layout knows, with their leaks redacted.
 //
 // A run plans one job for each output file, converts them into a temporary folder, and only then
 // commits them all. So a failure, whenever it comes, leaves the output folder as it was.
@@ -9,32 +9,35 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/output"
-	"pubcheck/internal/study"
+	"pubcheck/internal/scan/leak"
 )
 
 // Options are the inputs of one run.
 type Options struct {
 	Raw, Out string
 	Config   *config.Config
+	Layout   Layout
+	// Known are secrets to redact besides those that the detectors find.
+	Known []leak.Known
 	// DryRun does all but write.
 	DryRun bool
 	// Progress, if set, starts a bar for so many bytes of input.
 	Progress func(total int64) *output.Progress
+	// BeforeCommit, if set, gets every path that is about to be written or removed. If it fails, none is.
+	BeforeCommit func(paths []string) error
 }
 
 // Result is what a run did, or in a dry run would do.
@@ -46,7 +49,7 @@ type Result struct {
 	Summary   Summary
 }
 
-// Warning names something in RAW that was left out unasked.
+// Warning names something in RAW that was left out unasked, or that cannot be restored.
 type Warning struct {
 	Path    string `json:"path"`
 	Pointer string `json:"pointer,omitzero"`
@@ -56,32 +59,38 @@ type Warning struct {
 type run struct {
 	Options
 	ctx      context.Context
-	rules    field.Rules
-	rawRoot  *os.Root
+	rules    *field.Rules
+	scanner  *leak.Scanner
 	raw      fs.FS
-	out      *target
+	plan     Plan
 	jobs     []*job
+	out      *target
+	quotes   *quotes
+	copying  *semaphore.Weighted // the bytes of the files that are held whole
 	progress *output.Progress
 	result   Result
+
+	mutex sync.Mutex
+	total tally
 }
 
 // Run strips the folder Raw into Out.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	r := &run{Options: options, ctx: ctx}
-	r.Out = filepath.Clean(r.Out)
+	r := &run{Options: options, ctx: ctx, copying: semaphore.NewWeighted(bytesInCopying)}
+	r.Out, r.scanner = filepath.Clean(r.Out), leak.NewScanner(r.Known)
 	root, rawInfo, err := openRaw(r.Raw, r.Out)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	r.rawRoot, r.raw = root, root.FS()
+	r.raw = root.FS()
 	if r.rules, err = field.Compile(r.Config); err != nil {
 		return nil, err
 	}
-	if err := r.plan(); err != nil {
+	if err := r.planJobs(root); err != nil {
 		return nil, err
 	}
-	r.out, err = openTarget(r.Out, rawInfo, r.DryRun)
+	r.out, err = openTarget(r.Out, rawInfo, r.jobs, r.DryRun)
 	defer r.out.close()
 	if err != nil {
 		return nil, err
@@ -91,79 +100,48 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := r.convertAll(); err != nil {
-		return nil, err
-	}
-	files, err := r.summarise()
-	if err != nil {
-		return nil, err
-	}
-	if err := r.commit(files); err != nil {
-		return nil, err
+	r.quotes = newQuotes(r)
+	for _, step := range []func() error{r.convertAll, r.refuseGaps, r.quotes.search, r.commit} {
+		if err := step(); err != nil {
+			return nil, err
+		}
 	}
 	return &r.result, nil
 }
 
-// A document is held whole, so large ones wait until those in work weigh no more than this.
-const bytesInWork = 32 << 20
-
 // convertAll runs the jobs on all cores. They start in order and none is cut short, so the first
 // error is the same on every run.
 func (r *run) convertAll() error {
-	// Rows are compressed by one core: the others should still have work meanwhile.
+	// One core compresses a file, so the largest start first, while the others still have work.
 	jobs := slices.Clone(r.jobs)
-	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(rowBytes(b), rowBytes(a)) })
+	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.compressedSize(), a.compressedSize()) })
 	if r.Progress != nil {
 		var total int64
 		for _, j := range jobs {
-			for _, s := range j.sources {
-				total += s.size
-			}
+			total += j.size()
 		}
 		r.progress = r.Progress(total)
 		defer r.progress.Done()
 	}
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	memory := semaphore.NewWeighted(bytesInWork)
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
-				j := jobs[i]
-				weight := min(j.sources[0].size-rowBytes(j), bytesInWork)
-				if j.err = memory.Acquire(r.ctx, weight); j.err == nil {
-					j.err = r.convert(j)
-					memory.Release(weight)
-				}
-				if j.err != nil {
-					next.Store(int64(len(jobs)))
-				}
-			}
+	group, running := errgroup.WithContext(r.ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, j := range jobs {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			j.err = r.convert(j)
+			r.progress.Add(j.size())
+			return j.err
 		})
 	}
-	workers.Wait()
+	_ = group.Wait() // that is the first error in time, not in order
 	for _, j := range jobs {
 		if j.err != nil {
 			return j.err
 		}
 	}
-	return nil
-}
-
-func rowBytes(j *job) int64 {
-	if j.kind() == study.RowsFile {
-		return j.sources[0].size
-	}
-	return 0
-}
-
-// readSource reads a file as a part of the work, and names it in an error.
-func (r *run) readSource(s source, use func(io.Reader) error) error {
-	defer r.progress.Add(s.size)
-	if err := cmp.Or(r.ctx.Err(), s.read(r.raw, use)); err != nil {
-		return fmt.Errorf("%s: %w", s.Path, err)
-	}
-	return nil
+	return r.ctx.Err()
 }
 
 func (r *run) warn(name, message string) {
@@ -171,38 +149,28 @@ func (r *run) warn(name, message string) {
 }
 
 // summarise adds up the jobs, and returns their files in order.
-func (r *run) summarise() ([]*outputFile, error) {
+func (r *run) summarise() []*outputFile {
 	slices.SortFunc(r.jobs, func(a, b *job) int { return cmp.Compare(a.path, b.path) })
-	summary := Summary{Version: summaryVersion, Sets: map[string]Counts{}}
-	var files []*outputFile
-	var total tally
-	first := map[omission]string{}
+	summary := Summary{
+		Version: summaryVersion, Sets: r.plan.Totals(), Rules: r.total.counts, Redacted: Redactions(r.total.redacted),
+		Files: make([]FileHash, 0, len(r.jobs)),
+	}
+	files := make([]*outputFile, 0, len(r.jobs)+1)
 	for _, j := range r.jobs {
-		s := j.sources[0]
-		if j.warning != "" {
-			r.warn(s.Path, j.warning)
+		if j.leftOut != "" {
+			r.warn(j.origin(), "left out: "+j.leftOut)
 			continue
 		}
 		files, summary.Files = append(files, j.file), append(summary.Files, j.file.FileHash)
-		total.add(j.tally)
-		for o := range j.omitted {
-			first[o] = cmp.Or(first[o], j.origin())
-		}
-		if s.Kind == study.SnapshotFile || s.Kind == study.LabelFile {
-			counts := summary.Sets[s.Set]
-			counts.add(j.counts)
-			summary.Sets[s.Set] = counts
-		}
 	}
-	for _, o := range sortedOmissions(total.omitted) {
-		message := "left out: " + o.what
-		if times := total.omitted[o]; times > 1 {
-			message += fmt.Sprintf(" (%s times in all)", output.Grouped(times))
+	for _, n := range sortedNotices(r.total.notices) {
+		seen, message := r.total.notices[n], n.what
+		if seen.times > 1 {
+			message += fmt.Sprintf(" (%s times in all)", output.Grouped(seen.times))
 		}
-		r.result.Warnings = append(r.result.Warnings, Warning{cmp.Or(first[o], "."), o.pattern, message})
+		r.result.Warnings = append(r.result.Warnings, Warning{seen.first, n.pattern, message})
 	}
 	slices.SortStableFunc(r.result.Warnings, func(a, b Warning) int { return cmp.Compare(a.Path, b.Path) })
-	summary.Rules, summary.Redacted = RuleCounts{total.hashed, total.dropped}, Redactions(total.redacted)
 	r.result.Summary = summary
-	return files, r.unmatched(total)
+	return files
 }

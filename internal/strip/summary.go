@@ -3,27 +3,36 @@ package strip
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/digest"
+)
+
+// The summary lies in this folder of OUT, in the letter case that the folder has.
+const (
+	summaryFolder = "data"
+	summaryName   = "strip-summary.json"
 )
 
 // Summary is data/strip-summary.json: what was removed, and the record by which a later run knows its own files.
 type Summary struct {
-	Version  int               `json:"version"`
-	Sets     map[string]Counts `json:",embed"`
-	Rules    RuleCounts        `json:"rules,omitzero"`
-	Redacted Redactions        `json:"redacted"`
-	Files    []FileHash        `json:"files"`
+	Version  int                     `json:"version"`
+	Sets     map[string]fmt.Stringer `json:",embed"`
+	Rules    RuleCounts              `json:"rules,omitzero"`
+	Redacted Redactions              `json:"redacted"`
+	Files    []FileHash              `json:"files"`
 }
 
 // RuleCounts says what the strip rules of the configuration did.
 type RuleCounts struct {
 	Hashed  int `json:"hashed"`
 	Dropped int `json:"dropped"`
+	Sealed  int `json:"sealed,omitzero"`
+	// Guessable counts the sealed texts that are too short to resist guessing.
+	Guessable int `json:"guessable,omitzero"`
 }
 
 // Redactions counts the replacements in all files, by check.
@@ -44,20 +53,20 @@ const summaryVersion = 1
 
 // The last member of a summary is the hash of all before it, since no other file can record that.
 const (
-	sealStart = "  \"blake3\": \""
-	sealEnd   = "\"\n}\n"
+	checksumStart = "  \"blake3\": \""
+	checksumEnd   = "\"\n}\n"
 )
 
 func (s Summary) encode() ([]byte, error) {
 	body, err := json.Marshal(s, json.Deterministic(true), jsontext.WithIndent("  "))
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", study.StripSummaryPath, err)
+		return nil, fmt.Errorf("cannot write %s: %w", summaryName, err)
 	}
-	return seal(append(bytes.TrimSuffix(body, []byte("\n}")), ",\n"...)), nil
+	return withChecksum(append(bytes.TrimSuffix(body, []byte("\n}")), ",\n"...)), nil
 }
 
-func seal(body []byte) []byte {
-	return fmt.Appendf(body[:len(body):len(body)], "%s%s%s", sealStart, digest.Blake3(body), sealEnd)
+func withChecksum(body []byte) []byte {
+	return fmt.Appendf(slices.Clip(body), "%s%s%s", checksumStart, digest.Blake3(body), checksumEnd)
 }
 
 // recordedFiles returns the files that a summary lists, and whether it is as strip wrote it.
@@ -66,15 +75,15 @@ func recordedFiles(summary []byte) (files []FileHash, intact bool, err error) {
 		Version float64    `json:"version"`
 		Files   []FileHash `json:"files"`
 	}
-	if study.Decode(summary, &read) != nil {
+	if json.Unmarshal(summary, &read) != nil {
 		return nil, false, nil
 	}
 	if read.Version > summaryVersion && read.Files != nil {
-		return nil, false, fmt.Errorf("%s in OUT was written by a newer release of pubcheck; use that one", study.StripSummaryPath)
+		return nil, false, fmt.Errorf("%s in OUT was written by a newer release of pubcheck; use that one", summaryName)
 	}
 	summary = unixLines(summary)
-	body := summary[:max(0, bytes.LastIndex(summary, []byte(sealStart)))]
-	return read.Files, bytes.Equal(summary, seal(body)), nil
+	body := summary[:max(0, bytes.LastIndex(summary, []byte(checksumStart)))]
+	return read.Files, bytes.Equal(summary, withChecksum(body)), nil
 }
 
 // unixLines undoes what a checkout on Windows does to a text file.

@@ -9,97 +9,107 @@ import (
 	"pubcheck/internal/scan/leak"
 )
 
-// Counts says what was removed from the snapshots and labels of one set.
-type Counts struct {
-	Snapshots         int `json:"snapshots"`
-	Pages             int `json:"pages"`
-	Blocks            int `json:"blocks"`
-	PageCharsRemoved  int `json:"pageCharsRemoved"`
-	BlockCharsRemoved int `json:"blockCharsRemoved"`
-	EmailsRedacted    int `json:"emailsRedacted"`
-	StringsTruncated  int `json:"stringsTruncated"`
-	Labels            int `json:"labels"`
-	NotesDropped      int `json:"notesDropped"`
+// Work is a part of the work on one file, for one goroutine. It counts what happens there.
+type Work struct {
+	Source, Path string // in RAW and in OUT
+	tally
+	run *run
+	how *Treatment
 }
 
-func (c *Counts) add(other Counts) {
-	c.Snapshots += other.Snapshots
-	c.Pages += other.Pages
-	c.Blocks += other.Blocks
-	c.PageCharsRemoved += other.PageCharsRemoved
-	c.BlockCharsRemoved += other.BlockCharsRemoved
-	c.EmailsRedacted += other.EmailsRedacted
-	c.StringsTruncated += other.StringsTruncated
-	c.Labels += other.Labels
-	c.NotesDropped += other.NotesDropped
+// Contains reports whether there is a leak in a text.
+func (w *Work) Contains(text []byte, options leak.Options) bool {
+	return w.run.scanner.Contains(text, options)
+}
+
+// Redact replaces the leaks in a text with markers, and counts them.
+func (w *Work) Redact(text []byte, options leak.Options) []byte {
+	redacted, found := w.Scanner().Redact(text, options)
+	w.Count(found)
+	return redacted
+}
+
+// Scanner finds leaks, the known secrets among them.
+func (w *Work) Scanner() *leak.Scanner { return w.run.scanner }
+
+// Count adds redactions that did not go through Redact.
+func (w *Work) Count(found leak.Counts) { w.addRedacted(found) }
+
+// Notice warns once of all the values at a pattern of which the same is said.
+func (w *Work) Notice(pattern, what string) {
+	w.addNotice(notice{pattern, what}, occurrences{1, w.Source})
 }
 
 // tally is what happened in a part of the work.
 type tally struct {
-	counts          Counts
-	redacted        leak.Counts
-	hashed, dropped int
-	matched         map[*field.Pointer]bool
-	omitted         map[omission]int
+	counts   RuleCounts
+	redacted leak.Counts
+	notices  map[notice]occurrences
+
+	// What stops the run once all files are read.
+	coverage    field.Coverage
+	missedFiles []string                // those in which no pointer matched
+	hasURL      map[*field.Pointer]bool // whether any text that a pointer sealed had one
+	secrets     []string                // the places of those in skeletons
 }
 
-// omission is a kind of value that was left out unasked.
-type omission struct{ pattern, what string }
+type notice struct{ pattern, what string }
 
-const unknownKey = "a key that the schema does not know; a keep rule would publish it"
+type occurrences struct {
+	times int
+	first string // file
+}
 
 // A file whose keys are data could otherwise have a warning for each record.
-const maxOmissions = 1000
+const maxNotices = 1000
 
-func (t *tally) add(other tally) {
-	t.counts.add(other.counts)
-	t.redacted = sumRedacted(t.redacted, other.redacted)
-	t.hashed += other.hashed
-	t.dropped += other.dropped
-	for pointer := range other.matched {
-		t.matchPointer(pointer)
+// maxListed is how many places of one kind an error names.
+const maxListed = 20
+
+func (t *tally) add(other *tally, file string) {
+	t.counts.Hashed += other.counts.Hashed
+	t.counts.Dropped += other.counts.Dropped
+	t.counts.Sealed += other.counts.Sealed
+	t.counts.Guessable += other.counts.Guessable
+	t.addRedacted(other.redacted)
+	for _, n := range sortedNotices(other.notices) {
+		t.addNotice(n, other.notices[n])
 	}
-	for _, o := range sortedOmissions(other.omitted) {
-		t.omitTimes(o, other.omitted[o])
+	t.coverage.Add(&other.coverage, file)
+	t.missedFiles = append(t.missedFiles, other.missedFiles...)
+	for pointer, found := range other.hasURL {
+		t.noteURL(pointer, found)
 	}
+	t.secrets = append(t.secrets, other.secrets[:min(len(other.secrets), maxListed-len(t.secrets))]...)
 }
 
 func (t *tally) addRedacted(found leak.Counts) {
-	t.redacted = sumRedacted(t.redacted, found)
-	t.counts.EmailsRedacted += found.Email
+	t.redacted.Secret += found.Secret
+	t.redacted.Path += found.Path
+	t.redacted.Email += found.Email
+	t.redacted.Account += found.Account
 }
 
-func sumRedacted(a, b leak.Counts) leak.Counts {
-	return leak.Counts{Secret: a.Secret + b.Secret, Path: a.Path + b.Path, Email: a.Email + b.Email, Account: a.Account + b.Account}
-}
-
-func (t *tally) match(at *field.Cursor) {
-	for _, pointer := range at.Ending() {
-		t.matchPointer(pointer)
+func (t *tally) noteURL(pointer *field.Pointer, found bool) {
+	if t.hasURL == nil {
+		t.hasURL = map[*field.Pointer]bool{}
 	}
+	t.hasURL[pointer] = t.hasURL[pointer] || found
 }
 
-func (t *tally) matchPointer(pointer *field.Pointer) {
-	if t.matched == nil {
-		t.matched = map[*field.Pointer]bool{}
+func (t *tally) addNotice(n notice, more occurrences) {
+	if t.notices == nil {
+		t.notices = map[notice]occurrences{}
 	}
-	t.matched[pointer] = true
+	if _, known := t.notices[n]; !known && len(t.notices) >= maxNotices {
+		n.pattern = "further places"
+	}
+	seen := t.notices[n]
+	t.notices[n] = occurrences{seen.times + more.times, min(cmp.Or(seen.first, more.first), more.first)}
 }
 
-func (t *tally) omit(o omission) { t.omitTimes(o, 1) }
-
-func (t *tally) omitTimes(o omission, times int) {
-	if t.omitted == nil {
-		t.omitted = map[omission]int{}
-	}
-	if len(t.omitted) >= maxOmissions && t.omitted[o] == 0 {
-		o.pattern = "further places"
-	}
-	t.omitted[o] += times
-}
-
-func sortedOmissions(omitted map[omission]int) []omission {
-	return slices.SortedFunc(maps.Keys(omitted), func(a, b omission) int {
+func sortedNotices(notices map[notice]occurrences) []notice {
+	return slices.SortedFunc(maps.Keys(notices), func(a, b notice) int {
 		return cmp.Or(cmp.Compare(a.pattern, b.pattern), cmp.Compare(a.what, b.what))
 	})
 }

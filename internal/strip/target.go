@@ -11,13 +11,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/zeebo/blake3"
 
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/ospath"
-	"pubcheck/internal/study"
 	"pubcheck/internal/text/digest"
 )
 
@@ -26,6 +27,7 @@ type target struct {
 	root     *os.Root          // nil in a dry run, if the folder does not exist
 	batch    *atomicfile.Batch // nil in a dry run
 	raw      fs.FileInfo
+	summary  string              // the path of this run's
 	made     []string            // the folders that were made to hold it, innermost first
 	folders  map[string]bool     // those found fit to write to, and whether each exists
 	recorded map[string][]string // for each path, the hashes of what earlier runs left there
@@ -37,11 +39,15 @@ type outputFile struct {
 	staged *atomicfile.Staged
 }
 
-func openTarget(dir string, raw fs.FileInfo, dryRun bool) (t *target, err error) {
+func openTarget(dir string, raw fs.FileInfo, jobs []*job, dryRun bool) (t *target, err error) {
 	t = &target{raw: raw, folders: map[string]bool{}, recorded: map[string][]string{}}
-	if missing := missingFolders(dir); dryRun && len(missing) > 0 {
+	existing := summaryFolders(dir)
+	t.summary = chooseSummaryFolder(dir, existing, jobs) + "/" + summaryName
+	missing := missingFolders(dir)
+	if dryRun && len(missing) > 0 {
 		return t, nil
-	} else if !dryRun {
+	}
+	if !dryRun {
 		t.made = missing
 		err = os.MkdirAll(dir, 0o777)
 	}
@@ -51,7 +57,7 @@ func openTarget(dir string, raw fs.FileInfo, dryRun bool) (t *target, err error)
 	if err != nil {
 		return t, fmt.Errorf("cannot use %s as OUT: %w", dir, ospath.Cause(err))
 	}
-	if err := t.readRecords(); err != nil || dryRun {
+	if err := t.readRecords(existing); err != nil || dryRun {
 		return t, err
 	}
 	batch, err := atomicfile.NewBatch(t.root)
@@ -75,30 +81,36 @@ func (t *target) close() {
 }
 
 // readRecords learns strip's own files from the last summary, and from runs that were killed while they committed.
-func (t *target) readRecords() error {
-	summaries := atomicfile.Journals(t.root)
-	if info, err := t.root.Lstat(study.StripSummaryPath); err == nil && info.Mode().IsRegular() && info.Size() <= study.MaxDocument {
-		summary, err := t.root.ReadFile(study.StripSummaryPath)
-		if err != nil {
+func (t *target) readRecords(folders []string) error {
+	for _, journal := range atomicfile.Journals(t.root) {
+		if err := t.record(t.summary, journal); err != nil {
 			return err
 		}
-		summaries = append(summaries, summary)
 	}
-	for _, summary := range summaries {
-		files, intact, err := recordedFiles(summary)
-		if err != nil {
+	for _, folder := range folders {
+		name := folder + "/" + summaryName
+		if info, err := t.root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > record.MaxSize {
+			continue
+		}
+		summary, err := t.root.ReadFile(name)
+		if err := cmp.Or(err, t.record(name, summary)); err != nil {
 			return err
-		}
-		if intact {
-			files = append(files, FileHash{study.StripSummaryPath, digest.Blake3(summary)})
-		}
-		for _, file := range files {
-			if fs.ValidPath(file.Path) && !slices.Contains(strings.Split(strings.ToLower(file.Path), "/"), ".git") {
-				t.recorded[file.Path] = append(t.recorded[file.Path], file.Blake3)
-			}
 		}
 	}
 	return nil
+}
+
+func (t *target) record(name string, summary []byte) error {
+	files, intact, err := recordedFiles(summary)
+	if intact {
+		files = append(files, FileHash{name, digest.Blake3(summary)})
+	}
+	for _, file := range files {
+		if fs.ValidPath(file.Path) && !slices.Contains(strings.Split(strings.ToLower(file.Path), "/"), ".git") {
+			t.recorded[file.Path] = append(t.recorded[file.Path], file.Blake3)
+		}
+	}
+	return err
 }
 
 // checkFolder refuses a folder of OUT that is RAW, lies in it, or is reached through a link. It
@@ -129,18 +141,27 @@ func (t *target) checkFolder(dir string) (exists bool, err error) {
 
 // create prepares a file from what fill writes. It is safe for concurrent use.
 func (t *target) create(name string, fill func(io.Writer) error) (*outputFile, error) {
-	file, hash := &outputFile{FileHash: FileHash{Path: name}}, blake3.New()
-	var err error
-	if t.batch == nil {
-		err = fill(hash)
-	} else if file.staged, err = t.batch.Create(name); err == nil {
-		out := &failingWriter{Writer: io.MultiWriter(hash, file.staged)}
-		err = fill(out)
-		// A full disk is no fault of the source that fill would name.
-		err = cmp.Or(out.err, err, file.staged.Close())
-	}
+	file, hash := &outputFile{FileHash: FileHash{Path: name}}, hashers.Get().(*blake3.Hasher)
+	defer hashers.Put(hash)
+	hash.Reset()
+	err := t.stage(file, hash, fill)
 	file.Blake3 = hex.EncodeToString(hash.Sum(nil))
 	return file, err
+}
+
+var hashers = sync.Pool{New: func() any { return blake3.New() }}
+
+func (t *target) stage(file *outputFile, hash io.Writer, fill func(io.Writer) error) (err error) {
+	if t.batch == nil {
+		return fill(hash)
+	}
+	if file.staged, err = t.batch.Create(file.Path); err != nil {
+		return err
+	}
+	out := &failingWriter{Writer: io.MultiWriter(hash, file.staged)}
+	err = fill(out)
+	// A full disk is no fault of the source that fill would name.
+	return cmp.Or(out.err, err, file.staged.Close())
 }
 
 // failingWriter remembers its error.
@@ -156,11 +177,11 @@ func (w *failingWriter) Write(data []byte) (n int, err error) {
 	return n, w.err
 }
 
-// standing is how a file in OUT relates to strip.
-type standing int
+// relation is how a file in OUT relates to strip.
+type relation int
 
 const (
-	absent  standing = iota
+	absent  relation = iota
 	same             // as this run would write it
 	ours             // as an earlier run left it
 	foreign          // edited since, or never strip's
@@ -168,7 +189,7 @@ const (
 
 // compare looks at what stands in the place of a file; want is "" for one that is to be removed.
 // It is safe for concurrent use.
-func (t *target) compare(name, want string) (standing, fs.FileMode, error) {
+func (t *target) compare(name, want string) (relation, fs.FileMode, error) {
 	info, err := t.root.Lstat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
@@ -182,7 +203,7 @@ func (t *target) compare(name, want string) (standing, fs.FileMode, error) {
 	if err != nil || hash == want {
 		return same, 0, err
 	}
-	if !slices.Contains(t.recorded[name], hash) && info.Size() <= study.MaxDocument {
+	if !slices.Contains(t.recorded[name], hash) && info.Size() <= record.MaxSize {
 		content, err := t.root.ReadFile(name)
 		if err != nil {
 			return foreign, 0, err
@@ -195,13 +216,21 @@ func (t *target) compare(name, want string) (standing, fs.FileMode, error) {
 	return foreign, 0, nil
 }
 
+const copyBufferSize = 64 << 10
+
+var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }}
+
 func (t *target) hash(name string) (string, error) {
 	file, err := t.root.Open(name)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	hash := blake3.New()
-	_, err = io.Copy(hash, file)
+	hash := hashers.Get().(*blake3.Hasher)
+	defer hashers.Put(hash)
+	hash.Reset()
+	buffer := copyBuffers.Get().(*[copyBufferSize]byte)
+	defer copyBuffers.Put(buffer)
+	_, err = io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer[:]) // the file's own WriteTo would allocate
 	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/unwrap"
 )
 
 // Kind says which format a file of a study has.
@@ -47,7 +47,7 @@ type Place struct {
 
 // Locate classifies a path that starts at a study's root. Any file may be compressed.
 func Locate(name string) Place {
-	place := locate(strings.Split(record.Uncompressed(name), "/"))
+	place := locate(strings.Split(unwrap.Uncompressed(name), "/"))
 	place.Path = name
 	return place
 }

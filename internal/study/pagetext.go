@@ -2,7 +2,9 @@ package study
 
 import (
 	"bytes"
+	"slices"
 
+	"pubcheck/internal/data/edit"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/text/wtf8"
 )
@@ -41,8 +43,9 @@ func holdsKey(raw []byte, head, tail string) bool {
 		if next < 0 {
 			return false
 		}
-		if at += next; at >= len(head) && raw[at-2] == head[len(head)-2] &&
-			bytes.HasSuffix(raw[:at], []byte(head)) && bytes.HasPrefix(raw[at:], []byte(tail)) {
+		at += next
+		isLikely := at >= len(head) && raw[at-2] == head[len(head)-2]
+		if isLikely && bytes.HasSuffix(raw[:at], []byte(head)) && bytes.HasPrefix(raw[at:], []byte(tail)) {
 			return true
 		}
 	}
@@ -57,7 +60,17 @@ func FindText(raw []byte, snapshot bool, visit func(Text)) bool {
 	return f.scan.End()
 }
 
+// FindTextIn is FindText for a piece of a file; its pointers start at the top of the document. It
+// reports whether the piece was strict JSON.
+func FindTextIn(piece *edit.Piece, snapshot bool, visit func(Text)) bool {
+	f := textFinder{snapshot: snapshot, visit: visit, steps: slices.Clone(piece.Path), first: piece.First}
+	f.scan.Reset(piece.Raw)
+	f.value()
+	return f.scan.End() && f.scan.Strict()
+}
+
 type textFinder struct {
+	first    int // the index of the first element of the outermost array
 	scan     record.Scanner
 	snapshot bool
 	visit    func(Text)
@@ -71,7 +84,9 @@ func (f *textFinder) value() []byte {
 		f.object()
 	case record.Array:
 		f.scan.Enter(record.Array)
-		for i := 0; f.scan.NextElement(); i++ {
+		first := f.first
+		f.first = 0
+		for i := first; f.scan.NextElement(); i++ {
 			f.steps = append(f.steps, record.Step{Index: i})
 			f.value()
 			f.steps = f.steps[:len(f.steps)-1]
@@ -95,7 +110,8 @@ func (f *textFinder) checkLength(offset int, value []byte) {
 	case "text":
 		return // reported for its key
 	case "url", "finalUrl":
-		if (bytes.HasPrefix(value, []byte(`"http:`)) || bytes.HasPrefix(value, []byte(`"https:`))) && bytes.Count(value, []byte(" ")) < fewSpaces {
+		isURL := bytes.HasPrefix(value, []byte(`"http:`)) || bytes.HasPrefix(value, []byte(`"https:`))
+		if isURL && bytes.Count(value, []byte(" ")) < fewSpaces {
 			kind = LongURL
 		}
 	}
@@ -109,6 +125,7 @@ func (f *textFinder) object() {
 	var blockID []byte
 	var placed, url, fetched, listed bool
 	var held []Text // with the key for a pointer
+	f.first = 0
 	for f.scan.Enter(record.Object); f.scan.NextKey(); {
 		key := f.scan.Key()
 		f.scan.Peek()

@@ -70,6 +70,13 @@ func RootOf(name string) (string, bool) {
 	return "", false
 }
 
+// IsSnapshot reports whether a path is that of a snapshot, in a study in any folder or archive.
+func IsSnapshot(name string) bool {
+	name = name[strings.LastIndexByte(name, '!')+1:]
+	root, ok := RootOf(name)
+	return ok && Locate(name[len(root):]).Kind == SnapshotFile
+}
+
 // At takes the folder root, which is "" or ends in a slash, for a study, whatever it holds.
 func At(root string, paths []string) *Study {
 	s := &Study{Root: root}

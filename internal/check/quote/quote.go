@@ -15,7 +15,6 @@ import (
 	"pubcheck/internal/scan/passage"
 	"pubcheck/internal/scan/private"
 	"pubcheck/internal/scan/window"
-	"pubcheck/internal/study"
 )
 
 // Passages past this many in one file are folded into one finding.
@@ -29,26 +28,35 @@ var quoted = output.Rule{
 }
 
 // New returns the check, which is idle without private texts.
-func New(texts *private.Texts) check.Check {
+func New(texts *private.Texts, layout private.Layout) check.Check {
 	return check.Check{
 		Rules: []output.Rule{quoted}, Leaks: true, Idle: texts == nil,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			if texts == nil {
-				if len(release.Config.Strip) > 0 || len(study.In(release)) > 0 {
+				if len(release.Config.Strip) > 0 || layout.Recognises(pathsOf(release.Files)) {
 					release.Note("Quotations of the private pages were not searched for; --raw DIR does that.")
 				}
 				return check.Examiner{}, nil
 			}
 			return check.Examiner{Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
-				reader := partReader{Texts: texts, release: release, commit: file.Commit, part: part}
+				reader := partReader{Texts: texts, layout: layout, release: release, commit: file.Commit, part: part}
 				return reader.read
 			}}, nil
 		},
 	}
 }
 
+func pathsOf(files []tree.File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths
+}
+
 type partReader struct {
 	*private.Texts
+	layout  private.Layout
 	release *check.Release
 	commit  string
 	part    unwrap.Part
@@ -64,7 +72,7 @@ func (r *partReader) read(content io.Reader) error {
 		for _, match := range matches {
 			start := window.Locate(match.Start)
 			// A match may begin in the key before a snippet, so its middle says where it stands.
-			if !study.IsQuotation(r.part.Path, window.Locate(min(match.Middle, window.End-1)).Pointer) {
+			if !r.layout.IsSnippet(r.part.Path, window.Locate(min(match.Middle, window.End-1)).Pointer) {
 				r.report(match, start)
 			}
 		}

@@ -1,14 +1,16 @@
-// Package field follows the pointers of the strip rules in pubcheck.yaml through JSON values.
+// Package field finds the values that the strip rules of pubcheck.yaml name, and those that they left.
 package field
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/unwrap"
 )
 
 // Action is what a rule does to a value. Where rules meet, the one that publishes least wins.
@@ -18,172 +20,117 @@ type Action int
 const (
 	None Action = iota
 	Keep
+	Seal
 	Hash
 	Drop
 )
 
 // String is the action's key in a rule.
-func (a Action) String() string { return [...]string{"", "keep", "hash", "drop"}[a] }
+func (a Action) String() string { return [...]string{"", "keep", "seal", "hash", "drop"}[a] }
+
+// Removes reports whether the action keeps the value from being published.
+func (a Action) Removes() bool { return a > Keep }
+
+const anyStep = "*"
 
 // Pointer is one pointer of one rule.
 type Pointer struct {
 	Rule   *config.StripRule
 	Action Action
 	Text   string
-	steps  []string
+
+	index      int // in Rules
+	steps      []string
+	url        *reference // nil unless it is sealed with a URL from elsewhere in its row
+	conditions []condition
 }
 
-// Rules are the pointers of all strip rules, in the order of the configuration.
-type Rules []*Pointer
+func (p *Pointer) action() Action {
+	if p == nil {
+		return None
+	}
+	return p.Action
+}
+
+// WithStar returns the pointer as it would be for an array at a depth.
+func (p *Pointer) WithStar(depth int) string {
+	return strings.Join(slices.Insert(strings.Split(p.Text, "/"), depth+1, anyStep), "/")
+}
+
+// Rules are the pointers of all strip rules. They are safe for concurrent use.
+type Rules struct {
+	Pointers []*Pointer // in the order of the configuration
+	cursors  sync.Map   // by the rules that name a file, so that many files share one
+}
 
 // Compile reads the strip rules of a configuration.
-func Compile(cfg *config.Config) (Rules, error) {
-	var rules Rules
+func Compile(cfg *config.Config) (*Rules, error) {
+	rules := &Rules{}
 	for i := range cfg.Strip {
 		rule := &cfg.Strip[i]
-		for action, texts := range [...][]string{Keep: rule.Keep, Hash: rule.Hash, Drop: rule.Drop} {
+		for action, texts := range [...][]string{Keep: rule.Keep, Seal: rule.Seal, Hash: rule.Hash, Drop: rule.Drop} {
 			for _, text := range texts {
-				steps, err := record.SplitPointer(text)
-				if err != nil {
+				pointer := &Pointer{Rule: rule, Action: Action(action), Text: text, index: len(rules.Pointers)}
+				if err := pointer.compile(); err != nil {
 					return nil, fmt.Errorf("%s:%d: %w", cfg.Name, rule.Line, err)
 				}
-				rules = append(rules, &Pointer{rule, Action(action), text, steps})
+				rules.Pointers = append(rules.Pointers, pointer)
 			}
 		}
 	}
 	return rules, nil
 }
 
-// For returns the cursor at the top of each record of a file that goes by any of the names, or nil
-// if no rule names it. A rule for a file also holds for it compressed, and one for a run in
-// data/runs/ also where strip moves it.
-func (r Rules) For(names ...string) *Cursor {
-	for _, name := range names {
-		if run, ok := strings.CutPrefix(name, "results/"); ok && len(r) > 0 {
-			names = append(slices.Clip(names), "data/runs/"+run)
+func (p *Pointer) compile() (err error) {
+	if p.steps, err = splitPattern(p.Text); err != nil {
+		return err
+	}
+	if url := p.Rule.URL; p.Action == Seal && url != config.URLAtStart && url != p.Text {
+		if p.url, err = p.newReference(url); err != nil {
+			return err
 		}
 	}
+	for _, key := range slices.Sorted(maps.Keys(p.Rule.When)) {
+		subject, err := p.newReference(key)
+		if err != nil {
+			return err
+		}
+		p.conditions = append(p.conditions, condition{subject, p.Rule.When[key]})
+	}
+	return nil
+}
+
+// splitPattern reads {name} as *, as the other pointers of the configuration do.
+func splitPattern(text string) ([]string, error) {
+	steps, err := record.SplitPointer(text)
+	for i, step := range steps {
+		if len(step) > len("{}") && strings.HasPrefix(step, "{") && strings.HasSuffix(step, "}") {
+			steps[i] = anyStep
+		}
+	}
+	return steps, err
+}
+
+// Names reports whether the pointer's rule is for a file that goes by any of the names. A rule for
+// a file also holds for it compressed.
+func (p *Pointer) Names(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return p.Rule.Files.Match(name) || p.Rule.Files.Match(unwrap.Uncompressed(name))
+	})
+}
+
+// For returns the cursor at the top of each record of a file, or nil if no rule names it.
+func (r *Rules) For(names ...string) *Cursor {
 	var pointers []*Pointer
-	for _, pointer := range r {
-		if slices.ContainsFunc(names, func(name string) bool {
-			return pointer.Rule.Files.Match(name) || pointer.Rule.Files.Match(record.Uncompressed(name))
-		}) {
-			pointers = append(pointers, pointer)
+	var key []byte
+	for _, pointer := range r.Pointers {
+		if pointer.Names(names...) {
+			pointers, key = append(pointers, pointer), fmt.Append(key, pointer.index, ",")
 		}
 	}
-	return newCursor(pointers, 0)
-}
-
-// Cursor is what the rules say about one place in a record. A nil Cursor is a place that no rule
-// reaches, and all methods accept it. It is safe for concurrent use.
-type Cursor struct {
-	ending []*Pointer
-	action Action
-	keeps  bool
-	named  map[string]*Cursor
-	others *Cursor
-}
-
-// newCursor merges the pointers with * at a depth into those with a name, so that a walk needs one cursor.
-func newCursor(pointers []*Pointer, depth int) *Cursor {
-	if len(pointers) == 0 {
-		return nil
+	cursor, known := r.cursors.Load(string(key))
+	if !known {
+		cursor, _ = r.cursors.LoadOrStore(string(key), newCursor(pointers, 0))
 	}
-	c := &Cursor{named: map[string]*Cursor{}}
-	byStep := map[string][]*Pointer{}
-	for _, pointer := range pointers {
-		c.keeps = c.keeps || pointer.Action == Keep
-		if len(pointer.steps) == depth {
-			c.ending, c.action = append(c.ending, pointer), max(c.action, pointer.Action)
-		} else {
-			byStep[pointer.steps[depth]] = append(byStep[pointer.steps[depth]], pointer)
-		}
-	}
-	c.others = newCursor(byStep["*"], depth+1)
-	for step, below := range byStep {
-		if step != "*" {
-			c.named[step] = newCursor(append(below, byStep["*"]...), depth+1)
-		}
-	}
-	return c
-}
-
-// Action is what happens to the value here.
-func (c *Cursor) Action() Action {
-	if c == nil {
-		return None
-	}
-	return c.action
-}
-
-// Ending lists the pointers that name this place.
-func (c *Cursor) Ending() []*Pointer {
-	if c == nil {
-		return nil
-	}
-	return c.ending
-}
-
-// Key moves to a member of an object.
-func (c *Cursor) Key(key []byte) *Cursor {
-	if c == nil {
-		return nil
-	}
-	if below, ok := c.named[string(key)]; ok {
-		return below
-	}
-	return c.others
-}
-
-// Index moves to an element of an array.
-func (c *Cursor) Index(i int) *Cursor {
-	if c == nil {
-		return nil
-	}
-	var digits [20]byte
-	return c.Key(strconv.AppendInt(digits[:0], int64(i), 10))
-}
-
-// Keeps reports whether a keep rule names this place or one below it.
-func (c *Cursor) Keeps() bool { return c != nil && c.keeps }
-
-// DropsAll reports whether every element of the array here is dropped.
-func (c *Cursor) DropsAll() bool { return c != nil && c.others.Action() == Drop }
-
-// Follow moves along a pointer. On the way it passes the strongest action above or at its end.
-func (c *Cursor) Follow(pointer string) (end *Cursor, passed Action) {
-	steps, _ := record.SplitPointer(pointer)
-	for _, step := range steps {
-		c = c.Key([]byte(step))
-		passed = max(passed, c.Action())
-	}
-	return c, passed
-}
-
-// Each visits every value that a rule names, at or below a value, outer ones first. The pointer is
-// that of the value, and grows on the way down. It stops silently where the JSON is broken.
-func (c *Cursor) Each(value []byte, pointer string, visit func(at *Cursor, pointer string, value []byte)) {
-	if c == nil {
-		return
-	}
-	if c.action != None {
-		visit(c, pointer, value)
-	}
-	if len(c.named) == 0 && c.others == nil {
-		return
-	}
-	switch record.KindOf(value) {
-	case record.Object:
-		for key, member := range record.Members(value) {
-			if below := c.Key(key); below != nil {
-				below.Each(member, pointer+"/"+record.Escape(string(key)), visit)
-			}
-		}
-	case record.Array:
-		for i, element := range record.Elements(value) {
-			if below := c.Index(i); below != nil {
-				below.Each(element, pointer+"/"+strconv.Itoa(i), visit)
-			}
-		}
-	}
+	return cursor.(*Cursor)
 }

@@ -19,14 +19,22 @@ type Counts struct{ Secret, Path, Email, Account int }
 func (c Counts) Total() int { return c.Secret + c.Path + c.Email + c.Account }
 
 // Contains reports whether there is a leak in text, which may be a whole raw record.
-func Contains(text []byte, options Options) bool { return len(builtIn().findUnder(text, options)) > 0 }
+func Contains(text []byte, options Options) bool { return builtIn().Contains(text, options) }
+
+// Contains is the function Contains, with the scanner's known secrets.
+func (sc *Scanner) Contains(text []byte, options Options) bool {
+	return len(sc.findUnder(text, options)) > 0
+}
 
 // Redact replaces each leak with [secret], [home], [email] or [amount], and leaves nothing that the
 // checks would report. Equal texts give equal results, and JSON stays JSON. It returns text itself
 // if there is no leak.
-func Redact(text []byte, options Options) ([]byte, Counts) {
+func Redact(text []byte, options Options) ([]byte, Counts) { return builtIn().Redact(text, options) }
+
+// Redact is the function Redact, with the scanner's known secrets.
+func (sc *Scanner) Redact(text []byte, options Options) ([]byte, Counts) {
 	var counts Counts
-	return builtIn().replace(text, options, func(m Match, text []byte) string {
+	return sc.replace(text, options, func(m Match, text []byte) string {
 		switch m.Rule.Check() {
 		case Path:
 			counts.Path++

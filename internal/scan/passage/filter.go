@@ -26,9 +26,9 @@ func (f filter) add(sum uint64) {
 func (x *Index) probes(text []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		var sums [128]uint64
-		for start := 0; start+shortSeed <= len(text); start += len(sums) * probeStep {
+		for start := 0; start+shortSeed <= len(text); start += len(sums) * x.probeStep {
 			lacking := sums[:0]
-			for at := start; at+shortSeed <= len(text) && len(lacking) < len(sums); at += probeStep {
+			for at := start; at+shortSeed <= len(text) && len(lacking) < len(sums); at += x.probeStep {
 				lacking = append(lacking, maphash.Bytes(x.seed, text[at:at+shortSeed]))
 			}
 			for i, sum := range lacking {
@@ -36,7 +36,7 @@ func (x *Index) probes(text []byte) iter.Seq[int] {
 				lacking[i] = mask &^ *word
 			}
 			for i, bits := range lacking {
-				if bits == 0 && !yield(start+i*probeStep) {
+				if bits == 0 && !yield(start+i*x.probeStep) {
 					return
 				}
 			}

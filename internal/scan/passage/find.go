@@ -40,6 +40,9 @@ func (x *Index) Find(text []byte) []Match {
 	return matches
 }
 
+// FindPlain is Find for a text that is known to be no more than that: it opens neither base64 nor GBK.
+func (x *Index) FindPlain(text []byte) []Match { return x.find(text, false) }
+
 func (x *Index) find(text []byte, inBase64 bool) []Match {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)

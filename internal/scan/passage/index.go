@@ -16,13 +16,16 @@ const MinLength = 100
 
 // Every storeStep-th place of the private texts is stored, and every probeStep-th of the other text is
 // looked up. The steps have no common factor, so the two meet within the first 24 bytes of any passage.
+// A small index stores every place, and is searched much faster.
 // A place is stored under its next shortSeed bytes, which also finds passages broken by other words.
 // Where those bytes are too common it is stored under its next longSeed, which any passage still has left.
 const (
-	storeStep, probeStep = 8, 3
-	shortSeed            = 24
-	longSeed             = MinLength - storeStep*probeStep + 1
-	maxRepeats           = 4
+	stride     = 24 // storeStep times probeStep
+	largeStep  = 8
+	smallIndex = 1 << 18
+	shortSeed  = 24
+	longSeed   = MinLength - stride + 1
+	maxRepeats = 4
 )
 
 // ErrTooLarge refuses more private text than an Index can address.
@@ -38,6 +41,8 @@ type Index struct {
 	places  []uint32
 	filter  filter
 	wide    bool // some text is not ASCII
+
+	probeStep int
 
 	decoded escape.Text
 	reduced letters
@@ -59,12 +64,12 @@ func (x *Index) Add(name string, text []byte) error {
 	if x.seen[sum] {
 		return nil
 	}
-	x.seen[sum] = true
 	x.decoded.Unescape(text)
 	x.reduced.reduce(x.decoded.Bytes, false)
 	if len(x.reduced.bytes) < MinLength {
 		return nil
 	}
+	x.seen[sum] = true
 	if uint64(len(x.all))+uint64(len(x.reduced.bytes)) >= math.MaxUint32 {
 		return ErrTooLarge
 	}
@@ -76,6 +81,18 @@ func (x *Index) Add(name string, text []byte) error {
 
 // Seal makes the index ready to be searched, from any number of goroutines.
 func (x *Index) Seal() {
+	if len(x.all) <= smallIndex {
+		x.seal(1)
+	} else {
+		x.seal(largeStep)
+	}
+}
+
+// Letters is the size of the texts that are long enough to be quoted.
+func (x *Index) Letters() int { return len(x.all) }
+
+func (x *Index) seal(storeStep int) {
+	x.probeStep = stride / storeStep
 	x.seen, x.decoded, x.reduced = nil, escape.Text{}, letters{}
 	slots := len(x.all)/storeStep*3/2 + 1
 	x.tags, x.places = make([]byte, slots), make([]uint32, slots)

@@ -3,6 +3,7 @@ package passage
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,6 +48,12 @@ func (l *letters) reduce(text []byte, track bool) {
 // add takes in text[i:].
 func (l *letters) add(text []byte, i int) {
 	for i < len(text) {
+		if !l.track {
+			i = l.addASCII(text, i)
+			if i == len(text) {
+				return
+			}
+		}
 		switch c := asciiLetters[text[i]]; c {
 		case 0:
 			i++
@@ -64,6 +71,23 @@ func (l *letters) add(text []byte, i int) {
 			i++
 		}
 	}
+}
+
+// addASCII takes in text from i up to the next mark, and returns its place. It has no branch on
+// whether a byte is a letter, which the processor could not predict.
+func (l *letters) addASCII(text []byte, i int) int {
+	count := len(l.bytes)
+	room := slices.Grow(l.bytes, len(text)-i)[:count+len(text)-i]
+	for ; i < len(text); i++ {
+		c := asciiLetters[text[i]]
+		if c-1 < wideMark {
+			break
+		}
+		room[count] = c
+		count += (int(c) + 0xff) >> 8
+	}
+	l.bytes = room[:count]
+	return i
 }
 
 func (l *letters) put(c byte, place int) {

@@ -13,62 +13,95 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/scan/passage"
-	"pubcheck/internal/strip"
-	"pubcheck/internal/study"
-	"pubcheck/internal/text/wtf8"
 )
 
 // Texts is what a harvest holds of other people's words.
 type Texts struct {
 	Pages *passage.Index
-	// Snippets are the search results' titles and snippets, which a study publishes by design.
+	// Snippets are the short runs of them that are published by design.
 	Snippets *passage.Index
 }
 
-// Load reads a folder's page texts and the fields that strip rules name. In a folder that has
-// neither a study nor rules, such as one of saved pages, every file is a page.
-func Load(ctx context.Context, dir string, cfg *config.Config) (*Texts, error) {
+// Load reads a folder's pages and the fields that strip rules name. In a folder that has neither a
+// known layout nor rules, such as one of saved pages, every file is a page.
+func Load(ctx context.Context, dir string, cfg *config.Config, layout Layout) (*Texts, error) {
+	rules, err := field.Compile(cfg)
+	if err != nil {
+		return nil, err
+	}
 	// A harvest is usually ignored by git, so it is listed like an archive: in full.
 	folder, err := tree.OpenUnpacked(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = folder.Close() }()
-	var paths []string
-	for _, file := range folder.Files {
-		paths = append(paths, file.Path)
+	harvest := Harvest{folder.Root.FS(), rules, layout}
+	paths, err := harvest.regularFiles(folder)
+	if err != nil {
+		return nil, err
 	}
-	studies := study.Find(paths)
-	texts := &Texts{passage.NewIndex(), passage.NewIndex()}
+	texts := &Texts{Pages: passage.NewIndex()}
 	var loading errgroup.Group
-	loading.Go(func() error { return texts.addSnippets(ctx, folder.Root.FS(), studies) })
-	loading.Go(func() error {
-		count, err := texts.addFields(ctx, folder.Root.FS(), cfg)
-		switch {
-		case err != nil:
-		case count == 0 && (len(studies) > 0 || len(cfg.Strip) > 0 || len(paths) == 0):
-			err = errors.New("it holds no page text; name the private harvest, not its published form")
-		case count == 0:
-			err = texts.addFiles(ctx, folder)
-		}
-		texts.Pages.Seal()
+	loading.Go(func() (err error) {
+		texts.Snippets, err = harvest.Snippets(ctx, paths)
 		return err
+	})
+	loading.Go(func() error {
+		defer texts.Pages.Seal()
+		count, err := texts.addFields(ctx, harvest, paths)
+		if err != nil || count > 0 {
+			return err
+		}
+		if layout.Recognises(paths) || len(cfg.Strip) > 0 || len(folder.Files) == 0 {
+			return errors.New("it holds no page text; name the private harvest, not its published form")
+		}
+		return texts.addFiles(ctx, folder)
 	})
 	return texts, loading.Wait()
 }
 
-func (t *Texts) addFields(ctx context.Context, folder fs.FS, cfg *config.Config) (count int, err error) {
-	var full error
-	err = strip.PrivateTexts(ctx, folder, cfg, func(text strip.Private) {
-		count++
-		if full == nil {
-			full = t.Pages.Add(fmt.Sprintf("%s:%d %s", text.Path, text.Line, text.Pointer), text.Text)
+// regularFiles refuses a folder in which something else stands where private texts may be.
+func (h Harvest) regularFiles(folder *tree.Tree) (paths []string, err error) {
+	var others []string
+	for _, file := range folder.Files {
+		if file.Link != "" {
+			others = append(others, file.Path)
+		} else if !inGit(file.Path) {
+			paths = append(paths, file.Path)
 		}
-	})
-	return count, errors.Join(err, full)
+	}
+	for _, gap := range folder.Unread {
+		if _, err := fs.ReadDir(h.FS, gap.Path); errors.Is(err, fs.ErrPermission) {
+			return nil, fmt.Errorf("%s: %s", gap.Path, gap.Reason)
+		}
+		others = append(others, gap.Path)
+	}
+	for _, name := range others {
+		if h.Layout.HoldsPages(name) || h.rulesFor(name) != nil {
+			return nil, fmt.Errorf("%s is a link or a special file, or its name is not UTF-8; put a plain copy in its place", name)
+		}
+	}
+	return paths, nil
+}
+
+func inGit(name string) bool { return slices.Contains(strings.Split(name, "/"), ".git") }
+
+func (t *Texts) addFields(ctx context.Context, harvest Harvest, paths []string) (count int, err error) {
+	for _, name := range paths {
+		err := harvest.Each(ctx, name, func(text Text) error {
+			count++
+			return t.Pages.Add(text.Place.String(), text.Text)
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	return count, nil
 }
 
 func (t *Texts) addFiles(ctx context.Context, folder *tree.Tree) (err error) {
@@ -80,7 +113,7 @@ func (t *Texts) addFiles(ctx context.Context, folder *tree.Tree) (err error) {
 		if err != nil || ctx.Err() != nil {
 			break
 		}
-		if slices.Contains(strings.Split(file.Path, "/"), ".git") {
+		if inGit(file.Path) {
 			continue
 		}
 		if file.Link != "" {
@@ -101,38 +134,9 @@ func (t *Texts) addFiles(ctx context.Context, folder *tree.Tree) (err error) {
 }
 
 func (t *Texts) addPart(part unwrap.Part, content io.Reader) error {
-	text, err := study.ReadDocument(content, nil)
+	text, err := unwrap.ReadAll(content, record.MaxSize)
 	if err != nil {
 		return err
 	}
 	return t.Pages.Add(part.Path, text)
-}
-
-func (t *Texts) addSnippets(ctx context.Context, folder fs.FS, studies []*study.Study) error {
-	defer t.Snippets.Seal()
-	for _, found := range studies {
-		for _, file := range found.Files {
-			if file.Kind != study.SnapshotFile || ctx.Err() != nil {
-				continue
-			}
-			snapshot, err := study.ReadSnapshot(folder, file.Path)
-			if err != nil {
-				return err
-			}
-			for _, run := range snapshot.EngineRuns {
-				for _, result := range run.Results {
-					if err := errors.Join(t.addSnippet(result.Title), t.addSnippet(result.Snippet)); err != nil {
-						return err
-					}
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// addSnippet takes only what strip would publish: some engines give a whole page as the snippet.
-func (t *Texts) addSnippet(text string) error {
-	end, _ := wtf8.Offset(text, study.MaxString)
-	return t.Snippets.Add("", []byte(text[:end]))
 }

@@ -1,5 +1,4 @@
-// Package pagetext finds the text that strip removes: in snapshots, wherever they lie, and in the
-// fields that strip rules name.
+// Package pagetext finds the text that strip removes from snapshots, wherever they lie.
 package pagetext
 
 import (
@@ -9,13 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/edit"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
@@ -39,47 +37,37 @@ var (
 		About: "A string in a snapshot is longer than 600 UTF-16 units."}
 	longURLRule = output.Rule{Check: "page-text", Name: "long-url", Remedy: "Make sure that the URL does not carry a passage of the page.",
 		About: "A URL in a snapshot is longer than 600 UTF-16 units. It is a warning: labels and rows need the URL whole."}
-	fieldRule = output.Rule{Check: "page-text", Name: "unstripped-field", Remedy: publishStripped,
-		About: "A field that a hash or drop rule of pubcheck.yaml names still holds text."}
 )
 
 // New returns the check.
 func New() check.Check {
 	return check.Check{
-		Rules: []output.Rule{textRule, headingRule, titleRule, longRule, longURLRule, fieldRule}, Leaks: true,
+		Rules: []output.Rule{textRule, headingRule, titleRule, longRule, longURLRule}, Leaks: true,
 		Start: func(release *check.Release) (check.Examiner, error) {
-			rules, err := field.Compile(release.Config)
 			return check.Examiner{Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
 				if part.Kind != unwrap.Content {
 					return nil
 				}
-				e := examination{path: part.Path, commit: file.Commit, format: record.FormatOf(part.Path), snapshot: study.IsSnapshot(part.Path)}
-				if part.Rows {
-					e.format = record.JSONL
-				}
-				if e.namedJSON() {
-					e.rules = rules.For(part.Path, part.Path[strings.LastIndexByte(part.Path, '!')+1:])
-				}
+				e := examination{path: part.Path, commit: file.Commit, snapshot: study.IsSnapshot(part.Path)}
+				e.namedJSON = part.Rows || edit.IsJSON(part.Path)
+				e.lines = part.Rows || source.FormatOf(part.Path) == source.JSONL
 				return func(content io.Reader) error {
 					defer release.ReportAll(&e.fold)
 					return e.read(content)
 				}
-			}}, err
+			}}, nil
 		},
 	}
 }
 
 // examination is the check of one part.
 type examination struct {
-	path, commit string
-	format       record.Format
-	snapshot     bool // by its path
-	rules        *field.Cursor
-	fold         check.Findings
-	broken       error // the first record that could hold text, and could not be read
+	path, commit     string
+	namedJSON, lines bool
+	snapshot         bool // by its path
+	fold             check.Findings
+	broken           error // the first record that could hold text, and could not be read
 }
-
-func (e *examination) namedJSON() bool { return e.format == record.JSON || e.format == record.JSONL }
 
 // One JSON document or line is taken for a snapshot only if a page shows within so many bytes of its
 // start. That is more than the longest page.
@@ -88,9 +76,11 @@ const headSize = record.LongLine
 var heads = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
 
 func (e *examination) read(content io.Reader) error {
-	certain := e.snapshot || e.rules != nil
-	format := e.format
-	if !certain && format != record.JSONL {
+	certain, format := e.snapshot, record.JSON
+	if e.lines {
+		format = record.JSONL
+	}
+	if !certain && !e.lines {
 		// A copy of a snapshot may have any name, so the content decides.
 		start := make([]byte, 64)
 		n, _ := io.ReadFull(content, start)
@@ -104,7 +94,7 @@ func (e *examination) read(content io.Reader) error {
 		if !study.MayHoldPages(head) {
 			return nil
 		}
-		content, format = buffered, record.JSON
+		content = buffered
 		if line, _, _ := bytes.Cut(head, []byte("\n")); new(record.Scanner).Valid(line) {
 			format = record.JSONL
 		}
@@ -113,7 +103,7 @@ func (e *examination) read(content io.Reader) error {
 	err := record.Each(content, record.Options{Format: format, Split: true, Skip: noPages}, e.record)
 	err = cmp.Or(err, e.broken)
 	if _, broken := errors.AsType[*record.Fault](err); broken {
-		if !certain && !e.namedJSON() {
+		if !certain && !e.namedJSON {
 			return nil // not JSON after all
 		}
 		return fmt.Errorf("cannot be searched for page text: %w", err)
@@ -125,10 +115,6 @@ func (e *examination) record(rec *record.Record) error {
 	readable := true
 	if e.snapshot || study.MayHoldPages(rec.Raw) {
 		readable = study.FindText(rec.Raw, e.snapshot || isSnapshot(rec.Raw), func(text study.Text) { e.reportText(rec, text) })
-	}
-	if e.rules != nil {
-		e.checkFields(rec)
-		readable = readable && rec.Err() == nil
 	}
 	if !readable {
 		e.broken = cmp.Or(e.broken, rec.Err())
@@ -170,25 +156,6 @@ func (e *examination) reportText(rec *record.Record, text study.Text) {
 	e.fold.Add(fmt.Sprint(text.Kind), 1, listedPerKind, func() output.Finding {
 		line, column := rec.Position(text.Offset)
 		return e.finding(rule, severity, what, rec.Pointer()+text.Pointer).At(line, column, rec.Pointer()+text.Pointer)
-	})
-}
-
-func (e *examination) checkFields(rec *record.Record) {
-	rules, _ := e.rules.Follow(rec.Pointer())
-	rules.Each(rec.Raw, "", func(at *field.Cursor, pointer string, value []byte) {
-		holdsText := false
-		if at.Action() >= field.Hash {
-			field.Texts(value, func([]byte) { holdsText = true })
-		}
-		if !holdsText {
-			return
-		}
-		named := slices.MaxFunc(at.Ending(), func(a, b *field.Pointer) int { return cmp.Compare(a.Action, b.Action) })
-		e.fold.Add(named.Text, 1, listedPerKind, func() output.Finding {
-			line, column := rec.Locate(pointer)
-			message := fmt.Sprintf("the field holds text, although a strip rule says to %s %s", named.Action, named.Text)
-			return e.finding(fieldRule, output.Error, message, named.Text).At(line, column, rec.Pointer()+pointer)
-		})
 	})
 }
 

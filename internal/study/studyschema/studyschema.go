@@ -18,6 +18,7 @@ import (
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/study/studystrip"
 )
 
 var uncovered = output.Rule{
@@ -40,7 +41,7 @@ func New() check.Check { return check.Check{Rules: []output.Rule{uncovered}, Sta
 
 type examiner struct {
 	release *check.Release
-	rules   field.Rules
+	rules   *field.Rules
 	places  map[string]study.Place // of the files to validate
 }
 
@@ -106,7 +107,7 @@ func (e examiner) validate(place study.Place, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	rules := e.rules.For(place.Path)
+	rules := e.rules.For(studystrip.Layout{}.Names(place.Path)...)
 	return dataset.Validate(e.release, place.Path, content, record.FormatOf(place.Path), format.Schema,
 		func(problem schema.Problem) (output.Severity, bool) {
 			switch {
@@ -121,9 +122,10 @@ func (e examiner) validate(place study.Place, content io.Reader) error {
 
 // followsFromRule reports whether a problem is what a strip rule asked for.
 func followsFromRule(problem schema.Problem, rules *field.Cursor) bool {
-	at, passed := rules.Follow(problem.Pointer)
+	keys, _ := record.SplitPointer(problem.Pointer) // it is the validator's own
+	at, passed := rules.Follow(keys)
 	if problem.Keyword == "required" && at.Key([]byte(problem.Key)).Action() == field.Drop {
 		return true
 	}
-	return passed >= field.Hash || problem.Unknown && at.Keeps()
+	return passed.Removes() || problem.Unknown && at.Keeps()
 }

@@ -1,4 +1,4 @@
-package strip
+package studystrip
 
 import (
 	"regexp"
@@ -33,7 +33,7 @@ func (w *rewriter) withoutAmounts(quoted []byte) []byte {
 		if number[0] < '0' || number[0] > '9' {
 			return number
 		}
-		w.addRedacted(leak.Counts{Account: 1})
+		w.work.Count(leak.Counts{Account: 1})
 		return leak.AmountMark
 	}))
 }
@@ -46,6 +46,6 @@ func (w *rewriter) flagValue(quoted []byte) []byte {
 	if _, err := strconv.ParseFloat(string(record.Unquote(quoted)), 64); err != nil {
 		return quoted
 	}
-	w.addRedacted(leak.Counts{Account: 1})
+	w.work.Count(leak.Counts{Account: 1})
 	return record.AppendQuote(nil, leak.AmountMark)
 }

@@ -1,9 +1,7 @@
-package strip
+package studystrip
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
 	"strings"
 
 	"pubcheck/internal/data/record"
@@ -67,13 +65,11 @@ func (w *rewriter) bounded(quoted []byte, everyAddress bool) {
 
 // redactString redacts a JSON string by itself. A clean one keeps its spelling.
 func (w *rewriter) redactString(quoted []byte, everyAddress bool) []byte {
-	options := leak.Options{File: w.path, EveryAddress: everyAddress}
-	if !leak.Contains(quoted, options) {
+	options := leak.Options{File: w.work.Path, EveryAddress: everyAddress}
+	if !w.work.Contains(quoted, options) {
 		return quoted
 	}
-	redacted, found := leak.Redact([]byte(decodeString(quoted)), options)
-	w.addRedacted(found)
-	return encodeString(string(redacted))
+	return encodeString(string(w.work.Redact([]byte(decodeString(quoted)), options)))
 }
 
 func decodeString(quoted []byte) string {
@@ -85,35 +81,6 @@ func decodeString(quoted []byte) string {
 func encodeString(text string) []byte {
 	quoted, _ := wtf8.String(text).MarshalJSON() // any string can be written
 	return quoted
-}
-
-// redactRecord redacts what was written from an offset on. It takes a record whole, since some
-// leaks show only by their key or their neighbour.
-func (w *rewriter) redactRecord(start int) {
-	options := leak.Options{File: w.path, EveryAmount: w.ofRun}
-	if w.renumber || !leak.Contains(w.out[start:], options) {
-		return
-	}
-	redacted, found := leak.Redact(w.out[start:], options)
-	w.addRedacted(found)
-	if scan := new(record.Scanner); !scan.Valid(redacted) {
-		// Two keys of an object may have become the same.
-		again := rewriter{renumber: true, rec: &record.Record{Raw: redacted}}
-		again.scan.Reset(redacted)
-		again.value(nil, nil, nil)
-		if redacted = again.out; !again.scan.End() {
-			w.failf(0, "the record cannot be redacted without breaking it; drop the field that holds the leak")
-		}
-	}
-	w.out = append(w.out[:start], redacted...)
-}
-
-// numberKey tells a repeated key, written after mark, from the earlier ones: "[email] 2".
-func (w *rewriter) numberKey(seen map[string]int, key []byte, mark int) {
-	if seen[string(key)]++; seen[string(key)] > 1 {
-		quote := mark + bytes.LastIndexByte(w.out[mark:], '"')
-		w.out = slices.Insert(w.out, quote, fmt.Appendf(nil, " %d", seen[string(key)])...)
-	}
 }
 
 // joined is the published form of a link or identifier.
@@ -136,23 +103,23 @@ func (w *rewriter) joinKey(role role, quoted []byte) {
 		if role == identifier {
 			redact = redactIdentifier
 		}
-		if redacted, found := redact(text); redacted != text {
+		if redacted, found := redact(w.work.Scanner(), text); redacted != text {
 			known = joined{record.AppendQuote(nil, redacted), found}
 		}
 		w.joins[role][string(quoted)] = known
 	}
 	if known.quoted != nil {
 		quoted = known.quoted
-		w.addRedacted(known.found)
+		w.work.Count(known.found)
 	}
 	w.out = append(w.out, quoted...)
 }
 
 // redactLink redacts a URL so that two spellings have the same canonical form afterwards exactly if
 // they had before.
-func redactLink(url string) (string, leak.Counts) {
+func redactLink(scanner *leak.Scanner, url string) (string, leak.Counts) {
 	canonical := study.CanonicalURL(url)
-	if redacted, found := leak.Redact([]byte(canonical), leak.Options{}); found.Total() > 0 {
+	if redacted, found := scanner.Redact([]byte(canonical), leak.Options{}); found.Total() > 0 {
 		separator := "?"
 		if bytes.Contains(redacted, []byte("?")) {
 			separator = "&"
@@ -163,7 +130,7 @@ func redactLink(url string) (string, leak.Counts) {
 		return url, leak.Counts{}
 	}
 	// Any leak is in a part that the canonical form leaves out, such as the fragment.
-	redacted, found := leak.Redact([]byte(url), leak.Options{})
+	redacted, found := scanner.Redact([]byte(url), leak.Options{})
 	switch {
 	case found.Total() == 0 || study.CanonicalURL(string(redacted)) == canonical:
 		return string(redacted), found
@@ -173,8 +140,8 @@ func redactLink(url string) (string, leak.Counts) {
 	return canonical, found
 }
 
-func redactIdentifier(id string) (string, leak.Counts) {
-	redacted, found := leak.Redact([]byte(id), leak.Options{})
+func redactIdentifier(scanner *leak.Scanner, id string) (string, leak.Counts) {
+	redacted, found := scanner.Redact([]byte(id), leak.Options{})
 	if found.Total() == 0 {
 		return id, found
 	}

@@ -1,4 +1,4 @@
-package strip
+package studystrip
 
 import (
 	"io"
@@ -6,6 +6,7 @@ import (
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/output"
+	"pubcheck/internal/strip"
 	"pubcheck/internal/study"
 )
 
@@ -16,16 +17,19 @@ type ledgerSummary struct {
 	OutputTokens float64 `json:"outputTokens"`
 }
 
-func (r *run) summariseLedgers(j *job) error {
+func summariseLedgers(job *strip.Job, out io.Writer) error {
 	var summary ledgerSummary
-	for _, s := range j.sources {
-		err := r.readSource(s, func(content io.Reader) error {
+	for _, name := range job.Sources() {
+		// The writer of a call ledger trims it from the front, and skips broken lines itself.
+		isStrict := study.Locate(name).Kind == study.LabelLedgerFile
+		err := job.Read(name, func(content io.Reader) error {
 			return record.Each(content, record.Options{Format: record.JSONL}, func(rec *record.Record) error {
-				if err := rec.Err(); err != nil && s.Kind == study.LabelLedgerFile {
+				err := rec.Err()
+				if err != nil && isStrict {
 					return err
-				} else if err != nil || !summary.add(rec.Raw) {
-					// The writer of a call ledger trims it from the front, and skips such lines itself.
-					j.omit(omission{what: "a line of a ledger that has neither a type nor a time, and is not counted"})
+				}
+				if err != nil || !summary.add(rec.Raw) {
+					job.Notice("", "left out: a line of a ledger that has neither a type nor a time, and is not counted")
 				}
 				return nil
 			})
@@ -34,7 +38,7 @@ func (r *run) summariseLedgers(j *job) error {
 			return err
 		}
 	}
-	return r.write(j, func(out io.Writer) error { return output.WriteJSON(out, summary) })
+	return output.WriteJSON(out, summary)
 }
 
 // add counts a line of either kind of ledger, and reports whether it was one.

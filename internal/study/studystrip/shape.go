@@ -1,12 +1,11 @@
-package strip
+package studystrip
 
 import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/schema"
 	"pubcheck/schemas"
 )
 
@@ -60,6 +59,18 @@ func (s *shape) member(key []byte) (*shape, bool) {
 	return s.others, s.others != nil || s.open
 }
 
+// follow returns the shape at a path, and whether the schema knows every step of it.
+func (s *shape) follow(path record.Path) (*shape, bool) {
+	for _, step := range path {
+		below, known := s.member(step.Key)
+		if !known {
+			return nil, false
+		}
+		s = below
+	}
+	return s, true
+}
+
 func (s *shape) element() *shape {
 	if s == nil {
 		return nil
@@ -74,12 +85,27 @@ func (s *shape) admits(kind record.Kind) bool {
 
 var (
 	snapshotShape = lazyShape("published-snapshot", map[string]role{
-		"engineRuns/*/results/*/url": link, "engineRuns/*/results/*/title": quotation, "engineRuns/*/results/*/snippet": quotation,
-		"engineRuns/*/error": failure, "pages/*": page, "pages/*/url": link, "pages/*/finalUrl": link, "pages/*/title": private,
-		"pages/*/text": pageText, "pages/*/textLength": derived, "pages/*/blake3": derived,
-		"pages/*/blocks/*": block, "pages/*/blocks/*/heading": private, "pages/*/blocks/*/text": blockText,
-		"pages/*/blocks/*/start": blockStart, "pages/*/blocks/*/end": blockEnd, "pages/*/blocks/*/hash": blockHash,
-		"pages/*/blocks/*/length": derived, "pages/*/blocks/*/blake3": derived,
+		"engineRuns/*/error":             failure,
+		"engineRuns/*/results/*/url":     link,
+		"engineRuns/*/results/*/title":   quotation,
+		"engineRuns/*/results/*/snippet": quotation,
+
+		"pages/*":            page,
+		"pages/*/url":        link,
+		"pages/*/finalUrl":   link,
+		"pages/*/title":      private,
+		"pages/*/text":       pageText,
+		"pages/*/textLength": derived,
+		"pages/*/blake3":     derived,
+
+		"pages/*/blocks/*":         block,
+		"pages/*/blocks/*/heading": private,
+		"pages/*/blocks/*/text":    blockText,
+		"pages/*/blocks/*/start":   blockStart,
+		"pages/*/blocks/*/end":     blockEnd,
+		"pages/*/blocks/*/hash":    blockHash,
+		"pages/*/blocks/*/length":  derived,
+		"pages/*/blocks/*/blake3":  derived,
 	})
 	labelShape = lazyShape("label", map[string]role{
 		"labeler/id": quotation, "candidates/*/url": link, "candidates/*/note": note, "gold/*/evidence/*/url": link,
@@ -97,22 +123,19 @@ func metaShape() *shape { return openShape("flags", plain, flag) }
 
 // openShape admits anything, and gives roles to the value under one key and to those in it.
 func openShape(key string, own, inside role) *shape {
-	return &shape{open: true, keys: map[string]*shape{key: {open: true, role: own, others: &shape{open: true, role: inside}}}}
+	value := &shape{open: true, role: own, others: &shape{open: true, role: inside}}
+	return &shape{open: true, keys: map[string]*shape{key: value}}
 }
 
 // lazyShape takes the keys from an embedded schema, and gives roles to some places. A role also
 // makes a key known that the published schema lacks.
 func lazyShape(name string, roles map[string]role) func() *shape {
 	return sync.OnceValue(func() *shape {
-		var schema schemaNode
-		raw, err := schemas.FS.ReadFile(name + ".schema.json")
-		if err == nil {
-			err = json.Unmarshal(raw, &schema)
-		}
+		compiled, err := schema.Compile(schemas.FS, name+".schema.json")
 		if err != nil {
 			panic(err) // the schemas are part of the binary
 		}
-		root := schema.shape(schema.Defs)
+		root := newShape(compiled.Outline())
 		for pointer, role := range roles {
 			root.at(pointer).role = role
 		}
@@ -134,30 +157,13 @@ func (s *shape) at(pointer string) *shape {
 	return s
 }
 
-// schemaNode is the part of JSON Schema with which schemas/ says which keys there are.
-type schemaNode struct {
-	Ref        string                 `json:"$ref"`
-	Defs       map[string]*schemaNode `json:"$defs"`
-	Properties map[string]*schemaNode `json:"properties"`
-	Items      *schemaNode            `json:"items"`
-	Additional any                    `json:"additionalProperties"` // false, or the schema of a number or string
-}
-
-func (n *schemaNode) shape(defs map[string]*schemaNode) *shape {
-	switch {
-	case n.Ref != "":
-		return defs[strings.TrimPrefix(n.Ref, "#/$defs/")].shape(defs)
-	case n.Items != nil:
-		return &shape{kind: record.Array, others: n.Items.shape(defs)}
-	case n.Additional == nil:
-		return &shape{}
+func newShape(outline *schema.Outline) *shape {
+	if outline == nil {
+		return nil
 	}
-	s := &shape{kind: record.Object, keys: map[string]*shape{}}
-	for key, property := range n.Properties {
-		s.keys[key] = property.shape(defs)
-	}
-	if n.Additional != false {
-		s.others = &shape{}
+	s := &shape{kind: outline.Kind, keys: map[string]*shape{}, others: newShape(outline.Others)}
+	for key, below := range outline.Keys {
+		s.keys[key] = newShape(below)
 	}
 	return s
 }

@@ -1,4 +1,4 @@
-package strip
+package studystrip
 
 import "bytes"
 
@@ -12,7 +12,7 @@ type container struct {
 // which end cuts the output if that value does not stay.
 func (w *rewriter) begin(c *container, from int) (mark int) {
 	w.scan.Peek()
-	lead := w.rec.Raw[from:w.scan.Offset()]
+	lead := w.piece.Raw[from:w.scan.Offset()]
 	if trimmed := trimSpace(lead); len(trimmed) > 0 && trimmed[0] == ',' {
 		lead = trimmed[1:]
 	}
@@ -41,7 +41,7 @@ func (w *rewriter) end(c *container, mark int, stays bool) {
 
 // close writes the bracket that the scanner has just passed, and the white space before it.
 func (w *rewriter) close(from int) {
-	closing := w.rec.Raw[from:w.scan.Offset()]
+	closing := w.piece.Raw[from:w.scan.Offset()]
 	if w.compact {
 		closing = trimSpace(closing)
 	}
@@ -50,7 +50,8 @@ func (w *rewriter) close(from int) {
 
 // addKey starts a member of our own, laid out like the latest one.
 func (w *rewriter) addKey(c *container, key string) {
-	if c.items++; c.items > 1 {
+	c.items++
+	if c.items > 1 {
 		w.out = append(w.out, ',')
 	}
 	w.out = append(w.out, c.lead[:max(0, bytes.IndexByte(c.lead, '"'))]...)

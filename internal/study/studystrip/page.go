@@ -1,4 +1,4 @@
-package strip
+package studystrip
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ import (
 )
 
 // ErrWrongBlock marks a raw block whose offsets or hash do not fit its text.
-var ErrWrongBlock = errors.New("mend or harvest the page again: this cannot be put right once the text is gone")
+var ErrWrongBlock = errors.New("fix or harvest the page again: this cannot be put right once the text is gone")
 
 // pageState gathers a page, whose keys may come in any order, until its blocks can be checked.
 type pageState struct {
@@ -138,7 +138,7 @@ func (w *rewriter) endBlock(c *container, offset int) {
 	w.addDigest(c, "length", units, text)
 }
 
-// endPage checks that each block's text stands in the page's at the block's offsets.
+// endPage checks that each block's text appears in the page's at the block's offsets.
 func (w *rewriter) endPage(c *container) {
 	p := &w.page
 	w.counts.Pages++
@@ -163,18 +163,18 @@ func (w *rewriter) checkOffsets() {
 			if exact {
 				rest, at = rest[offset:], b.start
 			}
-			if exact && bytes.HasPrefix(rest, text) || standsAcrossPair(rest, b.start-at, b.end-b.start, text) {
+			if exact && bytes.HasPrefix(rest, text) || matchesAcrossPair(rest, b.start-at, b.end-b.start, text) {
 				continue
 			}
 			fault = fmt.Sprintf("the block's text is not what its page has at the offsets %d to %d", b.start, b.end)
 		}
-		w.failAt(b.offset, fmt.Sprintf("%s/blocks/%d", w.pointer(), b.index), fmt.Errorf("%s; %w", fault, ErrWrongBlock))
+		w.failAt(b.offset, fmt.Sprintf("%s/blocks/%d", w.steps.Pointer(), b.index), fmt.Errorf("%s; %w", fault, ErrWrongBlock))
 		return
 	}
 }
 
-// standsAcrossPair compares a block that may begin or end in the middle of a surrogate pair.
-func standsAcrossPair(page []byte, start, length int, text []byte) bool {
+// matchesAcrossPair compares a block that may begin or end in the middle of a surrogate pair.
+func matchesAcrossPair(page []byte, start, length int, text []byte) bool {
 	end, _ := wtf8.Offset(page, start+length)
 	_, tail := wtf8.Split(string(page[:end]), start)
 	window, _ := wtf8.Split(tail, length)

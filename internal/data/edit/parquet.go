@@ -1,0 +1,126 @@
+package edit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/parquet-go/parquet-go"
+
+	"pubcheck/internal/data/record"
+)
+
+// rowGroupSize is how many bytes of rows, as JSON, the writer holds before it ends a row group.
+const rowGroupSize = 16 << 20
+
+// typeMetadata are the keys under which libraries keep the types of a table's columns.
+var typeMetadata = [...]string{"ARROW:schema", "pandas", "huggingface"}
+
+// parquetCopy reads a file twice, in step: as JSON for the editor, and as values for the writer.
+// So a value that the editor leaves alone is never converted.
+type parquetCopy struct {
+	editor Editor
+	leaves []*leaf
+	rows   parquet.RowReader
+	writer *parquet.Writer
+
+	read    [1]parquet.Row
+	row     parquet.Row
+	after   []byte
+	pending int // bytes since the last row group
+}
+
+func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options) (err error) {
+	defer func() {
+		// The library panics on some damaged files.
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("the Parquet data cannot be written again: %v", problem)
+		}
+	}()
+	file, err := openParquet(stored)
+	if err != nil {
+		return err
+	}
+	p := &parquetCopy{editor: options.NewEditor()}
+	root, complete := p.keepColumns(file)
+	if root == nil {
+		return errors.New("no column would be left")
+	}
+	settings := []parquet.WriterOption{
+		parquet.NewSchema(file.Root().Name(), root), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+	}
+	for _, key := range typeMetadata {
+		if value, ok := file.Lookup(key); ok && complete {
+			settings = append(settings, parquet.KeyValueMetadata(key, value))
+		}
+	}
+	reader := parquet.NewReader(file)
+	defer func() { _ = reader.Close() }()
+	p.rows, p.writer = reader, parquet.NewWriter(out, settings...)
+	if err := record.Each(rows, record.Options{Format: record.JSONL}, p.copyRow); err != nil {
+		return err
+	}
+	if err := p.editor.Flush(true); err != nil {
+		return err
+	}
+	return p.writer.Close()
+}
+
+func openParquet(stored fs.File) (*parquet.File, error) {
+	info, err := stored.Stat()
+	if err != nil {
+		return nil, err
+	}
+	var magic [4]byte
+	random, ok := stored.(io.ReaderAt)
+	if ok {
+		_, _ = random.ReadAt(magic[:], 0) // a short file has no magic
+	}
+	if string(magic[:]) != "PAR1" {
+		return nil, errors.New("it is not a plain Parquet file; if it is compressed as a whole, decompress it first")
+	}
+	return parquet.OpenFile(random, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+}
+
+func (p *parquetCopy) copyRow(rec *record.Record) (err error) {
+	if p.after, err = edited(p.editor, p.after[:0], &Piece{Record: *rec, Cells: true}); err != nil {
+		return err
+	}
+	if n, err := p.rows.ReadRows(p.read[:]); n == 0 {
+		return fmt.Errorf("row %d cannot be read: %w", rec.Line, err)
+	}
+	before, after := newValue(rec.Raw), newValue(p.after)
+	changed := !bytes.Equal(rec.Raw, p.after)
+	p.row = p.row[:0]
+	p.read[0].Range(func(column int, values []parquet.Value) bool {
+		leaf := p.leaves[column]
+		if leaf.removed {
+			return true
+		}
+		start := len(p.row)
+		for _, value := range values {
+			p.row = append(p.row, value.Level(value.RepetitionLevel(), value.DefinitionLevel(), leaf.index))
+		}
+		if changed {
+			_, err = leaf.update(p.row[start:], leaf.steps, before, after)
+		}
+		if err != nil {
+			err = fmt.Errorf("row %d, at %s: %w", rec.Line, leaf.pointer(), err)
+		}
+		return err == nil
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := p.writer.WriteRows([]parquet.Row{p.row}); err != nil {
+		return err
+	}
+	p.pending += max(len(p.after), len(rec.Raw))
+	if p.pending < rowGroupSize {
+		return nil
+	}
+	p.pending = 0
+	return errors.Join(p.editor.Flush(false), p.writer.Flush())
+}

@@ -1,0 +1,129 @@
+package strip
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/zeebo/blake3"
+
+	"pubcheck/internal/data/field"
+	"pubcheck/internal/data/record"
+	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/seal"
+	"pubcheck/internal/text/digest"
+	"pubcheck/internal/text/wtf8"
+)
+
+// sealMark holds the place of a sealed text's members while its record is redacted, since they look
+// like keys and must not change. JSON takes it for white space, and a piece has no other.
+const sealMark = '\r'
+
+// sealedDepth is how many levels a sealed text adds: its object, and the list of its parts.
+const sealedDepth = 2
+
+// apply does to a value what its rule says.
+func (e *editor) apply(v *field.Value) error {
+	end := v.Offset + len(v.Raw)
+	if v.Rule.Action == field.Drop {
+		e.counts.Dropped++
+		if v.Positional {
+			e.copyTo(v.Offset)
+			e.out = append(e.out, "null"...) // the elements after it keep their places
+		} else {
+			e.copyTo(v.From)
+		}
+		e.done = end
+		return nil
+	}
+	if len(v.Path)+sealedDepth > record.MaxDepth {
+		return record.ErrTooDeep
+	}
+	if what := personal(v); what != "" {
+		return fmt.Errorf("anyone could guess %s from its hash; use drop: [%s], "+
+			"or put a random id in its place", what, v.Rule.Text)
+	}
+	e.copyTo(v.Offset)
+	e.done = end
+	if v.Rule.Action == field.Seal {
+		return e.seal(v)
+	}
+	e.counts.Hashed++
+	e.decode(v.Raw)
+	sum := blake3.Sum256(e.decoded)
+	e.out = strconv.AppendInt(append(e.out, `{"length":`...), int64(wtf8.Units(e.decoded)), 10)
+	e.out = append(hex.AppendEncode(append(e.out, `,"blake3":"`...), sum[:]), `"}`...)
+	return nil
+}
+
+func (e *editor) decode(quoted []byte) { e.decoded = wtf8.AppendUnquoted(e.decoded[:0], quoted) }
+
+func (e *editor) seal(v *field.Value) error {
+	if e.rules.Hides(v.Rule) {
+		return errors.New("a sealed text is published with its URL, which another rule removes; use hash for the text")
+	}
+	var text wtf8.String
+	if err := text.UnmarshalJSON(v.Raw); err != nil {
+		return err
+	}
+	sealed := seal.Seal(string(text))
+	e.checkSkeleton(v, sealed.Skeleton)
+	e.counts.Sealed++
+	if sealed.Guessable && text != "" {
+		e.counts.Guessable++
+	}
+	members := sealed.JSON[:len(sealed.JSON)-1]
+	e.out = append(e.out, '{')
+	if url := e.walker.URL(v.Rule, string(text)); len(url) > 0 {
+		e.out, members[0] = record.AppendQuote(append(e.out, `"url":`...), url), ','
+		e.noteURL(v.Rule, true)
+	} else {
+		members = members[1:]
+		if text != "" {
+			e.noteURL(v.Rule, false)
+			e.Notice(field.Pattern(v.Path, e.rules), "sealed without a URL, so nobody can restore it")
+		}
+	}
+	e.out, e.sealed = append(e.out, sealMark, '}'), append(e.sealed, members)
+	return nil
+}
+
+// checkSkeleton looks for secrets in the part of a sealed text that anyone with the page can read.
+func (e *editor) checkSkeleton(v *field.Value, skeleton string) {
+	if skeleton == "" {
+		return
+	}
+	for _, match := range e.run.scanner.Find([]byte(skeleton), leak.Options{File: e.Path}) {
+		if match.Rule.Check() != leak.Secret || match.Rule == leak.Unopened {
+			continue
+		}
+		fingerprint := digest.Blake3([]byte(match.Value))[:fingerprintLength]
+		if slices.Contains(v.Rule.Rule.Public, fingerprint) {
+			e.Notice(field.Pattern(v.Path, e.rules), "published as public: the "+match.Kind+" "+fingerprint)
+		} else if len(e.secrets) < maxListed {
+			cause := fmt.Errorf("%s, fingerprint %s", match.Kind, fingerprint)
+			e.secrets = append(e.secrets, fmt.Sprintf("%s: %v", e.Source, e.atValue(v, cause)))
+		}
+	}
+}
+
+const fingerprintLength = 16
+
+// placeSealed puts the sealed texts at their marks, and returns the output.
+func (e *editor) placeSealed() ([]byte, error) {
+	if len(e.sealed) == 0 {
+		return e.out, nil
+	}
+	e.marked = append(e.marked[:0], e.out[e.start:]...)
+	out, rest := e.out[:e.start], e.marked
+	for _, members := range e.sealed {
+		var before []byte
+		before, rest, _ = bytes.Cut(rest, []byte{sealMark})
+		out = append(append(out, before...), members...)
+	}
+	clear(e.sealed)
+	return append(out, rest...), nil
+}
