@@ -234,11 +234,7 @@ func (c *check) compareList(s slot, ref cellRef, list []float64) {
 		return
 	}
 	for i, n := range numbers {
-		if complaint := c.aboutUnit(n); complaint != "" {
-			c.addValue(output.Failed, spanOf(n), ref, complaint)
-		} else {
-			c.compareNumber(n, ref, list[i])
-		}
+		c.compareWithUnit(n, ref, list[i])
 	}
 }
 

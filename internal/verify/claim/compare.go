@@ -35,8 +35,8 @@ type comparison struct {
 	computed float64
 	ref      cellRef
 	within   number.Tolerance
-	// doubt is why --update must leave the number, if it must.
-	doubt string
+	// isRescaled is set where the query, and not the document, seems to be at fault.
+	isRescaled bool
 }
 
 func newFigure(doc *document.Document, status output.Status, at document.Span) Figure {
@@ -152,7 +152,27 @@ func (c *check) compareWhole(n number.Number, ref cellRef, value any) {
 		c.addValue(output.Failed, spanOf(n), ref, complaint).publish(c.doc, n)
 		return
 	}
-	c.compareNumber(n, ref, value)
+	c.compareWithUnit(n, ref, value)
+}
+
+// compareWithUnit is compareNumber for a number that a unit may follow which units should have.
+func (c *check) compareWithUnit(n number.Number, ref cellRef, value any) {
+	unit, isUndeclared := number.UndeclaredUnit(c.doc.Text, n, c.units)
+	if !isUndeclared {
+		c.compareNumber(n, ref, value)
+		return
+	}
+	status := output.Failed
+	complaint := fmt.Sprintf("is printed in %s, which units lacks although it has %s; add it there", unit.Unit, unit.Declared)
+	if unit.Scale != 0 {
+		complaint += fmt.Sprintf(" as %s: %s", unit.Unit, labelOf(unit.Scale))
+		converted := n
+		converted.Scale = unit.Scale
+		if computed, ok := asFloat(value); ok && !converted.Agrees(computed, c.within) && !n.Agrees(computed, c.within) {
+			status = output.Mismatch
+		}
+	}
+	c.addValue(status, spanOf(n), ref, complaint).publish(c.doc, n)
 }
 
 // compareNumber pairs a printed number with a value: the one at ref, or an element of it. Two numbers

@@ -98,8 +98,8 @@ func (k *Checker) CoverageBySection() []string {
 	for _, page := range k.Pages {
 		var sections []string
 		all, unbacked := map[string]int{}, map[string]int{}
-		for _, f := range page.Figures {
-			if f.Span.End > f.Span.Start {
+		for i, f := range page.Figures {
+			if isRepeat := i > 0 && f.Span == page.Figures[i-1].Span; f.Span.End > f.Span.Start && !isRepeat {
 				all[f.Section]++
 			}
 			if f.Status == output.Uncovered {

@@ -11,8 +11,6 @@ import (
 	"pubcheck/internal/verify/query"
 )
 
-const scaleDoubt = "the query seems to be at another scale or sign; correct the query, or the number by hand"
-
 // addHints says which near convention, if any, would make each mismatched number agree.
 func (c *check) addHints(tables []config.Named[config.Table], run func(sql string) query.Answer) {
 	var open []*Figure
@@ -33,7 +31,6 @@ func (c *check) addHints(tables []config.Named[config.Table], run func(sql strin
 			return text != ""
 		})
 	}
-	c.doubtScales()
 	hint(c.boundHint)
 	hint(scaleHint)
 	for _, variant := range query.Variants(c.claim.SQL, tables) {
@@ -114,15 +111,15 @@ func (c *check) doubtScales() {
 			lead[f.ref.column]--
 		case f.Status == output.Mismatch && scaleHint(&c.figures[i]) != "":
 			lead[f.ref.column]++
-			f.doubt = scaleDoubt
+			f.isRescaled = true
 		}
 	}
 	for _, f := range c.figures {
-		if f.comparison == nil {
+		if f.comparison == nil || f.Status == output.OK {
 			continue
 		}
 		if others := lead[f.ref.column]; others > 0 || others == 0 && looksRescaled(f.number, f.computed) {
-			f.doubt = scaleDoubt
+			f.isRescaled = true
 		}
 	}
 }
@@ -136,9 +133,7 @@ func looksRescaled(n number.Number, value float64) bool {
 		return false
 	case n.Scale != 1:
 		return isNear(n.Unscaled().Value(), value)
-	case math.Abs(value) <= 1:
-		return isNear(printed, value*100)
-	case math.Abs(printed) < 1 && isNear(printed*100, value):
+	case math.Abs(value) <= 1 && isNear(printed, value*100), math.Abs(printed) < 1 && isNear(printed*100, value):
 		return true
 	}
 	// A 1 may only hold the place of a number that is yet to come.

@@ -1,7 +1,6 @@
 package claim
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -51,19 +50,7 @@ func (c *check) aboutRest(n number.Number) string {
 			return "is multiplied by a power that cannot be read; write it like 1.2e-5"
 		}
 	}
-	return c.aboutUnit(n)
-}
-
-func (c *check) aboutUnit(n number.Number) string {
-	unit, isUndeclared := number.UndeclaredUnit(c.doc.Text, n, c.units)
-	if !isUndeclared {
-		return ""
-	}
-	complaint := fmt.Sprintf("is printed in %s, which units lacks although it has %s; add it there", unit.Unit, unit.Declared)
-	if unit.Scale != 0 {
-		complaint += fmt.Sprintf(" as %s: %s", unit.Unit, labelOf(unit.Scale))
-	}
-	return complaint
+	return ""
 }
 
 // mayBeTenWithFootnote reports whether a number is one such as 10², outside LaTeX.

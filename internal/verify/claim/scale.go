@@ -29,8 +29,14 @@ func (c *check) judgeNumbers() {
 		}
 	}
 	for i := range c.figures {
-		if c.figures[i].comparison != nil {
-			c.judge(&c.figures[i])
+		if f := &c.figures[i]; f.comparison != nil {
+			f.Status = verdict(f.number.Agrees(f.computed, f.within))
+		}
+	}
+	c.doubtScales()
+	for i := range c.figures {
+		if f := &c.figures[i]; f.comparison != nil {
+			c.describe(f)
 		}
 	}
 }
@@ -57,18 +63,19 @@ func fitsImpliedScale(column []*comparison) bool {
 // ordersApart is the distance between the sizes of two numbers, in powers of ten.
 func ordersApart(a, b float64) float64 { return math.Abs(math.Log10(math.Abs(a / b))) }
 
-func (c *check) judge(f *Figure) {
+func (c *check) describe(f *Figure) {
 	n, unit := f.number, c.doc.Text[f.number.DigitsEnd:f.number.End]
 	f.publish(c.doc, n)
-	f.Status, f.Computed = verdict(n.Agrees(f.computed, f.within)), forOutput(f.computed)
-	if !math.IsInf(f.computed, 0) {
+	f.Computed = forOutput(f.computed)
+	const tiny = 1e-3 // of the unit, below which "0.000004 million" reads worse than 4
+	if isTiny := n.Scale > 1 && math.Abs(f.computed) < tiny*n.Scale; isTiny {
+		f.Shown = n.Unscaled().Show(f.computed)
+	} else if !math.IsInf(f.computed, 0) {
 		f.Shown = excerpt(n.Show(f.computed) + unit)
 	}
-	complaint := "differs"
-	if sign, digits, ok := n.Rewrite(f.computed); n.Bound != 0 {
-		complaint = "is outside the bound"
-	} else if ok {
-		complaint = "should read " + excerpt(sign+digits.String()+unit)
+	complaint := ""
+	if f.Status != output.OK {
+		complaint = f.complaint(unit)
 	}
 	if f.within.Chance > 0 {
 		f.Margin = f.within.Chance
@@ -78,6 +85,19 @@ func (c *check) judge(f *Figure) {
 	if f.Status != output.OK {
 		f.Message = c.signed(f.Name + " " + complaint)
 	}
+}
+
+func (m *comparison) complaint(unit string) string {
+	sign, digits, ok := m.number.Rewrite(m.computed)
+	switch {
+	case m.number.Bound != 0:
+		return "is outside the bound"
+	case m.isRescaled:
+		return "differs, perhaps only in its scale or sign"
+	case ok:
+		return "should read " + excerpt(sign+digits.String()+unit)
+	}
+	return "differs"
 }
 
 // margin prints a value's Monte Carlo error in the unit of its printed number.

@@ -116,8 +116,8 @@ func (u use) reasonToLeave(sign string, digits number.Spelling) string {
 	switch {
 	case n.Bound != 0 || isBound:
 		return "it is a bound"
-	case u.doubt != "":
-		return u.doubt
+	case u.isRescaled:
+		return "the query seems to be at another scale or sign; correct the query, or the number by hand"
 	case strings.Contains(n.Spelling.Mantissa, " "):
 		return "the space in it may part two numbers"
 	case hasSpeltOutSign && sign != "":

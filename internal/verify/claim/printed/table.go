@@ -100,7 +100,8 @@ func (t *Table) readHeaders(top int, shape Shape) {
 		for c := range t.Columns {
 			header := t.Cell(r, c)
 			// Markdown has no colspan: an empty cell above other headers continues the one on its left.
-			if header.Text == "" && r < top-1 && c > max(shape.LabelColumns, 1) {
+			mayContinue := t.Doc.Format != document.LaTeX && r < top-1 && c > max(shape.LabelColumns, 1)
+			if mayContinue && header.Text == "" {
 				header = left
 			}
 			left = header
