@@ -176,7 +176,9 @@ func (c *check) valueColumns() []int {
 		}
 	}
 	// SELECT * also gives the place of each row.
-	isPlace := func(column int) bool { return c.result.Columns[column] == "_file" || c.result.Columns[column] == "_row" }
+	isPlace := func(column int) bool {
+		return c.result.Columns[column] == "_file" || c.result.Columns[column] == "_row"
+	}
 	if rest := slices.DeleteFunc(slices.Clone(columns), isPlace); len(rest) > 0 {
 		return rest
 	}
