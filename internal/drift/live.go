@@ -2,56 +2,107 @@ package drift
 
 import (
 	"context"
-	"net/http"
-	"strings"
+	"errors"
+	"maps"
+	"slices"
 	"sync"
-	"time"
 
 	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/output"
 )
 
-// Live fetches the addresses, and is the source of their pages.
-func Live(ctx context.Context, client *fetch.Client, addresses []string, progress *output.Progress) Source {
-	pages := pageSet{}
-	var lock sync.Mutex
+// If this many hosts all refuse the connection, a firewall of our own is the likelier cause.
+const suspiciousRefusals = 3
+
+type live struct {
+	client   *fetch.Client
+	wayback  *Wayback
+	progress func(label string, total int64) *output.Progress
+
+	languages map[string][]string // of each address
+	pages     store
+	recent    recentCopies
+
+	lock     sync.Mutex
+	answered bool            // some host did
+	silences map[string]bool // by host: whether it refused the connection
+}
+
+// Live is the source of today's pages. URLs of captures are asked of the web archive.
+func Live(client *fetch.Client, wayback *Wayback, progress func(label string, total int64) *output.Progress) Source {
+	return &live{client: client, wayback: wayback, progress: progress, languages: map[string][]string{}, silences: map[string]bool{}}
+}
+
+func (l *live) Name() string { return "the live pages" }
+func (l *live) Close()       { l.pages.close() }
+
+func (l *live) Want(ask Ask) {
+	if !slices.Contains(l.languages[ask.URL], ask.Language) {
+		l.languages[ask.URL] = append(l.languages[ask.URL], ask.Language)
+	}
+}
+
+func (l *live) Load(ctx context.Context) ([]output.Gap, error) {
+	addresses := slices.Sorted(maps.Keys(l.languages))
+	progress := l.progress("Fetching "+output.Count(len(addresses), "page"), int64(len(addresses)))
+	defer progress.Done()
 	fetch.EachByHost(addresses, func(address string) {
-		page := fromResponse(client.Get(ctx, address))
-		progress.Add(1)
-		lock.Lock()
-		defer lock.Unlock()
-		pages[address] = page
-	})
-	return pages
-}
-
-// WaybackURL is where the Internet Archive serves its captures.
-const WaybackURL = "https://web.archive.org/web"
-
-// Wayback is a web archive that serves unaltered captures at URL/TIMESTAMPid_/PAGE, redirecting to
-// the nearest one that it has.
-type Wayback struct {
-	Client *fetch.Client
-	URL    string
-}
-
-// capture also returns the capture's day, if the archive gives it.
-func (w *Wayback) capture(ctx context.Context, address string, near time.Time) (page later, day string) {
-	original, err := fetch.Resolve(nil, address)
-	if err != nil {
-		return unchecked(err.Error()), ""
-	}
-	response, at, err := w.Client.Get(ctx, strings.TrimRight(w.URL, "/")+"/"+near.UTC().Format("20060102150405")+"id_/"+original.String())
-	if err == nil {
-		// The archive replays redirects, and the site rules of extraction go by where those end.
-		if _, last, ok := strings.Cut(at.RequestURI(), "id_/"); ok {
-			if final, err := fetch.Resolve(nil, last); err == nil {
-				original = final
-			}
+		for _, language := range l.languages[address] {
+			l.fetch(ctx, Ask{URL: address, Language: language})
 		}
+		progress.Add(1)
+	})
+	return nil, errors.Join(ctx.Err(), l.pages.failure())
+}
+
+func nameOf(ask Ask) string { return ask.Language + " " + ask.URL }
+
+func (l *live) fetch(ctx context.Context, ask Ask) {
+	entry := stored{Name: nameOf(ask)}
+	page, isCapture := l.wayback.replay(ctx, ask.URL)
+	if !isCapture {
+		response, at, err := l.client.Get(ctx, ask.URL, ask.Language)
+		page = ofResponse(response, at, err)
+		_, entry.Silent = errors.AsType[fetch.Silence](err)
+
+		l.lock.Lock()
+		l.answered = l.answered || response.Status != 0
+		if entry.Silent {
+			l.silences[at.Host] = errors.Is(err, fetch.ErrRefused)
+		}
+		l.lock.Unlock()
 	}
-	if captured, err := http.ParseTime(response.Captured); err == nil {
-		day = captured.Format(time.DateOnly)
+	entry.Failure, entry.Reason, entry.Archive = page.Failure, page.Reason, page.tryArchive
+	entry.Response = fetch.Response{Body: page.Body, ContentType: page.ContentType}
+	if page.At != nil {
+		entry.At = page.At.String()
 	}
-	return fromResponse(response, original, err), day
+	l.pages.put(entry)
+}
+
+// networkWorks reports whether a host's silence can be blamed on the host.
+func (l *live) networkWorks() bool {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	return l.answered || len(l.silences) < suspiciousRefusals && slices.Contains(slices.Collect(maps.Values(l.silences)), true)
+}
+
+func (l *live) Get(ctx context.Context, ask Ask) *Copy {
+	return l.recent.get(nameOf(ask), func() *Copy {
+		if !l.pages.has(nameOf(ask)) {
+			l.fetch(ctx, ask) // a refresh leads here
+		}
+		entry, known := l.pages.get(nameOf(ask))
+		switch {
+		case !known:
+			return Unknown("the page cannot be kept in the temporary folder")
+		case entry.Silent && !l.networkWorks():
+			return walled(entry.Reason + ", and no other host answered either; check your network")
+		}
+		at, _ := fetch.Resolve(nil, entry.At) // a failure has none
+		return &Copy{
+			Failure: entry.Failure, Reason: entry.Reason, tryArchive: entry.Archive,
+			Body: entry.Response.Body, ContentType: entry.Response.ContentType, At: at,
+		}
+	})
 }

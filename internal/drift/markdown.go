@@ -8,40 +8,36 @@ import (
 	"pubcheck/internal/output"
 )
 
-// Markdown writes the report for an issue, a job summary or a README.
-func (r *Report) Markdown(w io.Writer) error {
+// writeMarkdown gives the report for an issue, a job summary or a README.
+func (r *Report) writeMarkdown(w io.Writer, sections []Section) error {
 	var out strings.Builder
-	text := output.Markdown
-	fmt.Fprintf(&out, "# Page drift\n\n**%s** %s\n\n", r.Summary.needsSentence(), r.Summary.blocksSentence())
-	for _, paragraph := range append(r.Summary.extras(), "Compared with "+text(r.Source)+". "+r.verdict()) {
-		out.WriteString(paragraph + "\n\n")
-	}
-	for _, note := range r.Notes {
-		out.WriteString(text(note) + "\n\n")
-	}
-	var totals, needs, pages, unchecked, unread [][]string
-	for _, entry := range r.Summary.counts() {
-		totals = append(totals, []string{string(entry.Status), output.Grouped(entry.Count)})
-	}
-	for _, need := range r.weakened() {
-		needs = append(needs, []string{text(need.TaskID), text(need.NeedID), need.phrase()})
-	}
-	for _, page := range r.damaged() {
-		pages = append(pages, []string{text(page.TaskID), codeSpan(page.URL), page.tally().phrase(), text(page.remarks())})
-	}
-	for _, group := range r.uncheckedByReason() {
-		for _, page := range group.pages {
-			unchecked = append(unchecked, []string{text(page.TaskID), codeSpan(page.URL), text(group.reason)})
+	paragraph := func(text string) {
+		if text != "" {
+			out.WriteString(text + "\n\n")
 		}
 	}
-	for _, gap := range r.Unread {
-		unread = append(unread, []string{text(gap.Path), text(gap.Reason)})
+	_, verdict := r.verdict()
+	paragraph("# Page drift")
+	paragraph("Compared with " + output.Markdown(listed(r.Sources)) + ". " + verdict)
+	for _, note := range r.Notes {
+		paragraph(output.Markdown(note))
 	}
-	writeTable(&out, "Blocks", []string{"Status", "Blocks"}, totals)
-	writeTable(&out, "Needs that lost evidence", []string{"Task", "Need", "Evidence"}, needs)
-	writeTable(&out, "Pages that lost blocks", []string{"Task", "Page", "Blocks", "Remarks"}, pages)
-	writeTable(&out, "Unchecked pages", []string{"Task", "Page", "Reason"}, unchecked)
-	writeTable(&out, "Not done", []string{"File", "Reason"}, unread)
+	for _, section := range sections {
+		sentences := []string{"**" + section.Shares[0].sentence() + "**"}
+		for _, share := range section.Shares[1:] {
+			sentences = append(sentences, share.sentence())
+		}
+		paragraph(strings.Join(append(sentences, section.Remarks...), " "))
+		totals := List{Title: section.Title, Columns: []string{"Status", section.Title, "Meaning"}}
+		for _, entry := range section.Counts {
+			totals.Rows = append(totals.Rows, []string{entry.Status, output.Grouped(entry.Count), entry.Meaning})
+		}
+		for _, list := range append([]List{totals}, section.tables()...) {
+			writeTable(&out, list)
+		}
+		paragraph(section.omittedSentence())
+	}
+	writeTable(&out, r.notDone())
 	_, err := io.WriteString(w, strings.TrimSuffix(out.String(), "\n"))
 	return err
 }
@@ -51,13 +47,21 @@ func codeSpan(address string) string {
 	return "`" + strings.NewReplacer("`", "%60", "|", "%7C", "<", "%3C").Replace(output.Plain(address)) + "`"
 }
 
-func writeTable(out *strings.Builder, title string, columns []string, rows [][]string) {
-	if len(rows) == 0 {
+func writeTable(out *strings.Builder, list List) {
+	if len(list.Rows) == 0 {
 		return
 	}
-	fmt.Fprintf(out, "## %s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
-	for _, row := range rows {
-		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
+	fmt.Fprintf(out, "## %s\n\n| %s |\n|%s\n", list.Title, strings.Join(list.Columns, " | "), strings.Repeat("---|", len(list.Columns)))
+	for _, row := range list.Rows {
+		for i, cell := range row {
+			if list.Columns[i] == "Page" && cell != "" {
+				cell = codeSpan(cell)
+			} else {
+				cell = output.Markdown(cell)
+			}
+			out.WriteString("| " + cell + " ")
+		}
+		out.WriteString("|\n")
 	}
 	out.WriteString("\n")
 }

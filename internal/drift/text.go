@@ -10,58 +10,94 @@ import (
 	"pubcheck/internal/output"
 )
 
-const uncheckedShownForReason = 5
+// How many pages a terminal shows.
+const (
+	lostPagesShown          = 50
+	uncheckedShownForReason = 5
+)
 
-// Text writes the report for a terminal: the shares, what was lost or left unchecked, and the verdict.
-func (r *Report) Text(w io.Writer, style output.Style) error {
-	if style.Quiet && r.Exit() == output.Passed {
+type terminal struct {
+	strings.Builder
+	style output.Style
+}
+
+func (t *terminal) line(format string, args ...any) {
+	t.WriteString(output.Plain(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (t *terminal) heading(text string) {
+	t.WriteString("\n" + t.style.Paint(output.Plain(text), color.Bold) + "\n")
+}
+
+// writeText gives the shares, what was lost or left unchecked, and the verdict.
+func (r *Report) writeText(w io.Writer, sections []Section, style output.Style) error {
+	exit, verdict := r.verdict()
+	if style.Quiet && exit == output.Passed {
 		return nil
 	}
-	var out strings.Builder
-	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	heading := func(text string, count int) {
-		if count > 0 {
-			line("\n%s", style.Paint(output.Plain(text), color.Bold))
+	out := &terminal{style: style}
+	for i, section := range sections {
+		if i > 0 {
+			out.line("")
 		}
+		out.section(section)
 	}
-	line("%s\n%s", style.Paint(r.Summary.needsSentence(), color.Bold), r.Summary.blocksSentence())
-	if r.Summary.checked() > 0 {
-		line("Blocks: %s.", r.Summary.phrase())
+	if len(r.Unread) > 0 {
+		out.heading("Not done")
 	}
-	for _, sentence := range r.Summary.extras() {
-		line("%s", sentence)
-	}
-
-	needs, pages := r.weakened(), r.damaged()
-	heading("Needs that lost evidence", len(needs))
-	for _, need := range needs {
-		line("  %s  %s", output.Plain(need.TaskID+" "+need.NeedID), need.phrase())
-	}
-	heading("Pages that lost blocks", len(pages))
-	for _, page := range pages {
-		line("  %s", output.Plain(page.TaskID+"  "+page.URL))
-		line("    %s", strings.TrimSuffix(page.tally().phrase()+"; "+output.Plain(page.remarks()), "; "))
-	}
-	for _, group := range r.uncheckedByReason() {
-		heading("Unchecked: "+group.reason, len(group.pages))
-		for _, page := range group.pages[:min(len(group.pages), uncheckedShownForReason)] {
-			line("  %s", output.Plain(page.TaskID+"  "+page.URL))
-		}
-		if more := len(group.pages) - uncheckedShownForReason; more > 0 {
-			line("  … and %s; --format json lists them", output.Count(more, "more page"))
-		}
-	}
-	heading("Not done", len(r.Unread))
 	for _, gap := range r.Unread {
-		line("  %s", output.Plain(gap.Path+": "+gap.Reason))
+		out.line("  %s: %s", gap.Path, gap.Reason)
 	}
-
-	line("")
+	out.line("")
 	for _, note := range r.Notes {
-		line("%s %s", style.Paint("note:", color.Faint), output.Plain(note))
+		out.WriteString(style.Paint("note:", color.Faint) + " " + output.Plain(note) + "\n")
 	}
 	tint := map[output.Exit]color.Attribute{output.Passed: color.FgGreen, output.Failure: color.FgRed, output.Unfinished: color.FgYellow}
-	line("%s", style.Paint(r.verdict(), tint[r.Exit()], color.Bold))
-	_, err := io.WriteString(w, out.String())
+	_, err := io.WriteString(w, out.String()+style.Paint(verdict, tint[exit], color.Bold)+"\n")
 	return err
+}
+
+func (t *terminal) section(section Section) {
+	t.WriteString(t.style.Paint(section.Shares[0].sentence(), color.Bold) + "\n")
+	for _, share := range section.Shares[1:] {
+		t.line("%s", share.sentence())
+	}
+	if phrase := section.Counts.Phrase(); phrase != "" {
+		t.line("%s: %s.", section.Title, phrase)
+	}
+	for _, remark := range section.Remarks {
+		t.line("%s", remark)
+	}
+	for _, list := range section.Lists {
+		if len(list.Rows) > 0 {
+			t.heading(list.Title)
+		}
+		for _, row := range list.Rows {
+			t.line("  %s", strings.Join(row, "  "))
+		}
+	}
+	if lost := section.lostPages(); len(lost) > 0 {
+		t.heading(section.PagesTitle)
+		t.pages(lost, lostPagesShown, true)
+	}
+	for _, group := range section.uncheckedByReason() {
+		t.heading("Unchecked: " + group.reason)
+		t.pages(group.pages, uncheckedShownForReason, false)
+	}
+	if sentence := section.omittedSentence(); sentence != "" {
+		t.line("")
+		t.line("%s", sentence)
+	}
+}
+
+func (t *terminal) pages(pages []Page, shown int, withDetails bool) {
+	for _, page := range pages[:min(len(pages), shown)] {
+		t.line("  %s", strings.TrimSpace(page.Place()+"  "+page.URL))
+		if withDetails {
+			t.line("    %s", JoinRemarks(page.Counts, page.Remarks))
+		}
+	}
+	if more := len(pages) - shown; more > 0 {
+		t.line("  … and %s; --format json lists them", output.Count(more, "more page"))
+	}
 }

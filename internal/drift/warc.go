@@ -5,168 +5,204 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
+	"strings"
 
 	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/drift/warc"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/study"
 )
 
-// capture is the last usable record of one URL.
-type capture struct {
-	head fetch.Response // without its body
-	page *later         // nil for a redirect, and until the body is known to be wanted
+// File is one file of a source.
+type File struct {
+	Path string
+	Open func() (io.ReadCloser, error)
 }
 
-type archive struct {
-	captures map[string]capture // by key
-	spelling map[string]string  // canonical URL to key
-	wanted   map[string]bool    // canonical URLs whose bodies are extracted
+// Canonical gives one spelling to URLs that name the same page.
+type Canonical func(address string) string
+
+// warcFiles are one crawl: a redirect in one file may lead to a page in another.
+type warcFiles struct {
+	name      string
+	files     []File
+	canonical Canonical
+	pages     store
+	recent    recentCopies
+
+	wanted   map[uint64]bool // the loose names of the pages to keep
+	searched map[uint64]bool // those that an earlier pass has seen every record of
+	added    []string        // the loose names that records of this pass have led to
 }
 
-// WARC reads the pages of the addresses from a WARC file. Damage past its first record is a gap.
-func WARC(ctx context.Context, name string, addresses []string) (Source, []output.Gap, error) {
-	a := &archive{wanted: map[string]bool{}}
-	for _, address := range addresses {
-		if target, err := fetch.Resolve(nil, address); err == nil {
-			a.wanted[study.CanonicalURL(key(target))] = true
-		}
-	}
-	// A page may be recorded before the redirect that leads to it; a second pass then reads its body.
-	var pages pageSet
-	var damage error
-	for pass, complete := 0, false; pass < 2 && !complete; pass++ {
-		if damage = a.read(ctx, name); damage != nil && len(a.captures) == 0 {
-			return nil, nil, unusableWARC(name, damage)
-		}
-		pages, complete = a.resolve(addresses)
-	}
-	if damage != nil {
-		return pages, []output.Gap{{Path: filepath.ToSlash(name), Reason: damage.Error()}}, nil
-	}
-	return pages, nil, nil
+// WARC is the source of some WARC files. The last usable response for a URL counts.
+func WARC(name string, files []File, canonical Canonical) Source {
+	return &warcFiles{name: name, files: files, canonical: canonical, wanted: map[uint64]bool{}}
 }
 
-func unusableWARC(name string, err error) error {
-	if errors.Is(err, warc.ErrNotWARC) {
-		return fmt.Errorf("%s %w\n--against takes a harvest's folder, or a WARC file, plain or gzip", name, err)
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
+func (w *warcFiles) Name() string { return w.name }
+func (w *warcFiles) Close()       { w.pages.close() }
 
-// key spells a URL the same way whichever crawler escaped it.
-func key(target *url.URL) string {
+// exactName spells a URL the same way whichever crawler escaped it.
+func exactName(target *url.URL) string {
 	return target.Scheme + "://" + target.Host + fetch.NormalizeEscapes(target.RequestURI())
 }
 
-func (a *archive) read(ctx context.Context, name string) error {
-	a.captures, a.spelling = map[string]capture{}, map[string]string{}
-	content, err := unwrap.OpenFile(os.Open(name))
+// looseName is for a page that was recorded under another scheme or spelling.
+func (w *warcFiles) looseName(target *url.URL) string {
+	_, name, _ := strings.Cut(w.canonical(exactName(target)), "://")
+	return name
+}
+
+func (w *warcFiles) Want(ask Ask) {
+	if target, err := fetch.Resolve(nil, ask.URL); err == nil {
+		w.wanted[hashName(w.looseName(target))] = true
+	}
+}
+
+func (w *warcFiles) wantAlso(base *url.URL, address string) {
+	target, err := fetch.Resolve(base, address)
+	if address == "" || err != nil {
+		return
+	}
+	if name := w.looseName(target); !w.wanted[hashName(name)] {
+		w.wanted[hashName(name)], w.added = true, append(w.added, name)
+	}
+}
+
+// Load reads the files again for as long as a page may have been recorded before the redirect that leads to it.
+func (w *warcFiles) Load(ctx context.Context) (unread []output.Gap, err error) {
+	for pass, missing := 0, true; missing && pass <= fetch.MaxRedirects; pass++ {
+		wantedThroughout := maps.Clone(w.wanted)
+		unread, w.added = nil, nil
+		for _, file := range w.files {
+			records, err := w.read(ctx, file)
+			switch {
+			case ctx.Err() != nil:
+				return nil, ctx.Err()
+			case errors.Is(err, warc.ErrNotWARC) && len(w.files) == 1:
+				return nil, fmt.Errorf("%s %w\n--against takes a WARC file, or a folder of them, of saved pages or of a later harvest", file.Path, err)
+			case err != nil && records == 0 && len(w.files) == 1:
+				return nil, fmt.Errorf("%s: %w", file.Path, err)
+			case err != nil:
+				unread = append(unread, output.Gap{Path: file.Path, Reason: err.Error()})
+			}
+		}
+		w.searched, missing = wantedThroughout, false
+		for _, name := range w.added {
+			missing = missing || !w.pages.has(name)
+		}
+	}
+	w.wanted, w.searched, w.added = nil, nil, nil
+	return unread, w.pages.failure()
+}
+
+func (w *warcFiles) read(ctx context.Context, file File) (records int, err error) {
+	content, err := unwrap.OpenFile(file.Open())
 	if err != nil {
-		return ospath.Cause(err)
+		return 0, ospath.Cause(err)
 	}
 	defer func() { _ = content.Close() }()
-	return warc.Each(content, func(record warc.Record) error {
+	err = warc.Each(content, func(record warc.Record) error {
+		records++
 		if target, err := fetch.Resolve(nil, record.URI("WARC-Target-URI")); err == nil {
-			a.add(record, target)
+			w.add(record, target)
 		}
 		return ctx.Err()
 	})
+	return records, err
 }
 
-func (a *archive) add(record warc.Record, target *url.URL) {
-	kind := record.Header.Get("WARC-Type")
-	if kind != "response" && kind != "revisit" {
+func (w *warcFiles) add(record warc.Record, target *url.URL) {
+	loose := w.looseName(target)
+	if !w.wanted[hashName(loose)] || w.searched[hashName(loose)] {
 		return
 	}
-	name := key(target)
-	canonical := study.CanonicalURL(name)
-	entry := a.capture(record, target, a.wanted[canonical])
-	if _, known := a.captures[name]; known && entry.page != nil && entry.page.failure == Unchecked {
-		return // a record that tells nothing does not replace one that does
+	response, reason, holdsPage := responseOf(record)
+	entry := stored{Name: exactName(target), Response: response}
+	page := ofResponse(response, target, nil)
+	if reason != "" {
+		entry.Failure, entry.Reason = Unchecked, reason
 	}
-	a.captures[name], a.spelling[canonical] = entry, name
-	if entry.head.Redirects() && a.wanted[canonical] {
-		if next, err := fetch.Resolve(target, entry.head.Location); err == nil {
-			a.wanted[study.CanonicalURL(key(next))] = true
-		}
+	tellsNothing := reason != "" || page.Failure == Unchecked
+	if !holdsPage || tellsNothing && w.pages.has(entry.Name) {
+		return
 	}
+	if (tellsNothing || response.Redirects()) && w.pages.has(loose) {
+		w.pages.put(entry)
+	} else {
+		w.pages.put(entry, loose)
+	}
+	if response.Redirects() {
+		w.wantAlso(target, response.Location)
+	}
+	w.wantAlso(target, page.movedTo())
 }
 
-func (a *archive) capture(record warc.Record, target *url.URL, wanted bool) capture {
-	unusable := func(reason string) capture { return capture{page: new(unchecked(reason))} }
-	reply, err := record.Response() //nolint:bodyclose // closing would read the rest, which warc.Each skips anyway
+// responseOf gives a reason in place of a response that is of no use.
+func responseOf(record warc.Record) (response fetch.Response, reason string, holdsPage bool) {
+	const partOnly = "the WARC holds only a part of the page"
+	var reply *http.Response
+	var err error
+	switch record.Header.Get("WARC-Type") {
+	case "response":
+		reply, err = record.Response() //nolint:bodyclose // closing would read the rest, which warc.Each skips anyway
+	case "resource", "conversion": // a page or its text, without HTTP
+		header := http.Header{"Content-Type": record.Header["Content-Type"]}
+		reply = &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(record.Block)}
+	case "revisit": // the crawler had stored the page already
+		if earlier := record.URI("WARC-Refers-To-Target-URI"); earlier != "" && earlier != record.URI("WARC-Target-URI") {
+			return fetch.Response{Status: http.StatusFound, Location: earlier}, "", true
+		}
+		return response, "the WARC holds only a revisit record, without the page", true
+	default:
+		return response, "", false
+	}
 	if err != nil {
-		return unusable("the WARC record holds no HTTP response")
+		return response, "the WARC record holds no HTTP response", true
 	}
-	entry := capture{head: fetch.Head(reply)}
+	response = fetch.Head(reply)
 	switch {
-	case entry.head.Redirects() || !wanted:
-		return entry
-	case entry.head.Status == 429 || entry.head.Status == 304 || entry.head.Status == 206:
-		return unusable("the WARC holds only " + fetch.StatusText(entry.head.Status))
-	case !entry.head.OK():
-	case record.Header.Get("WARC-Type") == "revisit":
-		return a.revisit(record)
+	case response.Status == http.StatusNotModified || response.Status == http.StatusPartialContent:
+		return response, "the WARC holds only " + fetch.StatusText(response.Status), true
+	case !response.NeedsBody():
+		return response, "", true
 	case record.Header.Get("WARC-Truncated") != "" || record.Header.Get("WARC-Segment-Number") != "":
-		return unusable("the WARC holds only a part of the page")
+		return response, partOnly, true
 	}
-	response := entry.head
-	if response.OK() {
-		if response.Body, err = fetch.Body(reply); errors.Is(err, io.ErrUnexpectedEOF) {
-			return unusable("the WARC holds only a part of the page")
-		} else if err != nil && !errors.Is(err, fetch.ErrTooLarge) {
-			return unusable("the page's encoding in the WARC is damaged")
-		}
+	response.Body, err = fetch.Body(reply)
+	switch {
+	case err == nil || !response.OK():
+		return response, "", true
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fetch.Response{}, partOnly, true
+	case errors.Is(err, fetch.ErrTooLarge):
+		return fetch.Response{}, err.Error(), true
 	}
-	entry.page = new(fromResponse(response, target, err))
-	return entry
+	return fetch.Response{}, "the page's encoding in the WARC is damaged", true
 }
 
-// revisit stands for a page that the crawler had stored already, perhaps in another file.
-func (a *archive) revisit(record warc.Record) capture {
-	if earlier, err := fetch.Resolve(nil, record.URI("WARC-Refers-To-Target-URI")); err == nil {
-		a.wanted[study.CanonicalURL(key(earlier))] = true
-		if entry, ok := a.captures[key(earlier)]; ok {
-			return entry
-		}
-	}
-	return capture{page: new(unchecked("the WARC holds only a revisit record, without the page"))}
-}
-
-// resolve follows each address through the records. It is not complete if a body was passed over.
-func (a *archive) resolve(addresses []string) (pages pageSet, complete bool) {
-	pages, complete = pageSet{}, true
-	for _, address := range addresses {
-		var last capture
+func (w *warcFiles) Get(_ context.Context, ask Ask) *Copy {
+	return w.recent.get(ask.URL, func() *Copy {
 		visited := map[string]bool{}
-		_, _, err := fetch.Follow(address, func(target *url.URL) (fetch.Response, error) {
-			name := key(target)
-			canonical := study.CanonicalURL(name)
-			a.wanted[canonical] = true
-			if _, exact := a.captures[name]; !exact && !visited[a.spelling[canonical]] {
-				name = a.spelling[canonical]
+		return ofResponse(fetch.Follow(ask.URL, fetch.MaxRedirects, func(target *url.URL) (fetch.Response, error) {
+			entry, known := w.pages.get(exactName(target))
+			if !known {
+				entry, known = w.pages.get(w.looseName(target))
+				known = known && !visited[entry.Name] // a redirect that adds a slash does not lead to itself
 			}
-			var known bool
-			if last, known = a.captures[name]; !known {
+			visited[entry.Name] = true
+			switch {
+			case !known:
 				return fetch.Response{}, &fetch.NoVerdict{Reason: "the WARC lacks the page"}
+			case entry.Failure != "":
+				return fetch.Response{}, &fetch.NoVerdict{Reason: entry.Reason}
 			}
-			visited[name] = true
-			return last.head, nil
-		})
-		switch {
-		case err != nil:
-			pages[address] = fromResponse(fetch.Response{}, nil, err)
-		case last.page == nil:
-			pages[address], complete = unchecked("the WARC lacks the page"), false
-		default:
-			pages[address] = *last.page
-		}
-	}
-	return pages, complete
+			return entry.Response, nil
+		}))
+	})
 }

@@ -70,15 +70,15 @@ func OpenCache(dir string, allowPrivate, refresh bool) (*Cache, error) {
 	return cache, nil
 }
 
-func (c *Cache) name(target *url.URL) string {
-	return digest.Blake3([]byte(c.partition+target.String())) + cacheSuffix
+func (c *Cache) name(target *url.URL, language string) string {
+	return digest.Blake3([]byte(c.partition+language+"\n"+target.String())) + cacheSuffix
 }
 
-func (c *Cache) load(target *url.URL) (Response, bool) {
+func (c *Cache) load(target *url.URL, language string) (Response, bool) {
 	if c == nil {
 		return Response{}, false
 	}
-	name := c.name(target)
+	name := c.name(target, language)
 	var entry cacheEntry
 	data, err := c.root.ReadFile(name)
 	if err != nil || json.Unmarshal(data, &entry) != nil || entry.Version != cacheVersion || entry.Stored.Before(c.notBefore) {
@@ -92,11 +92,11 @@ func (c *Cache) load(target *url.URL) (Response, bool) {
 	return entry.Response, true
 }
 
-func (c *Cache) store(target *url.URL, response Response) {
+func (c *Cache) store(target *url.URL, language string, response Response) {
 	if c == nil {
 		return
 	}
-	name := c.name(target)
+	name := c.name(target, language)
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.fresh[name] = true

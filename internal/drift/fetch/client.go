@@ -29,6 +29,10 @@ const (
 	parallelHosts = 32
 	attempts      = 3
 	maxWait       = 2 * time.Minute // the longest Retry-After that is sat out
+	// The Wayback Machine may take this long to answer, and wants as long a pause after a 429 that names none.
+	archivePatience = time.Minute
+	// After this many requests in a row that failed, an archive is taken to be down.
+	archiveFailures = 3 * attempts
 )
 
 // Client gets pages. It is safe for concurrent use.
@@ -39,6 +43,8 @@ type Client struct {
 	Timeout   time.Duration // for one request, its body included
 	Cache     *Cache        // may be nil
 
+	isArchive bool
+
 	hosts  sync.Map // host and port to *host
 	robots sync.Map // origin to func() (robotRules, error)
 }
@@ -47,22 +53,35 @@ type Client struct {
 type host struct {
 	sync.Mutex
 	notBefore time.Time
+	failures  int // in a row
 	closed    error // set once the host has asked to be left alone
 }
 
-// Get follows an address to its page, and returns where that was found. An error other than a
-// *NoVerdict means that the page cannot be had.
-func (c *Client) Get(ctx context.Context, address string) (Response, *url.URL, error) {
-	return Follow(address, func(target *url.URL) (Response, error) {
-		if response, ok := c.Cache.load(target); ok {
+// ForArchive gives a client with the same settings for a web archive.
+func (c *Client) ForArchive() *Client {
+	return &Client{
+		Transport: c.Transport, UserAgent: c.UserAgent, Delay: c.Delay, Timeout: max(c.Timeout, archivePatience),
+		Cache: c.Cache, isArchive: true,
+	}
+}
+
+// Get follows an address to its page, and returns where that was found. The language is for Accept-Language,
+// and may be empty. An error other than a *NoVerdict means that the page cannot be had.
+func (c *Client) Get(ctx context.Context, address, language string) (Response, *url.URL, error) {
+	maxRedirects := MaxRedirects
+	if c.isArchive {
+		maxRedirects = 2*MaxRedirects + 1 // it adds one of its own before each capture
+	}
+	return Follow(address, maxRedirects, func(target *url.URL) (Response, error) {
+		if response, ok := c.Cache.load(target, language); ok {
 			return response, nil
 		}
 		if err := c.askRobots(ctx, target); err != nil {
 			return Response{}, err
 		}
-		response, err := c.getWithRetries(ctx, target)
-		if err == nil && !isPassing(response.Status) {
-			c.Cache.store(target, response)
+		response, err := c.getWithRetries(ctx, target, language)
+		if err == nil && !response.isPassing() {
+			c.Cache.store(target, language, response)
 		}
 		return response, err
 	})
@@ -109,17 +128,19 @@ func (c *Client) askRobots(ctx context.Context, target *url.URL) error {
 // If the host itself is down, that is the fate of its pages too: leaving dead sites unchecked would
 // flatter the shares.
 func (c *Client) loadRobots(ctx context.Context, origin string) (robotRules, error) {
-	response, at, err := Follow(origin+"/robots.txt", func(target *url.URL) (Response, error) { return c.getWithRetries(ctx, target) })
+	response, at, err := Follow(origin+"/robots.txt", MaxRedirects, func(target *url.URL) (Response, error) {
+		return c.getWithRetries(ctx, target, "")
+	})
 	if refusal, ok := errors.AsType[*NoVerdict](err); ok {
 		return nil, refusal
 	}
-	_, silent := errors.AsType[silence](err)
+	_, silent := errors.AsType[Silence](err)
 	switch {
 	case silent && response.Status == 0 && at.String() == origin+"/robots.txt":
 		return nil, err
 	case response.OK() && (err == nil || errors.Is(err, ErrTooLarge)):
 		return parseRobots(response.Body), nil
-	case errors.Is(err, ErrRedirects), err == nil && response.Status < 500:
+	case errors.Is(err, ErrRedirects), err == nil && (response.Status < 500 || response.Challenge):
 		return nil, nil
 	case err == nil:
 		err = errors.New(StatusText(response.Status))
@@ -127,7 +148,7 @@ func (c *Client) loadRobots(ctx context.Context, origin string) (robotRules, err
 	return nil, &NoVerdict{Reason: fmt.Sprintf("robots.txt cannot be had (%v), which forbids every page", err), HostSilent: true}
 }
 
-func (c *Client) getWithRetries(ctx context.Context, target *url.URL) (response Response, err error) {
+func (c *Client) getWithRetries(ctx context.Context, target *url.URL, language string) (response Response, err error) {
 	entry, _ := c.hosts.LoadOrStore(target.Host, &host{})
 	host := entry.(*host)
 	host.Lock()
@@ -139,15 +160,12 @@ func (c *Client) getWithRetries(ctx context.Context, target *url.URL) (response 
 		case <-time.After(time.Until(host.notBefore)):
 		}
 		var asked time.Duration
-		response, asked, err = c.getOnce(ctx, target)
+		response, asked, err = c.getOnce(ctx, target, language)
 		if _, refused := errors.AsType[*NoVerdict](err); refused {
 			return Response{}, err
 		}
-		host.notBefore = time.Now().Add(max(asked, c.Delay*time.Duration(attempt)))
-		if asked > maxWait || response.Status == http.StatusTooManyRequests && attempt == attempts {
-			host.closed = &NoVerdict{Reason: "the host asks to be left alone (" + StatusText(response.Status) + "); run again later"}
-		}
-		worthRetry := isPassing(response.Status) || err != nil && !errors.Is(err, errTimeout) && !errors.Is(err, ErrTooLarge)
+		c.pace(host, attempt, response, asked, err != nil)
+		worthRetry := response.isPassing() || err != nil && !errors.Is(err, errTimeout) && !errors.Is(err, ErrTooLarge)
 		if !worthRetry || attempt == attempts && host.closed == nil {
 			return response, err
 		}
@@ -155,8 +173,28 @@ func (c *Client) getWithRetries(ctx context.Context, target *url.URL) (response 
 	return Response{}, host.closed
 }
 
+// pace says when a host may be asked again, if at all.
+func (c *Client) pace(host *host, attempt int, response Response, asked time.Duration, failed bool) {
+	limited := response.isPassing() && response.Status == http.StatusTooManyRequests
+	lastAttempt := attempt == attempts
+	if c.isArchive && limited && asked == 0 {
+		asked, lastAttempt = archivePatience, attempt > 1
+	}
+	host.notBefore = time.Now().Add(max(asked, c.Delay*time.Duration(attempt)))
+	host.failures++
+	if !failed && !response.isPassing() {
+		host.failures = 0
+	}
+	switch {
+	case asked > maxWait || limited && lastAttempt:
+		host.closed = &NoVerdict{Reason: "the host asks to be left alone (" + StatusText(response.Status) + "); run again later"}
+	case c.isArchive && host.failures >= archiveFailures:
+		host.closed = &NoVerdict{Reason: "it keeps failing; run again later"}
+	}
+}
+
 // getOnce also returns how long the server asks us to wait.
-func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.Duration, error) {
+func (c *Client) getOnce(ctx context.Context, target *url.URL, language string) (Response, time.Duration, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
@@ -164,6 +202,9 @@ func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.D
 		"Accept":          {"text/html,application/xhtml+xml,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br"},
 	}}
+	if language != "" {
+		request.Header.Set("Accept-Language", language)
+	}
 	reply, err := c.Transport.RoundTrip(request.WithContext(ctx))
 	if err != nil {
 		return Response{}, 0, explain(err)
@@ -173,13 +214,16 @@ func (c *Client) getOnce(ctx context.Context, target *url.URL) (Response, time.D
 	if response.Status == http.StatusProxyAuthRequired {
 		return Response{}, 0, proxyRefusal(response.Status)
 	}
-	if !response.OK() {
-		return response, RetryAfter(reply, time.Now()), nil
+	if response.NeedsBody() {
+		response.Body, err = Body(reply)
 	}
-	if response.Body, err = Body(reply); err != nil {
+	switch {
+	case err != nil && response.OK():
 		return response, 0, explain(err)
+	case response.Captured != "":
+		return response, 0, nil
 	}
-	return response, 0, nil
+	return response, RetryAfter(reply, time.Now()), nil
 }
 
 // isPassing reports whether a status may be another one soon.

@@ -83,7 +83,7 @@ func TestPoliteness(t *testing.T) {
 		}
 		slices.Sort(addresses)
 		EachByHost(addresses, func(address string) {
-			response, _, err := client.Get(t.Context(), address)
+			response, _, err := client.Get(t.Context(), address, "")
 			if got := outcome(response, err); got != want[strings.Replace(address[len("http://"):], ".example", "", 1)] {
 				t.Errorf("%s gave %s", address, got)
 			}
@@ -121,12 +121,12 @@ func TestLimits(t *testing.T) {
 	defer server.Close()
 	client := &Client{Transport: server.Client().Transport, Timeout: time.Minute}
 	for path, want := range map[string]string{"/loop": ErrRedirects.Error(), "/file": "no verdict", "/endless": ErrTooLarge.Error(), "/expanding": ErrTooLarge.Error()} {
-		if response, _, err := client.Get(t.Context(), server.URL+path); outcome(response, err) != want {
+		if response, _, err := client.Get(t.Context(), server.URL+path, ""); outcome(response, err) != want {
 			t.Errorf("%s gave %s", path, outcome(response, err))
 		}
 	}
 	client.Timeout = 50 * time.Millisecond
-	if _, _, err := client.Get(t.Context(), server.URL+"/stalled"); !errors.Is(err, errTimeout) {
+	if _, _, err := client.Get(t.Context(), server.URL+"/stalled", ""); !errors.Is(err, errTimeout) {
 		t.Errorf("a stalled body gave %v", err)
 	}
 }
@@ -158,7 +158,7 @@ func TestCacheServesLaterRunsOfTheSameKind(t *testing.T) {
 			t.Fatal(err)
 		}
 		web := &inMemory{handler: func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "\xfftext") }}
-		response, _, err := (&Client{Transport: web, Timeout: Timeout, Cache: cache}).Get(t.Context(), "http://a.example/")
+		response, _, err := (&Client{Transport: web, Timeout: Timeout, Cache: cache}).Get(t.Context(), "http://a.example/", "")
 		if _, closeErr := cache.Close(); err != nil || closeErr != nil || string(response.Body) != "\xfftext" || len(web.log) != run.requests {
 			t.Errorf("run %d: %q after %v (%v, %v)", i, response.Body, web.log, err, closeErr)
 		}
@@ -173,7 +173,7 @@ func TestProxyOnLoopbackCarriesRequests(t *testing.T) {
 	}
 	transport := NewTransport(false).(*router)
 	transport.lookup, transport.direct = nothingResolves, nil
-	response, _, err := (&Client{Transport: transport, Timeout: Timeout}).Get(t.Context(), "http://a.example/page")
+	response, _, err := (&Client{Transport: transport, Timeout: Timeout}).Get(t.Context(), "http://a.example/page", "")
 	if string(response.Body) != "http://a.example/page" {
 		t.Errorf("got %q (%v)", response.Body, err)
 	}
@@ -201,7 +201,7 @@ func TestADeadHostIsAVerdictAndADeadNetworkIsNot(t *testing.T) {
 		&net.OpError{Op: "dial", Err: syscall.ENETUNREACH}:  "no verdict",
 		io.ErrUnexpectedEOF:                                 "no verdict",
 	} {
-		response, _, err := (&Client{Transport: failingTransport{cause}, Timeout: Timeout}).Get(t.Context(), "http://a.example/")
+		response, _, err := (&Client{Transport: failingTransport{cause}, Timeout: Timeout}).Get(t.Context(), "http://a.example/", "")
 		if got := outcome(response, err); got != want {
 			t.Errorf("%#v gave %s", cause, got)
 		}
@@ -217,7 +217,7 @@ func TestABrokenConnectionIsRetriedOnlyInTurn(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	_, _, err := (&Client{Transport: NewTransport(true), Timeout: Timeout}).Get(t.Context(), server.URL+"/page")
+	_, _, err := (&Client{Transport: NewTransport(true), Timeout: Timeout}).Get(t.Context(), server.URL+"/page", "")
 	if err == nil || requests.Load() != attempts {
 		t.Errorf("%d requests (%v)", requests.Load(), err)
 	}

@@ -13,12 +13,22 @@ import (
 
 var errPrivate = &NoVerdict{Reason: "refused: a private, loopback or link-local address; --allow-private permits it"}
 
+// Some proxies answer every lookup with an address of this range, which then says nothing about the host.
+var (
+	proxyRange    = netip.MustParsePrefix("198.18.0.0/15")
+	errProxyRange = &NoVerdict{Reason: "refused: an address in 198.18.0.0/15, as some proxies hand out; " +
+		"name your proxy in HTTPS_PROXY and HTTP_PROXY, or pass --allow-private"}
+)
+
 // checkAddress refuses all but addresses of the public internet.
 func checkAddress(address netip.Addr) error {
 	address = address.Unmap().WithZone("")
 	if ssrf.IPv6NAT64Prefix.Contains(address) {
 		bytes := address.As16()
 		address = netip.AddrFrom4([4]byte(bytes[12:])) // where an IPv6-only network delivers it
+	}
+	if proxyRange.Contains(address) {
+		return errProxyRange
 	}
 	if ssrf.New().SafeAddr(address) != nil {
 		return errPrivate
@@ -55,7 +65,7 @@ func checkProxied(ctx context.Context, host string, lookup lookupFunc) error {
 	defer cancel()
 	addresses, _ := lookup(ctx, "ip", host)
 	for _, address := range addresses {
-		if err := checkAddress(address); err != nil {
+		if err := checkAddress(address); err != nil && !proxyRange.Contains(address.Unmap()) {
 			return err
 		}
 	}

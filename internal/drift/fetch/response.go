@@ -18,18 +18,17 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// The harvester's limits.
+// The limits for one page.
 const (
-	MaxBody      = 3 << 20
-	MaxRedirects = 5
+	MaxBody      = 16 << 20
+	MaxRedirects = 10
+	maxCodings   = 4
 )
 
-const maxCodings = 4
-
-// Failures that the harvester would have met too.
+// Failures at the limits.
 var (
-	ErrTooLarge  = errors.New("the response is larger than 3 MiB, the limit for a page")
-	ErrRedirects = errors.New("more than 5 redirects")
+	ErrTooLarge  = errors.New("the response is larger than 16 MiB, the limit for a page")
+	ErrRedirects = errors.New("too many redirects")
 )
 
 // NoVerdict is an error that says nothing about a page, since it was not asked for or the answer is of no use.
@@ -47,11 +46,18 @@ type Response struct {
 	Location    string `json:"location,omitzero"`
 	ContentType string `json:"contentType,omitzero"`
 	Captured    string `json:"captured,omitzero"` // a web archive's Memento-Datetime
+	Challenge   bool   `json:"challenge,omitzero"` // a header says that a bot wall answered
 	Body        []byte `json:"body,omitzero"`
 }
 
 // OK reports whether the status is one of success.
 func (r Response) OK() bool { return r.Status/100 == 2 }
+
+// NeedsBody reports whether the body is the page, or may show that a bot wall is behind the status.
+func (r Response) NeedsBody() bool { return r.OK() || r.Status == http.StatusServiceUnavailable }
+
+// isPassing reports whether asking again soon may give another status. What an archive captured stays as it is.
+func (r Response) isPassing() bool { return r.Captured == "" && !r.Challenge && isPassing(r.Status) }
 
 // Redirects reports whether the response leads on to its Location.
 func (r Response) Redirects() bool {
@@ -63,6 +69,7 @@ func Head(reply *http.Response) Response {
 	return Response{
 		Status: reply.StatusCode, Location: reply.Header.Get("Location"),
 		ContentType: strings.Join(reply.Header.Values("Content-Type"), ", "), Captured: reply.Header.Get("Memento-Datetime"),
+		Challenge: reply.Header.Get("Cf-Mitigated") != "" || reply.Header.Get("X-Amzn-Waf-Action") != "",
 	}
 }
 
@@ -138,9 +145,9 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 }
 
 // Follow gets an address and its redirects. It returns the last response and where that came from.
-func Follow(address string, get func(*url.URL) (Response, error)) (Response, *url.URL, error) {
+func Follow(address string, maxRedirects int, get func(*url.URL) (Response, error)) (Response, *url.URL, error) {
 	var at *url.URL
-	for range MaxRedirects + 1 {
+	for range maxRedirects + 1 {
 		var err error
 		if at, err = Resolve(at, address); err != nil {
 			return Response{}, nil, err

@@ -85,12 +85,15 @@ func proxyRefusal(status int) error {
 	return &NoVerdict{Reason: "the proxy answered " + StatusText(status), HostSilent: status/100 == 5}
 }
 
-// silence is a failure to get any answer from a host, where nothing suggests that our own network is at fault.
-type silence string
+// Silence is a failure to get any answer from a host. Only other hosts can show that our own network works.
+type Silence string
 
-func (s silence) Error() string { return string(s) }
+func (s Silence) Error() string { return string(s) }
 
-const errTimeout = silence("no complete answer within the time limit")
+// ErrRefused is the one silence that takes a packet from the other side.
+const ErrRefused = Silence("the host takes no connection")
+
+const errTimeout = Silence("no complete answer within the time limit")
 
 // explain words a network error. Go's own texts can repeat the URL and what the server sent.
 func explain(err error) error {
@@ -102,12 +105,12 @@ func explain(err error) error {
 		return &NoVerdict{Reason: "no connection through the proxy"}
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
-		return silence("the host's name does not resolve")
-	} else if ok || errors.Is(err, syscall.ENETUNREACH) {
+		return Silence("the host's name does not resolve")
+	} else if ok || errors.Is(err, syscall.ENETUNREACH) || errors.Is(err, syscall.ENETDOWN) || errors.Is(err, os.ErrPermission) {
 		return &NoVerdict{Reason: "the host cannot be looked up or routed to; check the network", HostSilent: true}
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return silence("the host's certificate is not valid")
+		return Silence("the host's certificate is not valid")
 	}
 	switch {
 	case errors.Is(err, ErrTooLarge):
@@ -115,7 +118,7 @@ func explain(err error) error {
 	case errors.Is(err, context.DeadlineExceeded) || os.IsTimeout(err):
 		return errTimeout
 	case isOperation && operation.Op == "dial":
-		return silence("the host takes no connection")
+		return ErrRefused
 	case isOperation || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the connection broke off")
 	}

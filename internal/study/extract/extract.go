@@ -39,7 +39,7 @@ func Response(body []byte, contentType, host string) (text string, err error) {
 	switch {
 	case isHTML(source, contentType):
 		reader := &reader{effort: maxEffort}
-		text = reader.content(source, host)
+		text, _ = wtf8.Split(reader.content(source, host), maxUnits)
 		if reader.effort < 0 {
 			return "", ErrTangled
 		}
@@ -53,6 +53,27 @@ func Response(body []byte, contentType, host string) (text string, err error) {
 		return "", errNotText
 	}
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
+}
+
+// WholePage renders a page's body as Response renders its content: with and without navigation and the like.
+// A block that the choice of content has left out is in one of the two.
+func WholePage(body []byte, contentType string) (texts []string, err error) {
+	source := decode(body, contentType)
+	if !isHTML(source, strings.ToLower(contentType)) {
+		return []string{strings.ReplaceAll(source, "\r\n", "\n")}, nil
+	}
+	reader := &reader{effort: maxEffort, wholePage: true}
+	content := reader.parse(source).body()
+	for range 2 {
+		var text strings.Builder
+		reader.render(&text, content, maxDepth-maxWholePageDepth)
+		texts = append(texts, strings.ReplaceAll(cleanUp(text.String()), "\r\n", "\n"))
+		dropFurniture(content)
+	}
+	if reader.effort < 0 {
+		return nil, ErrTangled
+	}
+	return slices.Compact(texts), nil
 }
 
 func isHTML(source, contentType string) bool {

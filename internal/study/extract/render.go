@@ -10,6 +10,7 @@ import (
 
 const (
 	maxDepth     = 40
+	maxWholePageDepth = 500
 	maxHrefUnits = 299
 )
 
@@ -26,7 +27,11 @@ func (r *reader) render(out *strings.Builder, n *node, depth int) {
 	}
 	switch n.tag {
 	case "script", "style", "noscript", "svg", "iframe", "template", "video", "audio",
-		"button", "input", "select", "textarea", "nav", "form", "meta", "link":
+		"button", "input", "select", "textarea", "meta", "link":
+	case "nav", "form":
+		if r.wholePage {
+			children()
+		}
 	case "pre":
 		out.WriteString("\n```\n" + strings.Trim(r.codeText(n), "\n") + "\n```\n")
 	case "code":
@@ -83,11 +88,11 @@ func cleanUp(text string) string {
 		if line != "\n" {
 			feeds = 0
 		}
-		if feeds++; feeds <= 2 {
+		feeds++
+		if feeds <= 2 {
 			clean.WriteString(strings.TrimRight(line, " \t\n"))
 			clean.WriteByte('\n')
 		}
 	}
-	head, _ := wtf8.Split(wtf8.Trim(clean.String()), maxUnits)
-	return head
+	return wtf8.Trim(clean.String())
 }

@@ -21,7 +21,10 @@ const (
 var ErrTangled = errors.New("its markup is so tangled that over 256 MiB would have to be read")
 
 // reader holds the effort that is left for one page. Once that is negative, all results are void.
-type reader struct{ effort int }
+type reader struct {
+	effort int
+	wholePage bool // navigation and forms are rendered too
+}
 
 type tokenKind int
 

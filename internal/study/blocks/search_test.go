@@ -1,4 +1,4 @@
-package drift
+package blocks
 
 import (
 	"crypto/sha1"

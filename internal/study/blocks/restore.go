@@ -1,4 +1,4 @@
-package drift
+package blocks
 
 import (
 	"bytes"
@@ -14,70 +14,27 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/drift"
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
-// Restorer writes a study's snapshots again, with the text of each block that was found.
-type Restorer struct {
-	dir  string
-	root *os.Root
-}
-
-// NewRestorer checks that writing to dir would neither publish page text nor destroy any. The later
-// harvest may be nil. The caller defers Close.
-func NewRestorer(dir string, published, laterHarvest *Folder) (*Restorer, error) {
-	const advice = "\nrestored text is not for publishing: choose a private folder of its own"
-	targets := []string{dir}
-	for _, place := range published.snapshots {
-		if target := dir + "/" + path.Dir(published.inside(place)); target != targets[len(targets)-1] {
-			targets = append(targets, target)
-		}
-	}
-	for _, target := range targets {
-		if published.Holds(target) {
-			return nil, fmt.Errorf("--restore %s would write inside the published study"+advice, dir)
-		}
-		if laterHarvest != nil && laterHarvest.Holds(target) {
-			return nil, fmt.Errorf("--restore %s would write inside the later harvest"+advice, dir)
-		}
-	}
+// RefuseStudy keeps restored text out of a folder that is a study itself.
+func RefuseStudy(dir string) error {
 	for _, mark := range []string{"tasks", study.StripSummaryPath} {
 		if _, err := os.Lstat(filepath.Join(ospath.Resolve(dir), mark)); err == nil {
-			return nil, fmt.Errorf("--restore %s holds %s, so it is a study itself"+advice, dir, mark)
+			return fmt.Errorf("--restore %s holds %s, so it is published data itself"+drift.PrivateAdvice, dir, mark)
 		}
 	}
-	return openRestorer(dir)
+	return nil
 }
 
-// openRestorer makes the folder and clears it of what a killed run left.
-func openRestorer(dir string) (*Restorer, error) {
-	r := &Restorer{dir: dir}
-	err := os.MkdirAll(ospath.Resolve(dir), 0o700)
-	if err == nil {
-		r.root, err = os.OpenRoot(ospath.Resolve(dir))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", dir, ospath.Cause(err))
-	}
-	sets, _ := fs.Glob(r.root.FS(), "data/candidates.*") // the pattern is valid
-	for _, set := range sets {
-		atomicfile.Sweep(r.root, set)
-	}
-	return r, nil
-}
-
-// Close releases the folder.
-func (r *Restorer) Close() { _ = r.root.Close() }
-
-// write returns the number of blocks that have their text.
-func (r *Restorer) write(name string, published []byte, matches []*match) (int, error) {
-	name = record.Uncompressed(name)
-	if err := r.keepEarlier(name, matches); err != nil {
-		return 0, fmt.Errorf("will not replace %s: %w\nmove it away, or restore to another folder", filepath.Join(r.dir, name), err)
+// restore writes a snapshot again with the text of each block that was found, and counts those.
+func restore(out *drift.Out, name string, published []byte, matches []*match) (int, error) {
+	if err := keepEarlier(out, name, matches); err != nil {
+		return 0, out.Refusal(name, err)
 	}
 	texts := map[jsontext.Pointer]wtf8.String{}
 	for i, match := range matches {
@@ -91,12 +48,12 @@ func (r *Restorer) write(name string, published []byte, matches []*match) (int, 
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", name, err)
 	}
-	return len(texts), atomicfile.Write(r.root, name, restored)
+	return len(texts), atomicfile.Write(out.Root, name, restored)
 }
 
 // keepEarlier takes over the text that an earlier run restored, if its hash still proves it. The
 // page may have been lost since, and this file the only copy.
-func (r *Restorer) keepEarlier(name string, matches []*match) error {
+func keepEarlier(out *drift.Out, name string, matches []*match) error {
 	var earlier struct {
 		Pages []struct {
 			Text   jsontext.Value `json:"text"`
@@ -105,7 +62,7 @@ func (r *Restorer) keepEarlier(name string, matches []*match) error {
 			} `json:"blocks"`
 		} `json:"pages"`
 	}
-	if _, err := readJSON(r.root, name, &earlier); errors.Is(err, fs.ErrNotExist) {
+	if _, err := readJSON(out.Root.FS(), name, &earlier); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err

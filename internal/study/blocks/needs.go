@@ -1,4 +1,4 @@
-package drift
+package blocks
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 )
 
 // addNeeds marks the gold blocks of one task, and counts for each need how many survive.
-func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []*match) {
+func (f *Folder) addNeeds(result *taskResult, task, labelPath string, wordings map[[2]string]string, matches []*match) {
 	var label study.Label
 	if _, err := f.read(labelPath, &label); err != nil {
 		result.unread = append(result.unread, output.Gap{Path: labelPath, Reason: err.Error()})
@@ -28,7 +28,7 @@ func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []
 	}
 	unknown := 0
 	for _, gold := range label.Gold {
-		need, counted := Need{TaskID: task, NeedID: gold.NeedID}, map[name]bool{}
+		need, counted := Need{TaskID: task, NeedID: gold.NeedID, Text: wordings[[2]string{task, gold.NeedID}]}, map[name]bool{}
 		for _, evidence := range gold.Evidence {
 			named := name{study.CanonicalURL(evidence.URL), evidence.BlockID}
 			if counted[named] {
@@ -46,7 +46,8 @@ func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []
 				need.Unchecked++
 				continue
 			}
-			if block.Gold = true; block.Status.found() {
+			block.Gold = true
+			if block.Status.found() {
 				need.Found++
 			} else if block.Status == Unchecked {
 				need.Unchecked++
@@ -57,6 +58,26 @@ func (f *Folder) addNeeds(result *taskResult, task, labelPath string, matches []
 	if unknown > 0 {
 		result.notes = append(result.notes, fmt.Sprintf("%s names %s that its snapshot lacks, counted as unchecked.", labelPath, output.Count(unknown, "gold block")))
 	}
+}
+
+// needWordings gives the text of each need, by the ids of its task and itself. Without it, reports have the ids.
+func (f *Folder) needWordings() (wordings map[[2]string]string, notes []string) {
+	wordings = map[[2]string]string{}
+	for _, set := range f.study.Sets {
+		if set.Tasks == "" {
+			continue
+		}
+		tasks, err := study.ReadTasks(f.files, set.Tasks)
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("Needs are named by their ids alone: %v.", err))
+		}
+		for _, task := range tasks {
+			for _, need := range task.Needs {
+				wordings[[2]string{task.ID, need.ID}] = need.Text
+			}
+		}
+	}
+	return wordings, notes
 }
 
 func (f *Folder) labelsWithoutSnapshot() (notes []string) {

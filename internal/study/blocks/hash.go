@@ -1,4 +1,4 @@
-package drift
+package blocks
 
 import (
 	"crypto/sha1"
@@ -34,7 +34,8 @@ func newGrowingHash(page *indexed) *growingHash {
 
 func (h *growingHash) startAt(start, longest int) {
 	h.text = h.page.window(start, min(start+longest, len(h.page.marks)))
-	if h.origin, h.read = int(h.page.offsets[start]), 0; h.page.marks[start]&lowHalf != 0 {
+	h.origin, h.read = int(h.page.offsets[start]), 0
+	if h.page.marks[start]&lowHalf != 0 {
 		h.origin -= len(halfPair)
 	}
 	h.sha1.Reset()

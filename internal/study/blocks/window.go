@@ -1,4 +1,4 @@
-package drift
+package blocks
 
 import (
 	"unicode/utf8"
@@ -28,10 +28,11 @@ type indexed struct {
 func index(text string) *indexed {
 	units := wtf8.Units(text)
 	page := &indexed{text: wtf8.UTF8(text), marks: make([]uint8, units), offsets: make([]int32, units+1)}
-	unit, lastInked, opening := 0, -1, uint8(opensLine)
+	unit, lastFilled, opening := 0, -1, uint8(opensLine)
 	closeLine := func() {
-		if opening = opensLine; lastInked >= 0 {
-			page.marks[lastInked] |= closesLine
+		opening = opensLine
+		if lastFilled >= 0 {
+			page.marks[lastFilled] |= closesLine
 		}
 	}
 	for at := 0; at < len(page.text); unit++ {
@@ -39,7 +40,8 @@ func index(text string) *indexed {
 		r, size := utf8.DecodeRune(page.text[at:])
 		at += size
 		if (r <= ' ' || r >= utf8.RuneSelf) && wtf8.IsSpace(r) {
-			if page.marks[unit] = blank; r == '\n' {
+			page.marks[unit] = blank
+			if r == '\n' {
 				closeLine()
 			}
 			continue
@@ -50,7 +52,7 @@ func index(text string) *indexed {
 			unit++
 			page.marks[unit], page.offsets[unit] = lowHalf, int32(at)
 		}
-		lastInked = unit
+		lastFilled = unit
 	}
 	closeLine()
 	page.offsets[units] = int32(len(page.text))
