@@ -73,7 +73,7 @@ func TestDriftFetchesResumesAndAsksTheArchive(t *testing.T) {
 	if requests.Load() != 2 {
 		t.Errorf("%d requests, want one for robots.txt and one for the page", requests.Load())
 	}
-	expectVerify(t, output.Unfinished, "inside the study", append(args, "--cache", dir+"/cache")...)
+	expectVerify(t, output.Unfinished, "inside the published data", append(args, "--cache", dir+"/cache")...)
 }
 
 func TestDriftReadsWhatWgetWrites(t *testing.T) {

@@ -16,12 +16,14 @@ func probeCommand() command {
 	return command{
 		name: "probe", args: "URL", summary: "ask a hosted model which model it is today",
 		help: `Sends one small POST /v1/systemone request, with a question of each type, to the server at URL.
-Checks the reply's shape, and prints the model id, the token usage and the latency.
+Checks the reply's shape, and prints the model and checkpoint ids, the token usage and the latency.
 The key goes only into the Authorization header, over https or to loopback, and is never printed.`,
 		formats: []string{"text", "json"},
 		flags: []cli.Flag{
 			&cli.StringFlag{Name: "key-env", Usage: "take the API key from the environment variable `NAME`"},
-			&cli.StringFlag{Name: "model", Usage: "ask for the model `ID`, and fail if another one answers"},
+			&cli.StringFlag{Name: "model", Value: probe.DefaultModel, Usage: "ask for the model `ID`; unless it ends in latest, it is also expected"},
+			&cli.StringFlag{Name: "expect", Usage: "fail unless the model `ID` answers"},
+			&cli.StringFlag{Name: "expect-checkpoint", Usage: "fail unless the reply names the checkpoint `ID`"},
 			switchFlag("dry-run", "print the request and send nothing"),
 		},
 		run: runProbe,
@@ -38,6 +40,10 @@ func runProbe(in *invocation) (output.Exit, error) {
 		return output.Unfinished, errors.New("URL holds the key\ntake it out: the key goes only into the Authorization header")
 	}
 	request.Model, request.UserAgent = in.String("model"), userAgent("model probe")
+	request.Expected, request.Checkpoint = in.String("expect"), in.String("expect-checkpoint")
+	if request.Expected == "" && !probe.IsAlias(request.Model) {
+		request.Expected = request.Model
+	}
 	variable := shownVariable(in.String("key-env"))
 	if in.Bool("dry-run") {
 		placeholder := ""

@@ -34,7 +34,8 @@ func TestProbe(t *testing.T) {
 		{200, edited(`"a"`, `"z"`), output.Failure, "not one of the options"},
 		{200, "<html>" + key, output.Failure, "it is not JSON"},
 		{200, edited("_tokens", "_units"), output.Passed, "usage    not given"},
-		{200, good + strings.Repeat(" ", 3<<20), output.Unfinished, "3 MiB"},
+		{200, good + strings.Repeat(" ", 16<<20), output.Unfinished, "16 MiB"},
+		{400, "Unknown model " + key, output.Unfinished, "does not know the model m-1"},
 		{307, key, output.Unfinished, "redirect is not followed"},
 		{401, key, output.Unfinished, "does not accept the key"},
 		{403, key, output.Unfinished, "no permission"},
@@ -56,6 +57,22 @@ func TestProbe(t *testing.T) {
 			t.Errorf("the key is printed in %s", out)
 		}
 	}
+}
+
+func TestProbeKeepsWhatItAsksForApartFromWhatItExpects(t *testing.T) {
+	site := loopbackSite(t, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), `"model": "jev-`) {
+			w.WriteHeader(http.StatusUnprocessableEntity)
+		}
+		_, _ = io.WriteString(w, `{"model": "jev-2", "metadata": {"checkpoint_id": "w-4"}, "answers": {"q0": {"type": "noul", "noul": 0.9},
+			"q1": {"type": "score", "score": 1.6}, "q2": {"type": "choice", "choice": "a"}}}`)
+	})
+	expectVerify(t, output.Passed, "asked    jev-latest\nmodel    jev-2\nweights  checkpoint w-4", "probe", site)
+	expectVerify(t, output.Passed, `"checkpointId": "w-4"`, "probe", site, "--model", "jev-latest", "--expect", "jev-2", "--format", "json")
+	expectVerify(t, output.Failure, "the model is jev-2, not jev-1", "probe", site, "--expect", "jev-1")
+	expectVerify(t, output.Failure, "the model is jev-2, not jev-1", "probe", site, "--model", "jev-1")
+	expectVerify(t, output.Failure, "the checkpoint is w-4, not w-3", "probe", site, "--expect-checkpoint", "w-3")
+	expectVerify(t, output.Unfinished, "check --model", "probe", site, "--model", "")
 }
 
 func TestProbeGuardsTheKeyBeforeSending(t *testing.T) {

@@ -36,7 +36,7 @@ func AsLoss(err error) error { return Loss{err} }
 type Outcome struct {
 	Status Status
 	Reason string
-	Live Status // before the web archive was asked
+	Live   Status // before the web archive was asked
 	// Archive is set if the web archive was asked. Capture names what was searched, or else Archive says why nothing was.
 	Archive, Capture string
 	Archived         int // how much the Seeker found there

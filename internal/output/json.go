@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -12,21 +13,37 @@ import (
 // WriteJSON writes a value as indented JSON that is safe to print: lists are never null, maps are
 // sorted, and what a terminal or a CI runner would obey is escaped.
 func WriteJSON(w io.Writer, value any) error {
-	data, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err != nil {
-		return err
+	lines := &safeLines{w: w}
+	err := json.MarshalWrite(lines, value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err == nil {
+		_, err = lines.Write([]byte("\n"))
+	}
+	return err
+}
+
+// safeLines escapes JSON in whole lines, so that no character or command is cut in two.
+type safeLines struct {
+	w       io.Writer
+	pending []byte
+}
+
+func (s *safeLines) Write(data []byte) (int, error) {
+	end := bytes.LastIndexByte(data, '\n') + 1
+	if end == 0 {
+		s.pending = append(s.pending, data...)
+		return len(data), nil
 	}
 	var out strings.Builder
-	out.Grow(len(data) + 1)
-	for _, r := range string(data) {
+	for _, r := range string(append(s.pending, data[:end]...)) {
 		if r >= 0x7f && steers(r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
 		}
 	}
-	_, err = io.WriteString(w, defuse(out.String(), `\u005b`)+"\n")
-	return err
+	s.pending = append(s.pending[:0], data[end:]...)
+	_, err := io.WriteString(s.w, defuse(out.String(), `\u005b`))
+	return len(data), err
 }
 
 // JSON writes the result for scripts. Each step that ran has its keys, even when they are empty.

@@ -4,21 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"pubcheck/internal/drift"
-	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/drift/sealed"
 	"pubcheck/internal/files/pack"
 	"pubcheck/internal/files/tree"
-	"pubcheck/internal/output"
-	"pubcheck/internal/study"
 	"pubcheck/internal/study/blocks"
 )
 

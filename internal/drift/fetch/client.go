@@ -53,7 +53,7 @@ type Client struct {
 type host struct {
 	sync.Mutex
 	notBefore time.Time
-	failures  int // in a row
+	failures  int   // in a row
 	closed    error // set once the host has asked to be left alone
 }
 

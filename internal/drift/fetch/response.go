@@ -45,7 +45,7 @@ type Response struct {
 	Status      int    `json:"status"`
 	Location    string `json:"location,omitzero"`
 	ContentType string `json:"contentType,omitzero"`
-	Captured    string `json:"captured,omitzero"` // a web archive's Memento-Datetime
+	Captured    string `json:"captured,omitzero"`  // a web archive's Memento-Datetime
 	Challenge   bool   `json:"challenge,omitzero"` // a header says that a bot wall answered
 	Body        []byte `json:"body,omitzero"`
 }

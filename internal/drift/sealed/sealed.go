@@ -2,8 +2,12 @@
 package sealed
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
+	"io"
 	"io/fs"
 	"runtime"
 	"slices"
@@ -15,7 +19,7 @@ import (
 	"pubcheck/internal/drift"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
-"pubcheck/internal/output"
+	"pubcheck/internal/output"
 )
 
 // Rows are the data files of a folder that hold sealed text.
@@ -116,7 +120,7 @@ func (r *Rows) compareFile(ctx context.Context, name string, search *drift.Searc
 type stream struct {
 	pending chan *seeker
 	workers errgroup.Group
-	seen func(*seeker)
+	seen    func(*seeker)
 	err     error // of reading; set before pending is closed
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,8 +12,8 @@ import (
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/drift"
-"pubcheck/internal/files/ospath"
-"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/ospath"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 )

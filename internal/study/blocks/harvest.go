@@ -1,14 +1,15 @@
 package blocks
 
 import (
-	"errors"
-	"net/url"
+	"cmp"
+	"context"
+	"net/http"
 	"path/filepath"
+	"sync"
 
 	"pubcheck/internal/drift"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
-	"pubcheck/internal/study/extract"
 	"pubcheck/internal/text/wtf8"
 )
 

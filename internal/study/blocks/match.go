@@ -2,11 +2,12 @@ package blocks
 
 import (
 	"context"
+	"errors"
 
 	"pubcheck/internal/drift"
-"pubcheck/internal/output"
-"pubcheck/internal/study"
-"pubcheck/internal/study/extract"
+	"pubcheck/internal/output"
+	"pubcheck/internal/study"
+	"pubcheck/internal/study/extract"
 	"pubcheck/internal/text/wtf8"
 )
 

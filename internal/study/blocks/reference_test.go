@@ -20,6 +20,10 @@ import (
 
 	"pubcheck/internal/drift/fetch"
 	"pubcheck/internal/testkit"
+"pubcheck/internal/drift"
+"pubcheck/internal/files/tree"
+"pubcheck/internal/output"
+"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -32,9 +36,20 @@ func load[T any](t *testing.T, elements ...string) (value T) {
 }
 
 func open(t *testing.T, elements ...string) *Folder {
-	folder := testkit.Must(OpenFolder(filepath.Join(elements...)))
-	t.Cleanup(folder.Close)
-	return folder
+	files := testkit.Must(tree.OpenUnpacked(filepath.Join(elements...)))
+	t.Cleanup(func() { _ = files.Close() })
+	return testkit.Must(Find("", files))
+}
+
+func noProgress(string, int64) *output.Progress { return nil }
+
+func compare(t *testing.T, published *Folder, source drift.Source, out *drift.Out) *Result {
+	defer source.Close()
+	published.Asks(source.Want)
+	testkit.Must(source.Load(t.Context()))
+	var report drift.Report
+	testkit.Must(0, published.Compare(t.Context(), &drift.Search{Sources: []drift.Source{source}, Progress: noProgress}, out, &report))
+	return report.Results[0].(*Result)
 }
 
 // editedWeb gives the response of each URL after the edits.
@@ -70,14 +85,8 @@ func TestEverySourceGivesTheExpectedStatuses(t *testing.T) {
 		_, _ = fmt.Fprintf(member, "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: <%s>\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n", address, len(block), block)
 		_ = member.Close()
 	}
-	warcName := filepath.Join(t.TempDir(), "later.warc.gz")
-	if err := os.WriteFile(warcName, packed.Bytes(), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	fromWARC, _, err := WARC(t.Context(), warcName, published.Addresses())
-	if err != nil {
-		t.Fatal(err)
-	}
+	file := drift.File{Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(packed.Bytes())), nil }}
+	fromWARC := drift.WARC("", []drift.File{file}, study.CanonicalURL)
 
 	serve := func(scheme string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
@@ -104,16 +113,16 @@ func TestEverySourceGivesTheExpectedStatuses(t *testing.T) {
 			return tls.Dial("tcp", secure.Listener.Addr().String(), trust)
 		},
 	}
-	live := Live(t.Context(), &fetch.Client{Transport: loopbackOnly, Timeout: time.Minute}, published.Addresses(), nil)
+	live := drift.Live(&fetch.Client{Transport: loopbackOnly, Timeout: time.Minute}, &drift.Wayback{URL: drift.WaybackURL}, noProgress)
 
-	for name, source := range map[string]Source{"harvest": Harvest(open(t, dir, "later")), "WARC": fromWARC, "fetch": live} {
+	for name, source := range map[string]drift.Source{"harvest": Harvest("", published, open(t, dir, "later")), "WARC": fromWARC, "fetch": live} {
 		t.Run(name, func(t *testing.T) {
-			checkExpected(t, dir, testkit.Must(Comparison{Study: published, Source: source}.Run(t.Context())))
+			checkExpected(t, dir, compare(t, published, source, nil))
 		})
 	}
 }
 
-func checkExpected(t *testing.T, dir string, report *Report) {
+func checkExpected(t *testing.T, dir string, report *Result) {
 	type page struct {
 		URL    string
 		Blocks []struct {
@@ -150,9 +159,9 @@ func checkExpected(t *testing.T, dir string, report *Report) {
 func TestRestoredTextIsTheRawText(t *testing.T) {
 	dir, out := testkit.Shared(t, "reference", "study"), t.TempDir()
 	published, raw := open(t, dir, "published"), open(t, dir, "raw")
-	restorer := testkit.Must(NewRestorer(out, published, raw))
-	defer restorer.Close()
-	report := testkit.Must(Comparison{Study: published, Source: Harvest(raw), Restorer: restorer}.Run(t.Context()))
+	target := testkit.Must(drift.OpenOut(out, published.Files(), nil))
+	defer func() { _ = target.Root.Close() }()
+	report := compare(t, published, Harvest("", published, raw), target)
 	if *report.Summary.Restored != 719 {
 		t.Errorf("restored %d blocks", *report.Summary.Restored)
 	}

@@ -12,11 +12,11 @@ type Status string
 
 // The fates, from best to worst.
 const (
-	Intact      Status = "intact"      // the same text at the same start
-	Moved       Status = "moved"       // the same text elsewhere on the page
-	Unchecked = Status(drift.Unchecked)
-	Changed = Status(drift.Changed)
-	Unreachable = Status(drift.Unreachable)
+	Intact      Status = "intact" // the same text at the same start
+	Moved       Status = "moved"  // the same text elsewhere on the page
+	Unchecked          = Status(drift.Unchecked)
+	Changed            = Status(drift.Changed)
+	Unreachable        = Status(drift.Unreachable)
 )
 
 func (s Status) found() bool { return s == Intact || s == Moved }
@@ -69,7 +69,7 @@ type Block struct {
 type Need struct {
 	TaskID    string `json:"taskId"`
 	NeedID    string `json:"needId"`
-	Text string `json:"text,omitzero"`
+	Text      string `json:"text,omitzero"`
 	Gold      int    `json:"gold"`
 	Found     int    `json:"found"`
 	Unchecked int    `json:"unchecked"`

@@ -18,9 +18,9 @@ import (
 
 const (
 	// maxSweepCost is in runs of SHA-1's compression. No page within the harvester's cap needs half of it.
-	maxSweepCost  = 1e9
+	maxSweepCost   = 1e9
 	startsPerRound = 2048
-	notFound      = -1
+	notFound       = -1
 )
 
 var errTooCostly = errors.New("searching the page would mean hashing over 64 GB, the limit")

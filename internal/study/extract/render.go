@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	maxDepth     = 40
+	maxDepth          = 40
 	maxWholePageDepth = 500
-	maxHrefUnits = 299
+	maxHrefUnits      = 299
 )
 
 var webAddress = pattern(`^(?i:https?)://`)

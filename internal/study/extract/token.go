@@ -22,7 +22,7 @@ var ErrTangled = errors.New("its markup is so tangled that over 256 MiB would ha
 
 // reader holds the effort that is left for one page. Once that is negative, all results are void.
 type reader struct {
-	effort int
+	effort    int
 	wholePage bool // navigation and forms are rendered too
 }
 

@@ -22,7 +22,10 @@ const (
 
 // Result is what a reply says, and what is wrong with it.
 type Result struct {
+	Asked string `json:"asked,omitzero"`
 	Model     string    `json:"model,omitzero"`
+	// Checkpoint names the weights, where a provider changes those under one model id.
+	Checkpoint string `json:"checkpointId,omitzero"`
 	Usage     *Usage    `json:"usage,omitzero"`
 	LatencyMs int64     `json:"latencyMs"`
 	Problems  []Problem `json:"problems"`
@@ -47,6 +50,9 @@ type reply struct {
 		Input  float64 `json:"input_tokens"`
 		Output float64 `json:"output_tokens"`
 	} `json:"usage"`
+	Metadata struct {
+		Checkpoint any `json:"checkpoint_id"`
+	} `json:"metadata"`
 	Answers map[string]answer `json:"answers"`
 }
 
@@ -76,7 +82,11 @@ func (r *Request) judge(exchange fetch.Exchange) (*Result, error) {
 	if err := study.Decode(exchange.Body, &got); err != nil && len(result.Problems) == 0 {
 		fault("", err.Error())
 	}
-	result.Model = r.shown(got.Model)
+	checkpoint := ""
+	if got.Metadata.Checkpoint != nil {
+		checkpoint = fmt.Sprint(got.Metadata.Checkpoint)
+	}
+	result.Asked, result.Model, result.Checkpoint = r.Model, r.shown(got.Model), r.shown(checkpoint)
 	if usage := (Usage{cmp.Or(got.Usage.Input, got.Usage.InputTokens), cmp.Or(got.Usage.Output, got.Usage.OutputTokens)}); usage != (Usage{}) {
 		result.Usage = &usage
 	}
@@ -89,13 +99,17 @@ func (r *Request) judge(exchange fetch.Exchange) (*Result, error) {
 			fault("/answers/"+name, message)
 		}
 	}
-	switch {
-	case r.Model == "" || got.Model == r.Model:
-	case got.Model == "":
-		fault("/model", "the reply names no model, so it cannot be shown to be "+r.Model)
-	default:
-		fault("/model", fmt.Sprintf("the model is %s, not %s", result.Model, r.Model))
+	expect := func(pointer, what, wanted, given string) {
+		switch {
+		case wanted == "" || given == wanted:
+		case given == "":
+			fault(pointer, fmt.Sprintf("the reply names no %s, so it cannot be shown to be %s", what, wanted))
+		default:
+			fault(pointer, fmt.Sprintf("the %s is %s, not %s", what, given, wanted))
+		}
 	}
+	expect("/model", "model", r.Expected, got.Model)
+	expect("/metadata/checkpoint_id", "checkpoint", r.Checkpoint, checkpoint)
 	return result, nil
 }
 

@@ -51,7 +51,7 @@ func (p *Preview) Write(w io.Writer, style output.Style) error {
 
 // Mask masks what the server said.
 func (r *Result) Mask(mask func(string) string) {
-	r.Model = mask(r.Model)
+	r.Asked, r.Model, r.Checkpoint = mask(r.Asked), mask(r.Model), mask(r.Checkpoint)
 	for i := range r.Problems {
 		problem := &r.Problems[i]
 		problem.Pointer, problem.Message = mask(problem.Pointer), mask(problem.Message)
@@ -84,7 +84,11 @@ func (r *Result) Write(w io.Writer, style output.Style) error {
 	if r.Usage != nil {
 		usage = fmt.Sprintf("%.0f input and %.0f output tokens", r.Usage.InputTokens, r.Usage.OutputTokens)
 	}
+	lines.Addf("asked    %s", cmp.Or(r.Asked, "no model"))
 	lines.Addf("model    %s", cmp.Or(r.Model, "not given"))
+	if r.Checkpoint != "" {
+		lines.Addf("weights  checkpoint %s", r.Checkpoint)
+	}
 	lines.Addf("usage    %s", usage)
 	lines.Addf("latency  %d ms", r.LatencyMs)
 	return append(append(lines, problems...), verdict).Write(w)

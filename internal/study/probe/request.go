@@ -3,6 +3,7 @@
 package probe
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,12 @@ import (
 
 const timeout = time.Minute
 
+// DefaultModel is the API's alias for its newest model. A request must name one.
+const DefaultModel = "jev-latest"
+
+// IsAlias reports whether a model's name stands for whichever version is the newest.
+func IsAlias(model string) bool { return strings.HasSuffix(model, "latest") }
+
 type question struct {
 	Type         string `json:"type"`
 	Instructions string `json:"instructions"`
@@ -38,7 +45,9 @@ func questions() map[string]question {
 // Request is the one request of a probe.
 type Request struct {
 	URL       *url.URL
-	Model     string // sent, and demanded of the reply; may be empty
+	Model     string // that is asked for; may be empty
+	// Expected and Checkpoint are demanded of the reply, unless they are empty.
+	Expected, Checkpoint string
 	UserAgent string
 	key       string
 }
@@ -126,7 +135,9 @@ func (r *Request) advice(exchange fetch.Exchange) string {
 		return "the key has no permission for this request\ncheck that its account may use this model"
 	case status == http.StatusUnprocessableEntity && strings.Contains(string(exchange.Body), "token_budget_exceeded"):
 		return "the server finds the request too large (token_budget_exceeded)\nthe request is small, so check the account's token limit"
-	case status == http.StatusUnprocessableEntity:
+	case (status == http.StatusBadRequest || status == http.StatusNotFound) && bytes.Contains(bytes.ToLower(exchange.Body), []byte("model")):
+		return "the server does not know the model " + r.shown(r.Model) + "\nit may be retired: name another with --model, or none with --model ''"
+	case status == http.StatusUnprocessableEntity || status == http.StatusBadRequest:
 		return "the server rejects the request as invalid\ncheck --model, and see the request with --dry-run"
 	case status == http.StatusTooManyRequests && exchange.RetryAfter > 0:
 		return "the rate limit is reached\ntry again in " + exchange.RetryAfter.Round(time.Second).String()
