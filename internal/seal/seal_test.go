@@ -48,6 +48,15 @@ func isWhole(text string, pages ...string) bool {
 	return whole && got == text
 }
 
+// The vector of docs/sealing.md, computed from that page with other tools.
+func TestVector(t *testing.T) {
+	want := `{"length":64,"blake3":"3c742314d8a9365fd8610db01777325eea6ad7ee3bf2f9365cca5f1e839a95e6","sealed":1,` +
+		`"parts":["AAYccrJGSGl8CRJdyfmgMqEjsv2DM8Ev0aAOSQ","ACyzm6OeM/v+XpfpJL2UTmraekULQNClRBCkAmWnvZQK6Ek"]}`
+	if got := Seal("Tide: Ö\nThe ferry leaves the east pier at 9.15 on every weekday.").JSON; string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLettersAreThoseOfTheFixedUnicodeVersion(t *testing.T) {
 	hash := blake3.New()
 	for r := range rune(unicode.MaxRune + 1) {

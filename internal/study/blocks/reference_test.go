@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -18,12 +19,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/gzip"
 
+	"pubcheck/internal/drift"
 	"pubcheck/internal/drift/fetch"
+	"pubcheck/internal/files/tree"
+	"pubcheck/internal/output"
+	"pubcheck/internal/study"
 	"pubcheck/internal/testkit"
-"pubcheck/internal/drift"
-"pubcheck/internal/files/tree"
-"pubcheck/internal/output"
-"pubcheck/internal/study"
 	"pubcheck/internal/text/wtf8"
 )
 

@@ -23,12 +23,12 @@ const (
 // Result is what a reply says, and what is wrong with it.
 type Result struct {
 	Asked string `json:"asked,omitzero"`
-	Model     string    `json:"model,omitzero"`
+	Model string `json:"model,omitzero"`
 	// Checkpoint names the weights, where a provider changes those under one model id.
-	Checkpoint string `json:"checkpointId,omitzero"`
-	Usage     *Usage    `json:"usage,omitzero"`
-	LatencyMs int64     `json:"latencyMs"`
-	Problems  []Problem `json:"problems"`
+	Checkpoint string    `json:"checkpointId,omitzero"`
+	Usage      *Usage    `json:"usage,omitzero"`
+	LatencyMs  int64     `json:"latencyMs"`
+	Problems   []Problem `json:"problems"`
 }
 
 // Usage counts tokens.

@@ -44,12 +44,12 @@ func questions() map[string]question {
 
 // Request is the one request of a probe.
 type Request struct {
-	URL       *url.URL
-	Model     string // that is asked for; may be empty
+	URL   *url.URL
+	Model string // that is asked for; may be empty
 	// Expected and Checkpoint are demanded of the reply, unless they are empty.
 	Expected, Checkpoint string
-	UserAgent string
-	key       string
+	UserAgent            string
+	key                  string
 }
 
 // NewRequest takes a server's address, with or without /v1/systemone. If a key is to be sent, it
