@@ -30,7 +30,7 @@ var formats = [...]struct {
 	render     func(*builder)
 }{
 	Markdown: {[]string{".md", ".markdown", ".mdx", ".rmd", ".qmd"}, (*builder).markdown},
-	HTML:     {[]string{".html", ".htm", ".xhtml"}, func(b *builder) { b.html(Span{0, len(b.source)}) }},
+	HTML:     {[]string{".html", ".htm", ".xhtml"}, (*builder).wholeHTML},
 	JSON:     {[]string{".json"}, (*builder).json},
 	LaTeX:    {[]string{".tex", ".ltx", ".latex"}, (*builder).latex},
 	Notebook: {[]string{".ipynb"}, (*builder).notebook},

@@ -13,6 +13,8 @@ var exponent = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:[-+−–]|&minus;|&ndash;|&#8722;)?\d{1,3}</(?i:sup)>`)
 })
 
+func (b *builder) wholeHTML() { b.html(Span{0, len(b.source)}) }
+
 // html renders a stretch of HTML. It works on tokens, since a parsed tree has no offsets.
 func (b *builder) html(source Span) {
 	tokens := html.NewTokenizer(strings.NewReader(b.source[source.Start:source.End]))

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"sort"
 	"strconv"
 	"strings"
@@ -21,14 +22,14 @@ type Value struct {
 // json renders the source as it stands, apart from the escapes in strings.
 func (b *builder) json() {
 	raw := []byte(b.source)
+	b.err = checkJSON(raw)
+	if b.err != nil {
+		return
+	}
 	reader := jsonReader{builder: b}
 	reader.Reset(raw)
 	b.start(Element{Name: "pre", Language: "json"})
 	root := reader.value("")
-	if !reader.End() {
-		b.err = cmp.Or((&record.Record{Raw: raw, Line: 1, Column: 1}).Err(), errors.New("it is not JSON"))
-		return
-	}
 	b.doc.Root = &root
 	reader.renderTo(len(raw))
 }
@@ -75,24 +76,48 @@ func (r *jsonReader) value(key string) Value {
 
 // unescapeTo decodes what Python's json.dump makes of signs such as ±.
 func (r *jsonReader) unescapeTo(end int) {
-	for {
-		plain := strings.IndexByte(r.source[r.rendered:end], '\\')
-		if plain < 0 {
-			r.renderTo(end)
-			return
-		}
-		r.renderTo(r.rendered + plain)
-		escape := r.source[r.rendered:end]
-		size := 2
-		if escape[1] == 'u' {
-			size = 6
-			if high := strings.ToLower(escape[2:4]); "d8" <= high && high <= "db" && strings.HasPrefix(escape[6:], `\u`) {
-				size = 12
-			}
-		}
-		r.emit(string(record.Unquote([]byte(`"`+escape[:size]+`"`))), Span{r.rendered, r.rendered + size})
-		r.rendered += size
+	for text, source := range unescaped(r.source[r.rendered:end], r.rendered) {
+		r.emit(text, source)
 	}
+	r.rendered = end
+}
+
+// unescaped gives the pieces of a well-formed JSON string that starts at an offset: each escape, and the text between.
+func unescaped(rest string, at int) iter.Seq2[string, Span] {
+	return func(yield func(string, Span) bool) {
+		for rest != "" {
+			text, _, _ := strings.Cut(rest, `\`)
+			size := len(text)
+			if size == 0 {
+				size = escapeLength(rest)
+				text = string(record.Unquote([]byte(`"` + rest[:size] + `"`)))
+			}
+			if !yield(text, Span{at, at + size}) {
+				return
+			}
+			rest, at = rest[size:], at+size
+		}
+	}
+}
+
+func escapeLength(escape string) int {
+	if escape[1] != 'u' {
+		return len(`\n`)
+	}
+	high := strings.ToLower(escape[2:4])
+	if startsPair := "d8" <= high && high <= "db"; startsPair && strings.HasPrefix(escape[6:], `\u`) {
+		return len(`\ud83d\ude00`)
+	}
+	return len(`\u00b1`)
+}
+
+func checkJSON(raw []byte) error {
+	var s record.Scanner
+	s.Reset(raw)
+	if s.Value(); s.End() {
+		return nil
+	}
+	return cmp.Or((&record.Record{Raw: raw, Line: 1, Column: 1}).Err(), errors.New("it is not JSON"))
 }
 
 // Pointer names the innermost JSON value at an offset in Text.

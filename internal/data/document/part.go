@@ -91,41 +91,74 @@ func (d *Document) sections(names map[int][]string) []Part {
 
 // floats gives a part to each caption, and to each float that has only a label.
 func (d *Document) floats(names map[int][]string) []Part {
+	captions := d.captions()
 	var parts []Part
-	var ancestors []int
-	captions := map[int][]int{} // by the element that they describe
-	for i, e := range d.Elements {
-		ancestors = append(ancestors[:e.Depth], i)
-		if e.Name == "caption" || e.Name == "figcaption" {
-			owner := d.captioned(ancestors)
-			captions[owner] = append(captions[owner], i)
-		}
-	}
 	for i, e := range d.Elements {
 		own := captions[i]
 		if len(own) == 0 && e.Name == "figure" && len(names[i]) > 0 {
 			parts = append(parts, Part{Span: e.Span, Labels: names[i]})
 		}
 		for n, span := range d.shares(i, own) {
-			title := strings.TrimSpace(d.Slice(d.Elements[own[n]].Span))
-			parts = append(parts, Part{Span: span, Title: title, Labels: names[own[n]]})
-			if n == 0 {
-				parts[len(parts)-1].Labels = slices.Concat(names[own[n]], names[i])
+			part := Part{Span: span, Title: strings.TrimSpace(d.Slice(d.Elements[own[n]].Span)), Labels: names[own[n]]}
+			if own[n] == i {
+				part.Span = d.withNeighbour(span)
+			} else if n == 0 {
+				part.Labels = slices.Concat(part.Labels, names[i])
 			}
+			parts = append(parts, part)
 		}
 	}
 	return parts
 }
 
-// captioned finds what the last of some nested elements describes: the innermost table or figure,
-// or a box that also holds a table or an image. A caption outside all of them stands alone.
-func (d *Document) captioned(ancestors []int) int {
-	caption := ancestors[len(ancestors)-1]
-	for _, i := range slices.Backward(ancestors[:len(ancestors)-1]) {
-		name := d.Elements[i].Name
-		if name == "table" || name == "figure" || (name == "div" || name == "center") && d.firstContent(i) >= 0 {
-			return i
+// captions lists them by the element that they describe: the table or figure that holds them. Where
+// a figure has several, or there is none, it is the box round a caption and its table or image.
+// Failing that, a caption is listed under itself.
+func (d *Document) captions() map[int][]int {
+	type holders struct{ caption, box, float int }
+	var found []holders
+	var ancestors []int
+	inFloat := map[int]int{}
+	for i, e := range d.Elements {
+		ancestors = append(ancestors[:e.Depth], i)
+		if e.Name != "caption" && e.Name != "figcaption" {
+			continue
 		}
+		h := holders{i, -1, -1}
+		for _, outer := range slices.Backward(ancestors[:e.Depth]) {
+			name := d.Elements[outer].Name
+			if name == "table" || name == "figure" {
+				h.float = outer
+				break
+			}
+			if h.box < 0 && name == "div" && d.firstContent(outer) >= 0 {
+				h.box = outer
+			}
+		}
+		found = append(found, h)
+		inFloat[h.float]++
+	}
+	captions := map[int][]int{}
+	for _, h := range found {
+		owner := h.caption
+		if h.float >= 0 && (inFloat[h.float] == 1 || h.box < 0) {
+			owner = h.float
+		} else if h.box >= 0 {
+			owner = h.box
+		}
+		captions[owner] = append(captions[owner], h.caption)
+	}
+	return captions
+}
+
+// withNeighbour extends a caption over the table that directly follows it, or else precedes it.
+func (d *Document) withNeighbour(caption Span) Span {
+	const gap = len("\n\n")
+	next := sort.Search(len(d.Tables), func(i int) bool { return d.Tables[i].Start >= caption.End })
+	if next < len(d.Tables) && d.Tables[next].Start <= caption.End+gap {
+		caption.End = d.Tables[next].End
+	} else if next > 0 && d.Tables[next-1].End+gap >= caption.Start {
+		caption.Start = min(caption.Start, d.Tables[next-1].Start)
 	}
 	return caption
 }

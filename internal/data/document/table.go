@@ -51,8 +51,11 @@ type markedRow struct {
 }
 
 func (d *Document) layOutTables() error {
-	room := maxCells
+	room, alignedUpTo := maxCells, 0
 	for i, e := range d.Elements {
+		if e.Name == "pre" && d.Root == nil && e.Language != "yaml" && e.End > alignedUpTo {
+			d.Tables, alignedUpTo = append(d.Tables, d.alignedTables(e.Span)...), e.End
+		}
 		if e.Name != "table" {
 			continue
 		}

@@ -27,6 +27,9 @@ func (r *reader) runCommand(t token) {
 	switch b := builtins().commands[t.text]; b.kind {
 	case "symbol":
 		r.print(t, b.detail)
+		if r.math && r.isSpacedOperator(t) {
+			r.print(t, " ")
+		}
 	case "operator":
 		spaced := r.lastPrinted() == ' ' && r.math && r.printed > r.top().formulaStart && !r.peek().is("$")
 		r.print(t, b.detail)
@@ -93,6 +96,15 @@ func (r *reader) runCommand(t token) {
 	case "":
 		r.unknown(t)
 	}
+}
+
+// isSpacedOperator reports whether an operator follows a command after a space, which the lexer has dropped.
+func (r *reader) isSpacedOperator(before token) bool {
+	next := r.raw()
+	r.unread(next)
+	isOperator := next.kind == character && strings.Contains("=<>+-", next.text) ||
+		next.kind == command && builtins().commands[next.text].kind == "operator"
+	return isOperator && int(next.at) == before.end()+1
 }
 
 func (r *reader) omitInBody(t token, reason string) {

@@ -329,16 +329,13 @@ func (r *reader) unknownEnvironment(f *frame) {
 func (r *reader) commandAsEnvironment(t token) bool {
 	name, isEnd := strings.CutPrefix(t.text, "end")
 	b := builtins().environments[name]
-	switch outer := r.top(); {
+	switch {
 	case b.kind == "" || t.use == 0 || b.kind == "document":
 		return false
 	case isEnd:
 		r.closeEnvironment(name)
-	case b.kind == "listing" || b.kind == "hidden":
-		if outer.kind != environment || r.environmentNamed(outer.name).kind != "own" {
-			return false
-		}
-		r.verbatimEnvironment(outer, b)
+	case r.top().kind != environment || r.environmentNamed(r.top().name).kind != "own":
+		return false
 	default:
 		r.begin(t, name)
 	}

@@ -151,8 +151,8 @@ func (r *reader) ampersand(t token) {
 		r.openCell(t)
 	default:
 		r.print(t, " ")
-		if !r.inPreamble && !f.math && f.float != nil && r.once("& in "+strconv.Itoa(int(r.environmentStart()))) {
-			r.omit(t, "this table is made by commands that are not known, so it was read as text")
+		if !r.inPreamble && !f.math && r.once("& in "+strconv.Itoa(int(r.environmentStart()))) {
+			r.omit(t, "this & is in no table that is known, so what it belongs to was read as text")
 		}
 	}
 }

@@ -6,10 +6,14 @@ import (
 
 // verbatimEnvironment reads a listing, a comment or the contents of a file. Nothing in them is a command.
 func (r *reader) verbatimEnvironment(f *frame, b builtin) {
-	t, file := f.opener, r.typed()
+	t, name := f.opener, f.name
+	if outer := r.frames[len(r.frames)-2]; t.use != 0 && r.environmentNamed(outer.name).kind == "own" {
+		name = outer.name // which opens this one in its own code
+	}
+	file := r.typed()
 	if file == nil {
 		// Inside an argument it has been made into tokens already.
-		if body := r.environmentBody(t, f.name); b.kind == "listing" {
+		if body := r.environmentBody(t, name); b.kind == "listing" {
 			f.into("pre").Note = b.detail
 			r.printTokens(body)
 		}
@@ -18,24 +22,24 @@ func (r *reader) verbatimEnvironment(f *frame, b builtin) {
 	if !strings.HasPrefix(f.name, "verbatim") && b.kind != "hidden" {
 		file.enclosed('[', ']')
 	}
-	var name Source
+	var fileName Source
 	if b.kind == "file" || f.name == "minted" {
-		name, _ = file.enclosed('{', '}')
+		fileName, _ = file.enclosed('{', '}')
 	}
-	content, ok := file.until(`\end{` + f.name + `}`)
+	content, ok := file.until(`\end{` + name + `}`)
 	if !ok {
-		r.fail(t.place(), `\begin{%s} has no \end{%[1]s}`, f.name)
+		r.fail(t.place(), `\begin{%s} has no \end{%[1]s}`, name)
 		return
 	}
 	trimmed := strings.TrimLeft(content.Text, "\r\n")
 	content.Text, content.Base = trimmed, content.Base+len(content.Text)-len(trimmed)
 	switch b.kind {
 	case "file":
-		r.written[name.Text] = content
+		r.written[fileName.Text] = content
 	case "listing":
 		r.printSource(t, "pre", content).Note = b.detail
 	}
-	r.push(t, t.spell(`\end{`+f.name+`}`))
+	r.push(t, t.spell(`\end{`+name+`}`))
 }
 
 func (r *reader) printTokens(tokens []token) {

@@ -1,0 +1,73 @@
+package document
+
+import (
+	"strings"
+	"testing"
+)
+
+// grids spells a document's tables: cells parted by |, rows by ;, the header ended by ==.
+func grids(doc *Document) string {
+	var tables []string
+	for _, table := range doc.Tables {
+		text := ""
+		for r, row := range table.Rows {
+			var cells []string
+			for _, cell := range row {
+				if cell == nil {
+					cell = &Cell{}
+				}
+				cells = append(cells, strings.TrimSpace(doc.Slice(cell.Span)))
+			}
+			if r == table.HeaderRows {
+				text += " == "
+			} else if r > 0 {
+				text += "; "
+			}
+			text += strings.Join(cells, "|")
+		}
+		tables = append(tables, text)
+	}
+	return strings.Join(tables, "\n")
+}
+
+func TestAlignedTables(t *testing.T) {
+	for _, c := range []struct{ name, block, want string }{
+		{"plain", `
+Results on 3 seeds:
+Model      Top 1   Time
+small net  71.2    3.1 s
+large      80.5    12 s
+All runs ended.`, "Model|Top 1|Time == small net|71.2|3.1 s; large|80.5|12 s"},
+		{"badly aligned", "name  score\na very long name  0.5\nb\t0.25", "name|score == a very long name|0.5; b|0.25"},
+		{"rules", "Model   Mean ± SD\n-----   ---------\na       0.5 ± 0.1\n=================\nall     0.6 ± 0.2",
+			"Model|Mean ± SD == a|0.5 ± 0.1; all|0.6 ± 0.2"},
+		{"pandas", `
+         acc  loss
+model
+a       0.91 -0.25
+b        NaN  0.50`, "|acc|loss; model|| == a|0.91|-0.25; b|NaN|0.50"},
+		{"one column of pandas", "    acc\na  0.91\nb  0.50", "|acc == a|0.91; b|0.50"},
+		{"scikit-learn", `
+              precision    recall   support
+
+         cat       0.50      1.00         1
+         dog       0.75      0.25         4
+
+    accuracy                 0.60         5
+   macro avg       0.62      0.63         5`,
+			"|precision|recall|support == cat|0.50|1.00|1; dog|0.75|0.25|4; accuracy||0.60|5; macro avg|0.62|0.63|5"},
+		{"R", `
+            Estimate Std. Error t value
+(Intercept)  37.2851     1.8776  19.858
+wt           -5.3445     0.5591  -9.559`, "|Estimate|Std. Error|t value == (Intercept)|37.2851|1.8776|19.858; wt|-5.3445|0.5591|-9.559"},
+		{"numbers as headers", "k     1     5\nours  0.25  0.75", "k|1|5 == ours|0.25|0.75"},
+		{"bars", "┌───┬───┐\n│ a │ b │\n├───┼───┤\n│ x │ 1 │\n│ y │   │\n└───┴───┘", "a|b == x|1; y|"},
+		{"two tables", "m  a\nx  1\n\nm  b\ny  2", "m|a == x|1\nm|b == y|2"},
+		{"no header", "accuracy  0.91\nloss      0.25", ""},
+		{"code", "x = f(1, 2)\nfor i in range(10):\n    y += 2 * i", ""},
+	} {
+		if got := grids(parse(t, Markdown, "```\n"+c.block+"\n```")); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
