@@ -186,7 +186,7 @@ func bodyOf(lines []printedLine) (body []printedLine, count int) {
 			next = lines[i+1]
 		}
 		sameKind := l.hasBars == lines[0].hasBars
-		isFull := len(l.fields) > 1 && len(l.fields) == len(lines[0].fields) && i == count && !next.isRule
+		isFull := len(l.fields) > 1 && len(l.fields) == len(lines[0].fields) && i == count && (l.hasBars || !next.isRule)
 		switch {
 		case sameKind && (l.isRow() || isFull):
 			body, count = append(body, l), i+1

@@ -1,9 +1,9 @@
 package document
 
 import (
-	"bytes"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -20,18 +20,19 @@ func parse(t *testing.T, format Format, source string) *Document {
 
 func TestRenderedText(t *testing.T) {
 	for source, want := range map[string]string{
-		"*a* **b** `c*` [d](e) ![f](g) ~~h~~ <https://example.org>": "a b c* d h https://example.org",
-		"1[^n] 2<sup>a</sup> 3† 4¹ 5<sub>6</sub>":                   "1 2 3 4 5 6",
-		`&lt;5 &amp; &#37; \* &bogus; a&nbsp;b<br>c AT&T &plusmn4`:  "<5 & % * &bogus; a b c AT&T ±4",
-		"95~100 and 80~90, 2**10":                                   "95~100 and 80~90, 2**10",
-		"**（一）**的":                                                  "（一）的",
-		"# a\r\n\r\nb\r\nc\r\n\r\n- d\r\n- e":                       "a\n\nb\rc\n\nd\ne",
-		"a\r\rb":                                                    "a\n\nb",
-		"```\r\n**a**  &lt;\r\nb\r\n```":                            "**a**  &lt;\nb",
-		"|a|b|\n|-|-|\n||`x\\|y`|":                                  "a | b\n | x|y",
-		"> <table>\n> <tr><td>1\n> <td>2</table>":                   "1 | 2",
-		"---\nscore: 0.5\n---\na":                                   "---\nscore: 0.5\n---\n\na",
-		"a[^1]\n\n[^1]: 42%":                                        "a\n\n42%",
+		"*a* **b** `c*` [d](e) ![f](g) ~~h~~ <https://example.org>":    "a b c* d h https://example.org",
+		"1[^n] 2<sup>a</sup> 3† 4¹ 5<sub>6</sub>":                      "1 2 3 4 5 6",
+		`&lt;5 &amp; &#37; \* &bogus; a&nbsp;b<br>c AT&T &plusmn4`:     "<5 & % * &bogus; a b c AT&T ±4",
+		"2×10<sup>-3</sup> 10⁻³ 10<sup>a</sup> 110² top10<sup>1</sup>": "2×10^-3 10⁻³ 10 110 top10",
+		"95~100 and 80~90, 2**10":                                      "95~100 and 80~90, 2**10",
+		"**（一）**的":                                                     "（一）的",
+		"# a\r\n\r\nb\r\nc\r\n\r\n- d\r\n- e":                          "a\n\nb\rc\n\nd\ne",
+		"a\r\rb":                                                       "a\n\nb",
+		"```\r\n**a**  &lt;\r\nb\r\n```":                               "**a**  &lt;\nb",
+		"|a|b|\n|-|-|\n||`x\\|y`|":                                     "a | b\n | x|y",
+		"> <table>\n> <tr><td>1\n> <td>2</table>":                      "1 | 2",
+		"---\nscore: 0.5\n---\na":                                      "---\nscore: 0.5\n---\n\na",
+		"a[^1]\n\n[^1]: 42%":                                           "a\n\n42%",
 	} {
 		if got := strings.TrimSpace(parse(t, Markdown, source).Text); got != want {
 			t.Errorf("%q\n got %q\nwant %q", source, got, want)
@@ -42,8 +43,8 @@ func TestRenderedText(t *testing.T) {
 func TestPosition(t *testing.T) {
 	source := "# é\r\n\r\n" + strings.Repeat("é", 2000) + " &amp; **42**"
 	doc := parse(t, Markdown, source)
-	if line, column := doc.Position(strings.Index(doc.Text, "42")); line != 3 || column != 2010 {
-		t.Errorf("got %d:%d", line, column)
+	if place := doc.Place(strings.Index(doc.Text, "42")); place.Line != 3 || place.Column != 2010 {
+		t.Errorf("got %d:%d", place.Line, place.Column)
 	}
 }
 
@@ -62,22 +63,54 @@ func TestSpansFillTheGrid(t *testing.T) {
 	}
 }
 
-func TestApplyKeepsEveryOtherByte(t *testing.T) {
+func TestRewriteKeepsEveryOtherByte(t *testing.T) {
 	const before, after = "😀 é\r\n\r\n**9**.5&#37; x\r\n", "😀 é\r\n\r\n**12**.0&#37; x\r\n"
 	for _, e := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		stored, _ := e.NewEncoder().Bytes([]byte(before))
 		want, _ := e.NewEncoder().Bytes([]byte(after))
-		doc := parse(t, Markdown, before)
-		at := strings.Index(doc.Text, "9.5")
-		if got, err := doc.Apply(stored, []Edit{{doc, Span{at, at + 3}, "12.0"}}); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%v: got %q, %v", e, got, err)
+		if got := rewrite(t, "a.md", string(stored), "9.5", "12.0"); got != string(want) {
+			t.Errorf("%v: got %q", e, got)
 		}
 	}
-	if _, err := parse(t, Markdown, before).Apply([]byte("packed"), nil); err == nil {
-		t.Error("bytes that are not the document's text were rewritten")
+}
+
+// open reads the first of some files, given as name, content, name, content.
+func open(files ...string) (*Document, error) {
+	fsys := fstest.MapFS{}
+	for i := 0; i < len(files); i += 2 {
+		fsys[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
 	}
+	return Open(fsys, files[0])
+}
+
+func mustOpen(t *testing.T, files ...string) *Document {
+	t.Helper()
+	doc, err := open(files...)
+	if err != nil {
+		t.Fatalf("%q: %v", files[1], err)
+	}
+	return doc
+}
+
+// rewrite replaces the last place where a document prints some text. It gives "" if that cannot be edited.
+func rewrite(t *testing.T, name, source, old, with string) string {
+	t.Helper()
+	doc := mustOpen(t, name, source)
+	at := strings.LastIndex(doc.Text, old)
+	if at < 0 {
+		t.Fatalf("%q does not print %q but %q", source, old, doc.Text)
+	}
+	edit := Edit{doc, Span{at, at + len(old)}, with}
+	if !doc.Editable(Span{edit.End - len(strings.TrimLeft(old, "+-")), edit.End}, edit) {
+		return ""
+	}
+	files, err := Rewrite([]Edit{edit, edit})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(files[0].Data)
 }
 
 func TestLimits(t *testing.T) {
@@ -99,8 +132,11 @@ func TestLimits(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("# a\n|b|c|\n|-|-|\n|1&lt;|`2`[^1]|\n\n<table><td rowspan=2>3<sup>4</table> <a@example.org>\n> - **5**\\.")
 	f.Add(`{"a": [1, NaN, "\u00b1\ud83d\ude00\n"], "b": {}}`)
+	f.Add(`{"cells": [{"cell_type": "markdown", "source": ["# 1\n", "\u00b12"]},
+		{"cell_type": "code", "outputs": [{"text": "m  a\nx  1\n"}, {"data": {"text/html": "<td>3"}}]}]}`)
+	f.Add("```\n     a  b\nk\nx  1.5 -2\n---\n| y | 3 |\n```")
 	f.Fuzz(func(t *testing.T, source string) {
-		for _, format := range []Format{Markdown, HTML, JSON} {
+		for _, format := range []Format{Markdown, HTML, JSON, Notebook} {
 			doc, err := Parse(format, source)
 			if err != nil {
 				continue
@@ -114,7 +150,7 @@ func FuzzParse(f *testing.F) {
 				if spelt := source[from.Start:from.End]; isDigit(doc.Text[at]) && spelt != doc.Text[at:at+1] && !strings.ContainsAny(spelt, `&\`) {
 					t.Fatalf("format %d: the digit at %d maps to %q", format, at, spelt)
 				}
-				doc.Position(at)
+				doc.Place(at)
 			}
 		}
 	})

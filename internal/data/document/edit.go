@@ -35,12 +35,20 @@ type change struct {
 	with string
 }
 
-// Editable reports whether the digits in a span of Text are typed as such in the source. They are
-// not where LaTeX rounds them.
-func (d *Document) Editable(span Span) bool {
-	for at := span.Start; at < span.End; at++ {
-		if r, ok := d.runs.at(at); isDigit(d.Text[at]) && (!ok || at >= r.text.End || r.derived) {
-			return false
+// Editable reports whether some edits to a number change that number alone. They do not where LaTeX
+// computes what it prints, or where a macro adds a part, such as the sign, to each of its arguments.
+// digits is the number's mantissa.
+func (d *Document) Editable(digits Span, edits ...Edit) bool {
+	onOneLine := func(at int) bool {
+		here, first, last := d.Place(at), d.Place(digits.Start), d.Place(max(digits.Start, digits.End-1))
+		return here.Path == first.Path && here.Path == last.Path && here.Line == first.Line && here.Line == last.Line
+	}
+	for _, edit := range edits {
+		for _, c := range d.differences(edit) {
+			r, ok := d.runs.at(c.Start)
+			if !ok || c.Start >= r.text.End || r.derived || r.use != 0 && !onOneLine(c.Start) {
+				return false
+			}
 		}
 	}
 	return true
@@ -52,10 +60,14 @@ func (d *Document) Editable(span Span) bool {
 func Rewrite(edits []Edit) ([]File, error) {
 	changes, sources := map[string][]change{}, map[string]*sourceFile{}
 	for _, edit := range edits {
-		for _, c := range edit.Doc.changes(edit) {
-			file := edit.Doc.fileAt(c.Start)
-			c.Span = Span{c.Start - file.base, c.End - file.base}
-			changes[file.path], sources[file.path] = append(changes[file.path], c), file
+		for _, difference := range edit.Doc.differences(edit) {
+			file, c := edit.Doc.inSource(difference)
+			sources[file.path] = file
+			if edit.Doc.Format == LaTeX {
+				changes[file.path] = append(changes[file.path], inLaTeX(file.text, c)...)
+			} else {
+				changes[file.path] = append(changes[file.path], c)
+			}
 		}
 	}
 	var files []File
@@ -69,53 +81,52 @@ func Rewrite(edits []Edit) ([]File, error) {
 	return files, nil
 }
 
-// Apply is Rewrite for a document of one file that was given to Parse.
-func (d *Document) Apply(stored []byte, edits []Edit) ([]byte, error) {
-	var changes []change
-	for _, edit := range edits {
-		changes = append(changes, d.changes(edit)...)
-	}
-	file := *d.files[0]
-	file.stored = stored
-	return file.apply(changes)
-}
-
+// apply keeps the order of insertions at one offset.
 func (f *sourceFile) apply(changes []change) ([]byte, error) {
-	slices.SortFunc(changes, func(a, b change) int {
-		return cmp.Or(a.Start-b.Start, a.End-b.End, strings.Compare(a.with, b.with))
-	})
-	changes = slices.Compact(changes)
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var edited strings.Builder
-	at := 0
-	for i, c := range changes {
-		if c.Start < at || i > 0 && c.Span == changes[i-1].Span {
+	at, made := 0, map[change]bool{}
+	for _, c := range changes {
+		if made[c] {
+			continue
+		}
+		if c.Start < at {
 			return nil, errors.New("two figures share their digits")
 		}
 		edited.WriteString(f.text[at:c.Start])
 		edited.WriteString(c.with)
-		at = c.End
+		at, made[c] = c.End, true
 	}
 	edited.WriteString(f.text[at:])
 	return reencode(f.stored, f.text, edited.String())
 }
 
-// changes pairs the old characters with the new from the right, where the decimals line up.
-func (d *Document) changes(edit Edit) []change {
+// differences pairs the old characters of Text with the new from the right, where the decimals line up.
+func (d *Document) differences(edit Edit) []change {
 	var changes []change
 	with := edit.With
 	for end := edit.End; end > edit.Start; {
 		_, size := utf8.DecodeLastRuneInString(d.Text[edit.Start:end])
 		_, newSize := utf8.DecodeLastRuneInString(with)
 		if replacement := with[len(with)-newSize:]; replacement != d.Text[end-size:end] {
-			changes = append(changes, change{d.runs.sourceOf(end-size, end), replacement})
+			changes = append(changes, change{Span{end - size, end}, replacement})
 		}
 		end, with = end-size, with[:len(with)-newSize]
 	}
 	if with != "" {
-		at := d.runs.sourceOf(edit.Start, edit.Start).Start
-		changes = append(changes, change{Span{at, at}, with})
+		changes = append(changes, change{Span{edit.Start, edit.Start}, with})
 	}
 	return changes
+}
+
+// inSource gives the file that a difference in Text changes, and the change there.
+func (d *Document) inSource(difference change) (*sourceFile, change) {
+	source := d.runs.sourceOf(difference.Start, difference.End)
+	if difference.Start == difference.End {
+		source.End = source.Start
+	}
+	file := d.fileAt(source.Start)
+	return file, change{Span{source.Start - file.base, source.End - file.base}, difference.with}
 }
 
 // reencode stores the new text the way the old one was, behind the same byte order mark.

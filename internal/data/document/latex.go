@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"pubcheck/internal/data/document/latex"
 )
@@ -116,4 +117,28 @@ func (b *builder) latexText(n *latex.Node) {
 		}
 	}
 	b.use, b.derived = 0, false
+}
+
+// inLaTeX spells a change of one character, or an insertion, so that the markup round it stays whole.
+func inLaTeX(source string, c change) []change {
+	if strings.ContainsAny(c.with, ",\u2009") {
+		comma := ","
+		if strings.Contains(source, "{,}") {
+			comma = "{,}"
+		}
+		c.with = strings.NewReplacer(",", comma, "\u2009", `\,`).Replace(c.with)
+	}
+	before, after := source[:c.Start], source[c.End:]
+	encloses := func(opening, closing string) bool {
+		return strings.HasSuffix(before, opening) && strings.HasPrefix(after, closing)
+	}
+	switch old := source[c.Start:c.End]; {
+	case old == "," && encloses("{", "}"), c.with == "" && (old == "-" || old == "+") && encloses("$", "$"):
+		c.Span = Span{c.Start - 1, c.End + 1}
+	case old == "" && after != "" && strings.HasSuffix(strings.TrimRight(before, " "), "^"):
+		// The 3 of 10^3 needs braces once it has company.
+		end := Span{c.End + 1, c.End + 1}
+		return []change{{c.Span, "{" + c.with}, {end, "}"}}
+	}
+	return []change{c}
 }

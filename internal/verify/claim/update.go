@@ -113,6 +113,7 @@ func (u use) reasonToLeave(sign string, digits number.Spelling) string {
 	_, isBound := withBound(text, n)
 	before := text[:n.SignAt]
 	hasSpeltOutSign := n.Sign == "" && len(strings.TrimRight(before, "+-−")) < len(before)
+	mantissa := document.Span{Start: n.DigitsAt, End: n.DigitsAt + len(n.Spelling.Mantissa)}
 	switch {
 	case n.Bound != 0 || isBound:
 		return "it is a bound"
@@ -122,10 +123,8 @@ func (u use) reasonToLeave(sign string, digits number.Spelling) string {
 		return "the space in it may part two numbers"
 	case hasSpeltOutSign && sign != "":
 		return "it would get a second sign"
-	case !u.doc.Editable(digitsOf(n)):
-		return "its digits are computed from the source"
-	case u.doc.Format == document.LaTeX && len(n.Spelling.Exponent) == 1 && len(digits.Exponent) > 1 && n.IsPower():
-		return "its exponent may need braces"
+	case !u.doc.Editable(mantissa, u.edits(sign, digits)...):
+		return "the source computes it, or a macro adds a part of it"
 	}
 	return ""
 }

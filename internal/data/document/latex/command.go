@@ -268,7 +268,7 @@ func (r *reader) script(t token, isRaised bool) {
 	}
 	parent := r.top().node
 	f := r.openArgument(t)
-	f.math = f.math && t.kind == character
+	f.math, f.formulaStart = f.math && t.kind == character, r.printed
 	r.remember(" ")
 	if !isRaised {
 		f.into("sub")

@@ -25,6 +25,11 @@ func (x *expander) raw() token {
 		if top.file != nil {
 			if t := top.file.next(x.atIsLetter); t.kind != endOfInput || top.file.isolated {
 				return t
+			} else if top.file.state == midLine {
+				// The last line has an end too.
+				t.kind, t.text, top.file.state = space, " ", newLine
+				t.at--
+				return t
 			}
 		}
 		x.inputs = x.inputs[:len(x.inputs)-1]
