@@ -40,18 +40,30 @@ func (l line) holds(cell *document.Cell) bool {
 	return slices.ContainsFunc(l.labels, func(label printed.Label) bool { return label.Cell == cell })
 }
 
-// noGroupKey is the reading of a table in which no key comes from the titles of its groups.
+// view is one way to read a table for a claim.
+type view struct {
+	groupKey int // the index of the row key that the titles of groups give, or noGroupKey
+	isOneRow bool
+	headers  fit // how closely a header must name a key
+}
+
 const noGroupKey = -1
 
-// bindAxes pairs the rows and columns of a table with the query's keys and fields. The row key at
-// the index groupKey is read from the titles of the groups.
-func (t *tableClaim) bindAxes(table *printed.Table, groupKey int, rowWords, columnWords []*vocabulary) layout {
+// bindAxes pairs the rows and columns of a table with the query's keys and fields.
+func (t *tableClaim) bindAxes(table *printed.Table, v view, rowWords, columnWords []*vocabulary) layout {
+	groupKey := v.groupKey
 	inCells := slices.Clone(t.rowKeys)
 	if groupKey != noGroupKey {
 		inCells = slices.Delete(inCells, groupKey, groupKey+1)
 	}
-	stub := t.stubColumns(table, inCells)
+	stub := t.stubColumns(table, inCells, v.headers)
 	l := layout{table: table}
+	// Without keys, a table is one row under its headers, or else a list of names with their values beside them.
+	hasNoKeys := len(t.rowKeys)+len(t.columnKeys) == 0
+	isOneRow := hasNoKeys && v.isOneRow
+	if isOneRow {
+		stub = nil
+	}
 	for _, column := range table.Columns {
 		if !slices.Contains(stub, column.Index) {
 			l.columns = append(l.columns, line{index: column.Index, labels: column.Headers})
@@ -69,11 +81,25 @@ func (t *tableClaim) bindAxes(table *printed.Table, groupKey int, rowWords, colu
 	}
 	t.bindAxis(l.rows, rowWords, func(row line, how fit) []string {
 		return rowKey(table, row, rowWords, groupKey, how)
-	}, rowNames)
+	}, t.rowNames)
 	t.bindAxis(l.columns, columnWords, func(column line, how fit) []string {
 		return stackedKey(column.texts(), columnWords, how)
-	}, columnNames)
+	}, t.columnNames)
+	switch {
+	case isOneRow:
+		l.rows = onlyLine(l.rows)
+	case hasNoKeys:
+		l.columns = onlyLine(l.columns)
+	}
 	return l
+}
+
+// onlyLine makes the first of some lines the place of a query's one row.
+func onlyLine(lines []line) []line {
+	if len(lines) == 0 {
+		return nil
+	}
+	return []line{{index: lines[0].index, labels: lines[0].labels, keyed: true, key: []string{}}}
 }
 
 // bindAxis gives each line its key or, on an axis without keys, its field.
@@ -121,24 +147,37 @@ func (t *tableClaim) dropRivals(lines []line) {
 	}
 }
 
+// together gives the ways to read stacked labels as one: as printed, and as labels has each of them.
+func (t *tableClaim) together(stack []string) []string {
+	names := []string{strings.Join(stack, " ")}
+	if len(stack) > 1 {
+		meant := make([]string, len(stack))
+		for i, label := range stack {
+			meant[i] = t.labels.meanings(label, exact)[0]
+		}
+		names = append(names, strings.Join(meant, " "))
+	}
+	return slices.Compact(names)
+}
+
 // columnNames are the ways to read a stack of headers: together, then one by one from the bottom.
-func columnNames(column line) []string {
-	names := column.texts()
-	slices.Reverse(names)
-	return slices.Insert(names, 0, strings.Join(column.texts(), " "))
+func (t *tableClaim) columnNames(column line) []string {
+	each := column.texts()
+	slices.Reverse(each)
+	return append(t.together(column.texts()), each...)
 }
 
 // rowNames are the ways to read a row's labels: with the title of its group, together, then one by one.
-func rowNames(row line) []string {
-	names := slices.Insert(row.texts(), 0, strings.Join(row.texts(), " "))
+func (t *tableClaim) rowNames(row line) []string {
+	var names []string
 	if row.group != "" {
-		names = slices.Insert(names, 0, row.group+" "+names[0])
+		names = t.together(slices.Insert(row.texts(), 0, row.group))
 	}
-	return names
+	return slices.Concat(names, t.together(row.texts()), row.texts())
 }
 
 // stubColumns are those that label the rows: for each key the column that it names, or else the one at its position.
-func (t *tableClaim) stubColumns(table *printed.Table, keys []int) []int {
+func (t *tableClaim) stubColumns(table *printed.Table, keys []int, how fit) []int {
 	columns := table.Columns
 	if len(keys) == 0 {
 		stub, corner := []int{0}, table.Grid.Cell(0, 0)
@@ -149,7 +188,7 @@ func (t *tableClaim) stubColumns(table *printed.Table, keys []int) []int {
 	}
 	stub := make([]int, len(keys))
 	for i, key := range keys {
-		stub[i] = t.headed(columns, key)
+		stub[i] = t.headed(columns, key, how)
 		// A header that spans several columns, such as "Model" over a family and a size, names none.
 		next := stub[i] + 1
 		if stub[i] < 0 || next < len(columns) && slices.Equal(columns[stub[i]].Headers, columns[next].Headers) {
@@ -160,19 +199,13 @@ func (t *tableClaim) stubColumns(table *printed.Table, keys []int) []int {
 }
 
 // headed finds the table's column whose header names a column of the query, or gives -1.
-func (t *tableClaim) headed(columns []printed.Column, key int) int {
-	for _, how := range fits {
-		for _, column := range columns {
-			for _, header := range column.Headers {
-				for _, meaning := range t.labels.meanings(header.Text, how) {
-					if t.columnNamed(meaning, how) == key {
-						return column.Index
-					}
-				}
-			}
-		}
-	}
-	return -1
+func (t *tableClaim) headed(columns []printed.Column, key int, how fit) int {
+	return slices.IndexFunc(columns, func(column printed.Column) bool {
+		return slices.ContainsFunc(column.Headers, func(header printed.Label) bool {
+			meanings := t.labels.meanings(header.Text, how)
+			return slices.ContainsFunc(meanings, func(meaning string) bool { return t.columnNamed(meaning, how) == key })
+		})
+	})
 }
 
 func rowKey(table *printed.Table, row line, words []*vocabulary, groupKey int, how fit) []string {

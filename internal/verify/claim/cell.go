@@ -69,12 +69,16 @@ func (f *fields) named(how fit, names ...string) (field, bool) {
 			}
 		}
 		for _, meaning := range meanings {
-			if column := f.columnNamed(meaning, how); f.isValue(column) {
+			if column := f.columnNamed(meaning, how); f.isValue(column) && (how == exact || !f.isInTemplate(column)) {
 				return field{column: column}, true
 			}
 		}
 	}
 	return field{}, false
+}
+
+func (f *fields) isInTemplate(column int) bool {
+	return slices.ContainsFunc(f.templates, func(t *template) bool { return slices.Contains(t.columns(), column) })
 }
 
 // checkSlots compares the cells of one table or JSON place, and then demands the rest of the query.
@@ -91,7 +95,7 @@ func (f *fields) checkSlots(slots []slot, g group, at document.Span, free unused
 		}
 	}
 	f.reportUnprinted(g, at,
-		func(row int) string { return free.aboutRow(strings.Join(f.labelsAt(row, f.keys), " ")) },
+		func(row int) string { return free.aboutRow(f.labelsAt(row, f.keys)) },
 		func(column int) string { return free.aboutColumn(f.result.Columns[column]) })
 }
 

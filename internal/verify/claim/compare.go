@@ -195,16 +195,18 @@ func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
 // compareWithText holds a number against text digit for digit: the query has done its own rounding,
 // or the text is a code such as 3.10.
 func (c *check) compareWithText(n number.Number, ref cellRef, value any) {
-	const noise = 1e-9
 	same, complaint := false, "is text"
-	if given, isNumber := wholeNumber(labelOf(value)); isNumber {
-		same = n.Agrees(given.Value(), number.Tolerance{})
-		complaint = "differs"
-		if same && n.Bound == 0 && math.Abs(n.Step()/given.Step()-1) > noise {
-			same, complaint = false, "is text, which must have the same digits; return a number to allow rounding"
-		}
-	} else if value == nil {
+	given, isNumber := wholeNumber(labelOf(value))
+	switch {
+	case value == nil:
 		complaint = "is NULL"
+	case !isNumber:
+	case n.Bound != 0:
+		same, complaint = n.Agrees(given.Value(), number.Tolerance{}), "is outside the bound"
+	case n.Agrees(given.Value(), c.within):
+		same, complaint = n.HasDigitsOf(given), "is text, which must have the same digits; return a number to allow rounding"
+	default:
+		complaint = "differs"
 	}
 	c.addValue(verdict(same), spanOf(n), ref, complaint).publish(c.doc, n)
 }

@@ -2,8 +2,11 @@ package claim
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"pubcheck/internal/text/suggest"
 	"pubcheck/internal/verify/claim/printed"
@@ -34,11 +37,21 @@ func (t *tableClaim) unusedLabels(l layout) unused {
 	return unused{choices(free.fields), choices(free.plain), choices(free.keys)}
 }
 
-func (u unused) aboutRow(name string) string {
+func (u unused) aboutRow(keys []string) string {
+	const partial = "if only some rows are meant to be, add partial: true"
 	if len(u.keys) == 0 {
-		return "; if only some rows are meant to be, add partial: true"
+		return "; " + partial
 	}
-	return fmt.Sprintf("; the nearest label that has no data is %s", quote(suggest.Nearest(excerpt(name), u.keys)))
+	// Of several keys, the one at fault is likely the one that is most like a label without data.
+	nearest, least := "", math.Inf(1)
+	for _, key := range append(choices(keys), excerpt(strings.Join(keys, " "))) {
+		label := suggest.Nearest(key, u.keys)
+		distance := levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(label))
+		if share := float64(distance) / float64(max(len(key), len(label))); share < least {
+			nearest, least = label, share
+		}
+	}
+	return fmt.Sprintf("; the nearest label without data is %s: map it under labels or, %s", quote(nearest), partial)
 }
 
 func (u unused) aboutColumn(name string) string {

@@ -213,6 +213,34 @@ func (c *check) strayOf(o occurrence, backed []occurrence, wordless bool) (stray
 	return stray{c.unbacked(o.Span, labels), values}, true
 }
 
+// mayBeAboutOther makes a stray of an occurrence in which a number that the query gives as text differs, and
+// which prints other numbers too. That text may be a key, as the 5 of "top {k}: {score}" is.
+func (c *check) mayBeAboutOther(t *template, o occurrence, row int) bool {
+	var others []document.Span
+	differing := -1
+	for i, captured := range o.captures {
+		if captured.number == nil {
+			continue
+		}
+		text, _ := c.valueAt(cellRef{row, captured.column}).(string)
+		given, isText := wholeNumber(text)
+		if !isText {
+			others = append(others, captured.Span)
+		} else if !captured.number.Agrees(given.Value(), c.within) && differing < 0 {
+			differing = i
+		}
+	}
+	if differing < 0 || len(others) == 0 {
+		return false
+	}
+	if captured := o.captures[differing]; !c.skips(c.doc.Slice(captured.Span)) {
+		c.compareCapture(t, captured, row)
+		last := len(c.figures) - 1
+		c.figures, c.strays = c.figures[:last], append(c.strays, stray{c.figures[last], others})
+	}
+	return true
+}
+
 // namesEndingAt lists a label alone and with the words before it, which may be the start of the name.
 func (c *check) namesEndingAt(label document.Span) []string {
 	names := []string{c.doc.Slice(label)}

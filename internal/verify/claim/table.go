@@ -35,8 +35,8 @@ func (c *check) tablePlace() (place, error) {
 	switch {
 	case len(t.rowKeys) > 0 && len(t.columnKeys) > 0:
 		err = t.bindPivot()
-	case len(t.rowKeys)+len(t.columnKeys) == 0:
-		err = errors.New("table needs rows or columns: the query columns whose values label them")
+	case len(t.rowKeys)+len(t.columnKeys) == 0 && len(c.groupRows(c.rows, c.keys)) < len(c.rows):
+		err = errors.New("table needs rows or columns for a query of several rows: the columns whose values label them")
 	case c.claim.Cells.All != "":
 		err = errors.New("cells: one template for all cells needs a pivot; write {Header: template}")
 	}
@@ -118,24 +118,38 @@ func (t *tableClaim) checkGroup(g group) error {
 	return nil
 }
 
-// bestLayout reads a table with each row key in turn as that of its groups, and with none.
+// bestLayout tries the ways to read a table, the plainest first.
 func (t *tableClaim) bestLayout(tableIndex int, index map[string]int, rowWords, columnWords []*vocabulary) layout {
 	shape := printed.Shape{HeaderRows: len(t.columnKeys), LabelColumns: len(t.rowKeys), Units: t.units}
 	table := printed.Read(t.doc, t.doc.Tables[tableIndex], shape)
-	groupKeys := 0
-	if len(t.rowKeys) > 1 && slices.ContainsFunc(table.Rows, func(r printed.Row) bool { return r.Group.Text != "" }) {
-		groupKeys = len(t.rowKeys)
-	}
 	var best layout
-	for groupKey := noGroupKey; groupKey < groupKeys; groupKey++ {
-		l := t.bindAxes(table, groupKey, rowWords, columnWords)
+	for i, v := range t.viewsOf(table) {
+		if v.headers == loose && best.reached > 0 {
+			break
+		}
+		l := t.bindAxes(table, v, rowWords, columnWords)
 		l.index = tableIndex
 		t.fill(&l, index)
-		if groupKey == noGroupKey || compareLayouts(l, best) < 0 {
+		if i == 0 || compareLayouts(l, best) < 0 {
 			best = l
 		}
 	}
 	return best
+}
+
+func (t *tableClaim) viewsOf(table *printed.Table) []view {
+	views := []view{{groupKey: noGroupKey}}
+	if len(t.rowKeys)+len(t.columnKeys) == 0 && len(table.Rows) == 1 {
+		return append(views, view{groupKey: noGroupKey, isOneRow: true})
+	}
+	hasGroups := slices.ContainsFunc(table.Rows, func(r printed.Row) bool { return r.Group.Text != "" })
+	for key := 0; key < len(t.rowKeys) && hasGroups && len(t.rowKeys) > 1; key++ {
+		views = append(views, view{groupKey: key})
+	}
+	for i := range len(views) {
+		views = append(views, view{groupKey: views[i].groupKey, headers: loose})
+	}
+	return views
 }
 
 // inUse leaves out the lines that name no field.

@@ -48,7 +48,7 @@ func (c *check) checkTexts(templates []*template, g group) error {
 	if g.under == "" {
 		at = nowhere
 	}
-	c.reportUnprinted(g, at, func(int) string { return unused{}.aboutRow("") }, func(column int) string {
+	c.reportUnprinted(g, at, func(int) string { return unused{}.aboutRow(nil) }, func(column int) string {
 		return fmt.Sprintf("; put {%s} in the text, or leave it out of the query", c.result.Columns[column])
 	})
 	return nil
@@ -147,6 +147,9 @@ func (c *check) checkOccurrence(t *template, o occurrence, index map[string][]in
 	rows := index[joinKey(values)]
 	if len(rows) == 0 && !c.skips(labels...) {
 		c.figures = append(c.figures, c.unbacked(o.Span, labels))
+	}
+	if len(rows) > 0 && c.mayBeAboutOther(t, o, rows[0]) {
+		return
 	}
 	for i, row := range rows {
 		c.rowFound[row] = true

@@ -43,10 +43,26 @@ func (n Number) Exact() Number {
 	return n
 }
 
+// noiseIn leaves a count, which a float holds exactly, no room to be off by one.
+func (n Number) noiseIn(size float64) float64 {
+	const largestCount, smallShare = 1e15, 1e-3
+	if isCount := size == math.Trunc(size) && size < largestCount; isCount && n.Step() >= 1 {
+		return min(noise*size, smallShare*n.Step())
+	}
+	return noise * size
+}
+
+// HasDigitsOf reports whether two numbers have the same value and precision, however each is scaled or grouped.
+func (n Number) HasDigitsOf(other Number) bool {
+	significant := func(n Number) string { return strings.TrimLeft(strings.ReplaceAll(n.plainMantissa(), ".", ""), "0") }
+	samePrecision := math.Abs(n.Step()/other.Step()-1) < noise
+	return samePrecision && significant(n) == significant(other) && n.Value()*other.Value() >= 0
+}
+
 // Agrees reports whether the printed number is true of a value. At a tie both neighbours are.
 func (n Number) Agrees(value float64, within Tolerance) bool {
 	printed, size := n.Value(), math.Abs(value)
-	slack := max(n.Step()/2, within.Absolute, within.Relative*size) + within.Chance + noise*size
+	slack := max(n.Step()/2, within.Absolute, within.Relative*size) + within.Chance + n.noiseIn(size)
 	near := !math.IsInf(value, 0) && math.Abs(value-printed) <= slack
 	switch n.Bound {
 	case Below:

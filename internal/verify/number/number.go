@@ -208,14 +208,19 @@ func mayStartWithPoint(before string) bool {
 	return last != '.' && !unicode.IsDigit(last) && !IsLatin(last)
 }
 
-// evaluate fills in the value and the precision, and refuses what a float cannot hold.
-func (n *Number) evaluate() bool {
-	plain := strings.Map(func(r rune) rune {
+// plainMantissa has no group marks. That of a bare power is 1.
+func (n Number) plainMantissa() string {
+	return strings.Map(func(r rune) rune {
 		if r == '.' || unicode.IsDigit(r) {
 			return r
 		}
 		return -1
 	}, cmp.Or(n.Spelling.Mantissa, "1"))
+}
+
+// evaluate fills in the value and the precision, and refuses what a float cannot hold.
+func (n *Number) evaluate() bool {
+	plain := n.plainMantissa()
 	_, decimals, _ := strings.Cut(plain, ".")
 	power := 0
 	if n.Spelling.Exponent != "" {

@@ -91,6 +91,9 @@ func UndeclaredUnit(text string, n Number, units map[string]float64) (found Unde
 	if above, _, isRate := strings.Cut(found.Unit, "/"); isRate {
 		measures = append(measures, measuresOf(above)...) // min/run is minutes, as ms/run would be read as ms
 	}
+	if len(measures) == 0 {
+		return found, false
+	}
 	for _, declared := range slices.Sorted(maps.Keys(units)) {
 		for _, known := range measuresOf(declared) {
 			at := slices.IndexFunc(measures, func(m measure) bool { return m.kind == known.kind })

@@ -101,7 +101,7 @@ var patterns = sync.OnceValue(func() expressions {
 		monthDate:  must(`(?:\d\d?\s)?\b` + month + `\s(?:\d\d?,?\s)?` + year + `|\b` + month + `\s\d\d?\b|\b\d\d?\s` + month + `\b`),
 		beforeYear: must(`(?:\(|©|,\s|[A-Z]{2}\s|\(\p{Lu}\pL+\s|` + year + `[-–])$`),
 		afterYear:  must(`^(?:[-–]\d+)?(?:[),;:]|\.\D|\s[A-Z]|\.?\r|\.?$)`),
-		marker:     must(`[§#图表第]\s?[\d.]+|\[\d+(?:,\d+|, \d\b)*\]|^\(?\d+[.)]\s`),
+		marker:     must(`[§#图表第]\s?[\d.]+|\[\d+(?:,\d+|, \d\b)*\]|^\(?\d+[.)]\s|(?:[.:;,\r]|and|or)\s?\(\d\)\s`),
 		setting:    must(`\b9\d%\s(?:CI|(?:\w+\s)?(?:confidence|credible|interval))|\b\d+[- ](?:bit|shot)\b|\bx(?:86|64)\b`),
 		tag:        must(`[A-Za-z][\w.-]*:\d+(?:\.\d+)?(?:x\d+)?[bBmM]\b`),
 	}
