@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"pubcheck/internal/drift/fetch"
-	"pubcheck/internal/drift/warc"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/files/warc"
 	"pubcheck/internal/output"
 )
 

@@ -26,12 +26,11 @@ func (r *reading) wordForTable(place *sighting, rec *record.Record, problem sche
 // whyText names the usual reasons for which a cell could be read only as a string.
 func whyText(cell string) string {
 	isOneOf := func(words string) bool { return slices.Contains(strings.Fields(words), strings.ToLower(cell)) }
+	_, isInfinite := record.Infinity([]byte(cell))
 	switch {
 	case record.Missing([]byte(cell)):
 		return ": the cell marks a missing value, and the schema does not allow null"
-	case isOneOf(`n/a #n/a <na> none null nil nat \n - – — . ?`):
-		return ": write a missing value as an empty cell or NA"
-	case isOneOf("inf -inf +inf infinity -infinity"):
+	case isInfinite:
 		return ": infinity is no number in JSON Schema"
 	case isOneOf("yes no y n t f"):
 		return ": a boolean is true or false, or 1 or 0"

@@ -10,11 +10,13 @@ import (
 // asRows runs a reading of rows under a schema, which may be nil, that is either for one row or for
 // the array of them all.
 func (r *reading) asRows(rules *schema.Schema, run func() error) error {
-	if r.schema = rules; rules == nil || rules.List() == nil {
+	r.schema = rules
+	if rules == nil || rules.List() == nil {
 		return run()
 	}
 	list, whole := rules.List(), &keyList{key: wholeRecord()}
-	if r.schema = list.Items; list.UniqueItems {
+	r.schema = list.Items
+	if list.UniqueItems {
 		r.keys = append(r.keys, whole)
 	}
 	if err := run(); err != nil || r.stopped {
@@ -26,7 +28,7 @@ func (r *reading) asRows(rules *schema.Schema, run func() error) error {
 	if list.MaxItems != -1 && r.records > list.MaxItems {
 		r.addOwn(&InvalidValue, output.Error, 1, "maxItems", fmt.Sprintf("must have at most %s, found %d", output.Count(list.MaxItems, "item"), r.records))
 	}
-	whole.table = r.table
+	whole.linesOnly = r.linesOnly
 	findRepeats([]*keyList{whole}, func(repeat, first occurrence) {
 		r.found.add(likeness{rule: &InvalidValue, severity: output.Error, cause: "uniqueItems"}, func() sighting {
 			return repeat.sighting("the items must differ, but this one is the same as " + first.describe(repeat))

@@ -28,9 +28,9 @@ type reading struct {
 	// judgeFault is nil if another reading of the file reports its syntax.
 	judgeFault func(record.FaultKind) (output.Severity, bool)
 	keys       []*keyList
-	// table is set if the records were made of a table's rows, so that a place within one means nothing.
-	table   bool
-	columns []string // of a table in text
+	// linesOnly is set if the records were made from another format, so that a place within a line means nothing.
+	linesOnly bool
+	columns   []string // of a table in text
 
 	found   tally
 	records int
@@ -145,9 +145,11 @@ func (r *reading) addProblem(found *tally, rec *record.Record, problem schema.Pr
 	}
 	found.add(likeness{ruleOfProblem(problem), severity, problem.SchemaFile + "#" + problem.SchemaPointer, problem.Key}, func() sighting {
 		place := sighting{line: rec.Line, pointer: rec.Pointer() + problem.Pointer, message: problem.Message}
-		if !r.table {
-			place.line, place.column = rec.Locate(problem.Pointer)
-		} else if r.columns != nil {
+		place.line, place.column = rec.Locate(problem.Pointer)
+		if r.linesOnly {
+			place.column = 0
+		}
+		if r.columns != nil {
 			r.wordForTable(&place, rec, problem)
 		}
 		return place

@@ -7,18 +7,18 @@ import (
 )
 
 const (
-	name      = "schema"
-	mendValue = "Correct the data, or the schema if the data is right."
+	name     = "schema"
+	fixValue = "Correct the data, or the schema if the data is right."
 )
 
 // The rules for a value that fails its schema.
 var (
 	WrongType = output.Rule{
-		Check: name, Name: "wrong-type", Remedy: mendValue,
+		Check: name, Name: "wrong-type", Remedy: fixValue,
 		About: "A value has another type than its schema gives it.",
 	}
 	MissingKey = output.Rule{
-		Check: name, Name: "missing-key", Remedy: mendValue,
+		Check: name, Name: "missing-key", Remedy: fixValue,
 		About: "A record lacks a key or a cell that its schema requires.",
 	}
 	UnknownKey = output.Rule{
@@ -27,7 +27,7 @@ var (
 		Remedy: "Look at what the key holds; remove it, or add it to the schema if it may be published.",
 	}
 	InvalidValue = output.Rule{
-		Check: name, Name: "invalid-value", Remedy: mendValue,
+		Check: name, Name: "invalid-value", Remedy: fixValue,
 		About: "A value breaks a rule of its schema, such as a range, a list of choices, a pattern or a format.",
 	}
 )
@@ -36,12 +36,12 @@ var (
 	malformed = output.Rule{
 		Check: name, Name: "malformed",
 		About:  "A data file breaks the syntax of its format, or a table's row does not have a cell for each column.",
-		Remedy: "Mend the file at that place, or write it again with a JSON or CSV library.",
+		Remedy: "Fix the file at that place, or write it again with a JSON or CSV library.",
 	}
 	cutOff = output.Rule{
 		Check: name, Name: "cut-off",
 		About:  "A JSON record ends too early, as the last line of an interrupted run does.",
-		Remedy: "Write the file again, or remove the unfinished record. In JSON Lines a record must stand on one line.",
+		Remedy: "Write the file again, or remove the unfinished record. In JSON Lines a record must be on one line.",
 	}
 	nonFinite = output.Rule{
 		Check: name, Name: "non-finite",
@@ -60,7 +60,8 @@ var (
 	}
 	noMatch = output.Rule{
 		Check: name, Name: "no-match",
-		About:  "An entry of datasets names files that are not in the release, or a place or unique key that the data does not have.",
+		About: "An entry of datasets names files that are not in the release, misses a compressed or deleted one, " +
+			"or names a place, column or unique key that the data does not have.",
 		Remedy: "Correct the entry in pubcheck.yaml. Files that git ignores or that exclude lists are not in the release.",
 	}
 	noRecords = output.Rule{

@@ -3,25 +3,16 @@ package dataset
 import (
 	"bytes"
 	"errors"
-	"io"
-	"slices"
 	"strconv"
-	"strings"
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/schema"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/output"
 )
 
 // runTable validates a table's rows as objects.
-func (r *reading) runTable(content io.Reader, format record.Format, header []string) error {
-	table, err := record.NewTable(content, format, header)
-	if fault := (*record.Fault)(nil); errors.As(err, &fault) {
-		r.stopped = true
-		return r.addFault(&r.found, fault)
-	} else if err != nil {
-		return err
-	}
+func (r *reading) runTable(table *record.Table, declared *source.Source) error {
 	rows := &tableRows{table: table, reading: r, line: 1}
 	seen := map[string]bool{}
 	for i, name := range table.Columns {
@@ -33,10 +24,11 @@ func (r *reading) runTable(content io.Reader, format record.Format, header []str
 			if r.schema != nil {
 				column.Column = r.schema.Column(name)
 			}
+			column.declare(declared.Type(name))
 			rows.columns, seen[name] = append(rows.columns, column), true
 		}
 	}
-	r.options, r.table, r.columns = record.Options{Format: record.JSONL}, true, table.Columns
+	r.options, r.linesOnly, r.columns = record.Options{Format: record.JSONL}, true, table.Columns
 	return r.run(rows)
 }
 
@@ -45,6 +37,14 @@ type column struct {
 	index int
 	name  string
 	key   []byte // as JSON, with its colon
+}
+
+// declare lets the option types say how a cell is read. The schema still says whether it may be missing.
+func (c *column) declare(declared source.Type) {
+	kinds := map[source.Type]record.Kind{source.Text: record.String, source.Number: record.Number, source.Boolean: record.Bool}
+	if kind, ok := kinds[declared]; ok {
+		c.Kinds = c.Kinds&(1<<record.Null) | 1<<kind
+	}
 }
 
 // tableRows is a table as JSON Lines, with each row on the line where it starts in the table.
@@ -122,7 +122,7 @@ func (t *tableRows) appendCell(dst []byte, c schema.Column, cell []byte) ([]byte
 		}
 	}
 	if c.Kinds.Has(record.Bool) {
-		if value, ok := Boolean(trimmed); ok {
+		if value, ok := record.Boolean(trimmed); ok {
 			return strconv.AppendBool(dst, value), nil
 		}
 		if !isText && len(trimmed) == 1 && trimmed[0]|1 == '1' {
@@ -133,10 +133,4 @@ func (t *tableRows) appendCell(dst []byte, c schema.Column, cell []byte) ([]byte
 		return append(dst, bytes.ReplaceAll(trimmed, []byte("\n"), []byte(" "))...), nil
 	}
 	return record.AppendQuote(dst, cell), nil
-}
-
-// Boolean reads true or false in any letter case, as spreadsheets, R and Python write them.
-func Boolean(cell []byte) (value, ok bool) {
-	i := slices.IndexFunc([]string{"false", "true"}, func(word string) bool { return strings.EqualFold(word, string(cell)) })
-	return i == 1, i >= 0
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/glob"
 )
 
 // fileKey, among the unique keys, stands for the record's file.
@@ -19,6 +21,8 @@ type key struct {
 	paths   [][]string
 	perFile bool
 	seeds   [2]maphash.Seed
+	// fixed has, as JSON, the values that a file's path gives for some of the names.
+	fixed map[int][]byte
 }
 
 func newSeeds() [2]maphash.Seed { return [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()} }
@@ -45,11 +49,23 @@ func newKey(names []string) (*key, error) {
 	return k, nil
 }
 
+// with returns the key for a file whose pattern has some {name} parts.
+func (k *key) with(parts []glob.Part) *key {
+	own := *k
+	own.fixed = map[int][]byte{}
+	for _, part := range parts {
+		if i := slices.Index(k.names, part.Name); i >= 0 {
+			own.fixed[i] = record.AppendQuote(nil, part.Text)
+		}
+	}
+	return &own
+}
+
 // keyList holds a 128-bit hash of the key of each record of a file or batch.
 type keyList struct {
-	key   *key
-	path  string
-	table bool
+	key       *key
+	path      string
+	linesOnly bool
 
 	runs    []keyRun
 	records int
@@ -78,11 +94,16 @@ func (l *keyList) add(k *key, rec *record.Record, scanner *record.Scanner) {
 		if value != nil && (record.KindOf(value) != record.Null || path == nil) {
 			l.scratch, present = record.AppendCanonical(l.scratch, value), present|1<<i
 		}
-		if l.scratch = append(l.scratch, ','); i == 0 {
+		if value == nil && k.fixed[i] != nil {
+			l.scratch, l.present = record.AppendCanonical(l.scratch, k.fixed[i]), l.present|1<<i
+		}
+		l.scratch = append(l.scratch, ',')
+		if i == 0 {
 			first = offset
 		}
 	}
-	if l.present |= present; present == 0 {
+	l.present |= present
+	if present == 0 {
 		return
 	}
 	if len(l.runs) == 0 || l.runs[len(l.runs)-1].base != rec.Base {
@@ -114,7 +135,7 @@ func (o occurrence) sighting(message string) sighting {
 	for _, name := range o.list.key.paths[0] {
 		place.pointer += "/" + record.Escape(name)
 	}
-	if o.list.table {
+	if o.list.linesOnly {
 		place.column = 0
 	}
 	return place

@@ -35,7 +35,7 @@ func (l *loader) adaptKeywords(doc *document, schema map[string]any, pointer str
 	adapted := maps.Clone(schema)
 	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
 		value, below := schema[keyword], pointer+"/"+record.Escape(keyword)
-		l.noteIdle(doc, below, keyword, value)
+		l.noteUnchecked(doc, below, keyword, value)
 		var err error
 		switch keyword {
 		case "const", "enum", "default", "examples", "example":

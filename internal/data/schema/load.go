@@ -15,8 +15,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"pubcheck/internal/config"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/files/unwrap"
 )
 
@@ -88,6 +88,9 @@ func (l *loader) compile(name string) (schema *Schema, err error) {
 	}()
 	compiler := jsonschema.NewCompiler()
 	compiler.Draft, compiler.AssertFormat, compiler.LoadURL = l.draft, l.assertFormat, l.open
+	for name := range jsonschema.Formats {
+		compiler.Formats[name] = formatCheck(name)
+	}
 	compiler.RegisterExtension("effort", nil, &l.effort)
 	compiled, err := compiler.Compile(folderURL + (&url.URL{Path: file}).EscapedPath() + "#" + fragment)
 	if err != nil {
@@ -101,7 +104,7 @@ func (l *loader) compile(name string) (schema *Schema, err error) {
 	if b.dynamic {
 		schema.fast = nil
 	} else if schema.fast.acceptsAll() {
-		l.idle = append(l.idle, name+` accepts every value; the rules for keys stand under "properties"`)
+		l.unchecked = append(l.unchecked, name+` accepts every value; the rules for keys go under "properties"`)
 	}
 	return schema, nil
 }
@@ -162,7 +165,7 @@ func (l *loader) resolve(address string) (string, error) {
 		entries, _ := fs.ReadDir(l.fsys, path.Dir(known))
 		for _, entry := range entries {
 			name := path.Join(path.Dir(known), entry.Name())
-			if isYAML(name) || record.FormatOf(name) == record.JSON {
+			if isYAML(name) || strings.EqualFold(path.Ext(name), ".json") {
 				if doc, err := l.read(name); err == nil && doc.id() == address {
 					return name, nil
 				}
@@ -200,7 +203,7 @@ func (l *loader) read(name string) (*document, error) {
 	}
 	doc := &document{name: name, locate: func(pointer string) (int, int) { return record.Locate(text, pointer) }}
 	if isYAML(name) {
-		tree, err := config.DecodeYAML(bytes.NewReader(text))
+		tree, err := yaml.Decode(bytes.NewReader(text))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

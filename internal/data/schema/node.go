@@ -172,7 +172,7 @@ func (b *builder) buildScalar(n *node, s *jsonschema.Schema) {
 	if s.Pattern != nil {
 		n.pattern = &matcher{regexp: s.Pattern}
 	}
-	n.format = jsonschema.Formats[s.Format]
+	n.format = formatCheck(s.Format)
 	n.inspect(record.String, n.pattern != nil || n.format != nil || s.MinLength != -1 || s.MaxLength != -1)
 	// Whether v5 asserts these is private to it.
 	foreign := !b.assertFormat || strings.Contains(s.Location, "://json-schema.org/")

@@ -32,6 +32,8 @@ func translatePattern(pattern string) (string, error) {
 			inClass = rest[0] != ']'
 		case strings.HasPrefix(rest, "[^]"):
 			text, length = `[\x00-\x{10ffff}]`, len("[^]")
+		case rest[0] == '.' && !strings.Contains(pattern, "(?s"):
+			text = `[^\n\r\x{2028}\x{2029}]`
 		case rest[0] == '[':
 			inClass = true
 		}

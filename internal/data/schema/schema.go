@@ -25,11 +25,11 @@ type Schema struct {
 
 // sources is what a schema shares with the schemas inside it.
 type sources struct {
-	files    map[string]string // a document's URL to its file
-	patterns map[string]string // a pattern as Go runs it to the pattern as it was written
-	nodes    map[string]*node  // by location
-	effort   effort
-	idle     []string
+	files     map[string]string // a document's URL to its file
+	patterns  map[string]string // a pattern as Go runs it to the pattern as it was written
+	nodes     map[string]*node  // by location
+	effort    effort
+	unchecked []string
 }
 
 // Keywords of a Problem that are none of JSON Schema's.

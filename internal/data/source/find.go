@@ -22,7 +22,7 @@ var ErrNoMatch = errors.New("no file matches")
 func (s *Source) Match(name string) (File, bool) {
 	for _, pattern := range s.patterns {
 		if parts, ok := s.match(pattern, name); ok {
-			return File{Path: name, Parts: parts}, true
+			return File{name, parts, outerArchive(name)}, true
 		}
 	}
 	return File{}, false
@@ -30,13 +30,25 @@ func (s *Source) Match(name string) (File, bool) {
 
 func (s *Source) match(pattern *glob.Pattern, name string) ([]glob.Part, bool) {
 	if parts, ok := pattern.Match(name); ok {
-		return parts, true
+		// A wildcard that runs on into an archive is meant for its data files only.
+		named := outerArchive(name) == "" || strings.Contains(pattern.String(), "!")
+		return parts, named || FormatOf(name) != nil && !isHidden(name) || s.isDataInFolder(name)
 	}
 	holder, parts, ok := pattern.Holder(name)
 	if pattern.String() == "." {
 		holder, ok = "", true
 	}
 	return parts, ok && !isHidden(name[len(holder):]) && s.isDataInFolder(name)
+}
+
+// outerArchive gives the file that a member lies in, or "" for a path that is no member.
+func outerArchive(name string) string {
+	for end, c := range name {
+		if c == '!' && path.Ext(name[:end]) != "" {
+			return name[:end]
+		}
+	}
+	return ""
 }
 
 func isHidden(name string) bool {

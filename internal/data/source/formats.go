@@ -66,6 +66,11 @@ func (f *Format) reader() reader {
 	return readTable
 }
 
+// OpenTable opens delimited text of which nothing is declared. Errors are those of record.OpenTable.
+func (f *Format) OpenTable(content io.Reader) (*record.Table, error) {
+	return record.OpenTable(content, record.TableOptions{Separators: f.separators})
+}
+
 func (f *Format) String() string { return f.Name }
 
 func formatNames() []string {

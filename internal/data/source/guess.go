@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
-
-	"pubcheck/internal/data/record"
 )
 
 // GuessHeader names the columns of a table whose first line is a row: one with numbers in the same columns as the
 // next. It is given the start of the content, and returns nil for a table with a header. In CSV, where headers
 // are the rule, the row must start with a number or be one that reading refuses as a header.
 func GuessHeader(format *Format, head []byte) []string {
-	table, err := record.OpenTable(bytes.NewReader(head), record.TableOptions{Separators: format.separators})
+	table, err := format.OpenTable(bytes.NewReader(head))
 	first, numbers := table.Columns, 0
 	if len(first) == 0 {
 		return nil

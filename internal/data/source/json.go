@@ -16,7 +16,8 @@ func readJSON(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error)
 	if s.format != nil {
 		return visit(rows)
 	}
-	head := peekLines(rows)
+	var head []byte
+	head, rows.Content = peekLines(content)
 	switch {
 	case startsLines(head):
 		rows.Format = JSONL
@@ -27,17 +28,22 @@ func readJSON(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error)
 	return visit(rows)
 }
 
-// peekLines returns the start of the content, up to the start of its second line, and leaves it to be read again.
-func peekLines(rows *Rows) []byte {
-	head, err := record.Fill(rows.Content, make([]byte, 0, 4<<10))
+// HoldsLines reports whether a .json file is JSON Lines, and gives its content to be read again.
+func HoldsLines(content io.Reader) (bool, io.Reader) {
+	head, again := peekLines(content)
+	return startsLines(head), again
+}
+
+// peekLines returns the start of the content, up to the start of its second line, and all of the content.
+func peekLines(content io.Reader) (head []byte, again io.Reader) {
+	head, err := record.Fill(content, make([]byte, 0, 4<<10))
 	for err == nil && len(head) < longestFirstLine && !bytes.Contains(bytes.TrimSpace(head), []byte("\n")) {
-		head, err = record.Fill(rows.Content, append(make([]byte, 0, 4*len(head)), head...))
+		head, err = record.Fill(content, append(make([]byte, 0, 4*len(head)), head...))
 	}
 	if err != nil {
-		rows.Content = failingReader{err}
+		content = failingReader{err}
 	}
-	rows.Content = io.MultiReader(bytes.NewReader(head), rows.Content)
-	return head
+	return head, io.MultiReader(bytes.NewReader(head), content)
 }
 
 // startsLines reports whether the first line is a whole object or array, and another follows.

@@ -11,7 +11,7 @@ import (
 )
 
 // pandas' to_json has several orients. That of records is an array of rows like any other; the rest are
-// rearranged into one here. The index becomes a column of this name, unless the frame has one.
+// rearranged into one here. An index that says more than the rows' order becomes a column of this name.
 const indexColumn = "index"
 
 // readPandas reads a file that is declared to be a data frame.
@@ -52,6 +52,7 @@ func readFrame(rows *Rows, declared bool, visit func(*Rows) error) error {
 		return err
 	}
 	rows.Content = io.MultiReader(bytes.NewReader(document), rows.Content)
+	whole := document
 	document = bytes.TrimSpace(document)
 	if len(document) > record.MaxSize || record.KindOf(document) == record.Invalid {
 		return visit(rows) // which reports it
@@ -63,11 +64,23 @@ func readFrame(rows *Rows, declared bool, visit func(*Rows) error) error {
 	if !ok && declared && record.KindOf(document) != record.Array {
 		return errors.New("it is not laid out as pandas' to_json writes a table; remove format, and point to the rows with at")
 	}
+	if countsFromZero(f.index) {
+		f.index = nil
+	}
 	if ok {
-		rows.Format, rows.Converted, rows.Document = Pandas, true, document
+		rows.Format, rows.Converted, rows.Document = Pandas, true, whole
 		rows.Content, rows.Records = &frameReader{frame: f}, record.Options{Format: record.JSONL}
 	}
 	return visit(rows)
+}
+
+func countsFromZero(index [][]byte) bool {
+	for i, label := range index {
+		if string(label) != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return true
 }
 
 // frame is a table of JSON values.

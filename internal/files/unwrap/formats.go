@@ -43,6 +43,7 @@ func otherFormats() []format {
 	return []format{
 		{name: "Parquet", is: isParquet, decode: decodeParquet, rows: true},
 		{name: "SQLite", is: magic(sqliteMagic), walk: walkSQLite},
+		{name: "WARC", is: magic("WARC/1.", "WARC/0."), walk: walkWARC},
 		{name: "PNG", is: magic(pngMagic), walk: walkPNG},
 
 		{is: isLFSPointer, refusal: "a Git LFS pointer stands in place of the data; run git lfs pull"},

@@ -13,11 +13,11 @@ import (
 	"pubcheck/internal/text/suggest"
 )
 
-// Idle says what in the schema looks like a rule and checks nothing. The specification has unknown
+// Unchecked says what in the schema looks like a rule and checks nothing. The specification has unknown
 // keywords and formats pass in silence, so a slip in one would pass any data.
-func (s *Schema) Idle() []string { return s.idle }
+func (s *Schema) Unchecked() []string { return s.unchecked }
 
-const maxIdle = 10
+const maxUnchecked = 10
 
 // keywords are those in which a slip can be recognised, and the commonest others, which need no search.
 const keywords = `description title additionalItems additionalProperties allOf anyOf const contains dependencies dependentRequired dependentSchemas
@@ -25,9 +25,9 @@ const keywords = `description title additionalItems additionalProperties allOf a
 	minItems minLength minProperties multipleOf oneOf pattern patternProperties prefixItems properties propertyNames required
 	type unevaluatedItems unevaluatedProperties uniqueItems`
 
-// noteIdle looks at one keyword of a document.
-func (l *loader) noteIdle(doc *document, pointer, keyword string, value any) {
-	if len(l.idle) == maxIdle || len(keyword) > 30 {
+// noteUnchecked looks at one keyword of a document.
+func (l *loader) noteUnchecked(doc *document, pointer, keyword string, value any) {
+	if len(l.unchecked) == maxUnchecked || len(keyword) > 30 {
 		return
 	}
 	message := ""
@@ -39,7 +39,7 @@ func (l *loader) noteIdle(doc *document, pointer, keyword string, value any) {
 		}
 	}
 	if message != "" {
-		l.idle = append(l.idle, doc.errorAt(pointer, message).Error())
+		l.unchecked = append(l.unchecked, doc.errorAt(pointer, message).Error())
 	}
 }
 
