@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/study"
 	"pubcheck/internal/study/harvest"
 )
@@ -60,7 +60,7 @@ func read(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	root, err := config.DecodeYAML(bytes.NewReader(text))
+	root, err := yaml.Decode(bytes.NewReader(text))
 	if err == nil {
 		err = json.Unmarshal(root.JSON(), into, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true))
 	}

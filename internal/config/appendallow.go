@@ -30,7 +30,7 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return nil, err
 	}
-	root, err := DecodeYAML(bytes.NewReader(data))
+	root, err := yaml.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +56,8 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 	return changed, nil
 }
 
-func insertAllow(lines []string, root *Node, entries []Allow) []string {
-	key, list := root.entry("allow")
+func insertAllow(lines []string, root *yaml.Node, entries []Allow) []string {
+	key, list := root.Entry("allow")
 	at, indent := len(lines), "  "
 	switch {
 	case key == nil:

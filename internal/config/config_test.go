@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
+
+	"pubcheck/internal/data/yaml"
 )
 
 const sample = `exclude: scratch/**
@@ -104,7 +106,7 @@ func FuzzYAML(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Add([]byte("allow: [{files: a, reason: 0x1F}]\nx: [.nan, 2027-01-02, ~, 1_000]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if root, err := DecodeYAML(bytes.NewReader(data)); err == nil && !jsontext.Value(root.JSON()).IsValid() {
+		if root, err := yaml.Decode(bytes.NewReader(data)); err == nil && !jsontext.Value(root.JSON()).IsValid() {
 			t.Fatalf("not JSON: %s", root.JSON())
 		}
 		if changed, err := AppendAllow(data, []Allow{{Check: "path", Reason: "r"}}); err == nil && !bytes.Contains(changed, []byte("reason: r")) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/files/glob"
 )
 
@@ -17,7 +18,7 @@ func (g Globs) Match(name string) bool {
 	return slices.ContainsFunc(g, func(pattern string) bool { return glob.Covers(pattern, name) })
 }
 
-func (g *Globs) bind(node *Node, key string) error {
+func (g *Globs) bind(node *yaml.Node, key string) error {
 	if err := bindList(node, reflect.ValueOf(g).Elem(), key); err != nil {
 		return err
 	}
@@ -25,10 +26,10 @@ func (g *Globs) bind(node *Node, key string) error {
 		// People write /results, as in .gitignore.
 		pattern := glob.Clean(strings.TrimPrefix(glob.Clean(written), "/"))
 		if !fs.ValidPath(pattern) || pattern == "." {
-			return errorAt(node.Line, "%s: %q must name files inside the folder; ** is all of them", key, written)
+			return yaml.ErrorAt(node.Line, "%s: %q must name files inside the folder; ** is all of them", key, written)
 		}
 		if err := glob.Check(pattern); err != nil {
-			return errorAt(node.Line, "%s: %q %v", key, written, err)
+			return yaml.ErrorAt(node.Line, "%s: %q %v", key, written, err)
 		}
 		(*g)[i] = pattern
 	}

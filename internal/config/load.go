@@ -8,6 +8,8 @@ import (
 	"os"
 	"reflect"
 	"strings"
+
+	"pubcheck/internal/data/yaml"
 )
 
 // Load reads the pubcheck.yaml at the root of a folder. Without one it returns the zero Config.
@@ -52,11 +54,11 @@ func LoadFile(name string) (*Config, error) {
 // Read reads a configuration; name stands for it in messages.
 func Read(r io.Reader, name string) (*Config, error) {
 	config := &Config{Name: name}
-	root, err := DecodeYAML(r)
+	root, err := yaml.Decode(r)
 	if err == nil {
 		err = bind(root, reflect.ValueOf(config).Elem(), "the configuration")
 	}
-	if fault := (*LineError)(nil); errors.As(err, &fault) && fault.Line > 0 {
+	if fault := (*yaml.LineError)(nil); errors.As(err, &fault) && fault.Line > 0 {
 		return nil, config.Errorf(fault.Line, "%s", fault.Message)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
@@ -82,8 +82,8 @@ func severityOf(release *check.Release, name string) output.Severity {
 func examine(release *check.Release, file tree.File, r io.Reader) error {
 	name, severity := file.Path, severityOf(release, file.Path)
 	var source bytes.Buffer
-	root, err := config.DecodeYAML(io.TeeReader(r, &source))
-	if fault, ok := errors.AsType[*config.LineError](err); ok {
+	root, err := yaml.Decode(io.TeeReader(r, &source))
+	if fault, ok := errors.AsType[*yaml.LineError](err); ok {
 		release.Report(syntaxRule.Finding(severity, name, "", fault.Message).At(fault.Line, 0, ""))
 		return nil
 	} else if err != nil {

@@ -14,12 +14,12 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"pgregory.net/rapid"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/testkit"
 )
 
 func firstError(t interface{ Fatal(...any) }, text []byte) string {
-	root, err := config.DecodeYAML(bytes.NewReader(text))
+	root, err := yaml.Decode(bytes.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

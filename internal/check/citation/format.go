@@ -4,14 +4,14 @@ import (
 	"strings"
 	"sync"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 )
 
 // validate returns what is wrong with a citation.
-func validate(root *config.Node) []problem {
+func validate(root *yaml.Node) []problem {
 	var problems []problem
 	top := value{Node: root, start: root, name: "the citation", problems: &problems}
-	if root.Kind == config.Null {
+	if root.Kind == yaml.Null {
 		top.invalid("the file is empty; it needs cff-version, message, title and authors")
 		return problems
 	}
@@ -92,7 +92,7 @@ func personOrEntity(person, entity shape) shape {
 	return func(v value) {
 		name, named := v.get("name")
 		switch {
-		case v.Kind != config.Mapping:
+		case v.Kind != yaml.Mapping:
 			v.wants("a person with family-names: and given-names:, or an organisation with name:")
 		case !named:
 			person(v)

@@ -13,15 +13,15 @@ import (
 
 	"golang.org/x/text/language"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 )
 
 // is reports the value unless it is text that passes the test.
 func (v value) is(wanted string, test func(string) bool) bool {
 	switch {
-	case v.Kind == config.String && v.Text != "" && test(v.Text):
+	case v.Kind == yaml.String && v.Text != "" && test(v.Text):
 		return true
-	case (v.Kind == config.Number || v.Kind == config.Bool) && test(v.Text):
+	case (v.Kind == yaml.Number || v.Kind == yaml.Bool) && test(v.Text):
 		v.invalid("%s must be text, but YAML does not read it as text; put it in quotes", v.name)
 	default:
 		v.wants(wanted)
@@ -30,7 +30,7 @@ func (v value) is(wanted string, test func(string) bool) bool {
 }
 
 func (v value) integer() (float64, bool) {
-	if v.Kind != config.Number {
+	if v.Kind != yaml.Number {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(string(v.JSON()), 64)
@@ -40,7 +40,7 @@ func (v value) integer() (float64, bool) {
 func text(v value) { v.is("text", func(string) bool { return true }) }
 
 func textOrNumber(v value) {
-	if v.Kind != config.Number {
+	if v.Kind != yaml.Number {
 		text(v)
 	}
 }
@@ -54,7 +54,7 @@ func textOrInteger(v value) {
 func version(v value) {
 	textOrNumber(v)
 	_, decimals, _ := strings.Cut(v.Text, ".")
-	if v.Kind == config.Number && len(decimals) > 1 && strings.HasSuffix(decimals, "0") {
+	if v.Kind == yaml.Number && len(decimals) > 1 && strings.HasSuffix(decimals, "0") {
 		v.report(versionRule, "version %.20s is read as a number, which drops its last zero", v.Text)
 	}
 }
@@ -84,7 +84,7 @@ func date(v value) {
 
 func month(v value) {
 	number, ok := v.integer()
-	if n, _ := strconv.Atoi(v.Text); v.Kind == config.String {
+	if n, _ := strconv.Atoi(v.Text); v.Kind == yaml.String {
 		number, ok = float64(n), strconv.Itoa(n) == v.Text
 	}
 	if !ok || number < 1 || number > 12 {
@@ -147,14 +147,14 @@ var licenseIDs string
 func licensesShape() shape {
 	ids := strings.Fields(licenseIDs)
 	license := func(v value) {
-		if v.Kind != config.String || v.Text == "" {
+		if v.Kind != yaml.String || v.Text == "" {
 			v.wants("an SPDX licence id such as MIT or CC-BY-4.0")
 		} else if !slices.Contains(ids, v.Text) {
 			v.invalid("%.40q is not an SPDX id that the format knows (a licence of your own, or one listed after May 2021, goes in license-url)%s", v.Text, v.hint(v.Text, ids))
 		}
 	}
 	return func(v value) {
-		if v.Kind == config.List {
+		if v.Kind == yaml.List {
 			listOf(license)(v)
 		} else {
 			license(v)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
 )
@@ -20,8 +20,8 @@ type shape func(value)
 
 // value is one place in the citation.
 type value struct {
-	*config.Node
-	start    *config.Node // its key, or the value itself in a list
+	*yaml.Node
+	start    *yaml.Node // its key, or the value itself in a list
 	pointer  jsontext.Pointer
 	name     string // as messages call it
 	problems *[]problem
@@ -41,7 +41,7 @@ func (v value) invalid(format string, args ...any) { v.report(invalidRule, forma
 
 // wants reports that the value is not what it must be.
 func (v value) wants(wanted string) {
-	if v.Kind == config.Null || v.Kind == config.String && v.Text == "" {
+	if v.Kind == yaml.Null || v.Kind == yaml.String && v.Text == "" {
 		v.invalid("%s is empty; give %s, or remove it if it is optional", v.name, wanted)
 	} else {
 		v.invalid("%s must be %s", v.name, wanted)
@@ -50,7 +50,7 @@ func (v value) wants(wanted string) {
 
 // item returns the i-th entry of a list or a mapping.
 func (v value) item(i int) value {
-	if v.Kind == config.Mapping {
+	if v.Kind == yaml.Mapping {
 		key := v.Keys[i]
 		return value{v.Items[i], key, v.pointer.AppendToken(key.Text), key.Text, v.problems}
 	}
@@ -58,7 +58,7 @@ func (v value) item(i int) value {
 }
 
 func (v value) get(key string) (value, bool) {
-	if i := slices.IndexFunc(v.Keys, func(k *config.Node) bool { return k.Text == key }); i >= 0 {
+	if i := slices.IndexFunc(v.Keys, func(k *yaml.Node) bool { return k.Text == key }); i >= 0 {
 		return v.item(i), true
 	}
 	return value{}, false
@@ -79,7 +79,7 @@ func mapping(noun, required string, groups ...keys) shape {
 	}
 	known := sortedKeys(shapes)
 	return func(v value) {
-		if v.Kind != config.Mapping {
+		if v.Kind != yaml.Mapping {
 			v.wants(fmt.Sprintf("%s, written as lines of key: value (it needs %s)", noun, strings.ReplaceAll(required, " ", ", ")))
 			return
 		}
@@ -109,7 +109,7 @@ func (v value) hint(name string, known []string) string {
 // listOf demands one or more items that differ from each other.
 func listOf(each shape) shape {
 	return func(v value) {
-		if v.Kind != config.List || len(v.Items) == 0 {
+		if v.Kind != yaml.List || len(v.Items) == 0 {
 			v.wants(`a list of one or more items, each on a line that starts with "- "`)
 			return
 		}

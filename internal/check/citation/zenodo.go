@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 )
@@ -49,20 +49,20 @@ var notTextInYAML11 = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // refusals returns why Zenodo would not load a citation. It reads only the keys that are named here.
-func refusals(root *config.Node, source []byte) []problem {
+func refusals(root *yaml.Node, source []byte) []problem {
 	var problems []problem
 	top := value{Node: root, start: root, name: "the citation", problems: &problems}
 	texts := slices.Concat(top.each("title"), top.each("abstract"), top.each("message"), top.each("keywords"))
 	for _, author := range top.each("authors") {
 		names := slices.Concat(author.each("name"), author.each("family-names"), author.each("given-names"))
-		if author.Kind == config.Mapping && len(names) == 0 {
+		if author.Kind == yaml.Mapping && len(names) == 0 {
 			author.report(zenodoRule, "Zenodo needs a name for %s; add family-names, or name for an organisation", author.name)
 		}
 		texts = append(append(texts, names...), author.each("affiliation")...)
 	}
 	lines := strings.Split(string(source), "\n")
 	for _, text := range texts {
-		if text.Kind == config.String && notTextInYAML11().MatchString(text.Text) && isUnquoted(text.Node, lines) {
+		if text.Kind == yaml.String && notTextInYAML11().MatchString(text.Text) && isUnquoted(text.Node, lines) {
 			text.report(zenodoRule, "Zenodo does not read %s as text; put it in quotes", text.Text)
 		}
 	}
@@ -72,7 +72,7 @@ func refusals(root *config.Node, source []byte) []problem {
 	license, ok := top.get("license")
 	switch {
 	case !ok:
-	case license.Kind == config.List:
+	case license.Kind == yaml.List:
 		license.report(licensesRule, "Zenodo loads only one licence, and not from a list")
 	case slices.Contains(strings.Fields(unknownToZenodo), license.Text):
 		license.report(zenodoRule, "Zenodo does not know the licence %s; give it in license-url", license.Text)
@@ -86,7 +86,7 @@ func (v value) each(key string) []value {
 	if !ok {
 		return nil
 	}
-	if found.Kind != config.List {
+	if found.Kind != yaml.List {
 		return []value{found}
 	}
 	items := make([]value, len(found.Items))
@@ -96,7 +96,7 @@ func (v value) each(key string) []value {
 	return items
 }
 
-func isUnquoted(node *config.Node, lines []string) bool {
+func isUnquoted(node *yaml.Node, lines []string) bool {
 	if node.Line > len(lines) {
 		return false
 	}

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"pubcheck/internal/check"
+	"pubcheck/internal/files/glob"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 )
@@ -100,7 +99,7 @@ func (l *lfsPatterns) read(name string, r io.Reader) error {
 func (l *lfsPatterns) covers(name string) bool {
 	for folder := path.Dir(name); ; folder = path.Dir(folder) {
 		for _, line := range slices.Backward(l.byFolder[folder]) {
-			if matched, _ := doublestar.Match(line.pattern, strings.TrimPrefix(name, folder+"/")); matched {
+			if glob.Matches(line.pattern, strings.TrimPrefix(name, folder+"/")) {
 				return line.isLFS
 			}
 		}

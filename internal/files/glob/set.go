@@ -25,6 +25,12 @@ func Check(text string) error {
 // Covers reports whether one pattern covers a path. For many paths, make a Set.
 func Covers(pattern, name string) bool { return covering(pattern).covers(name) }
 
+// Matches is Covers for the path itself, and not for what holds it.
+func Matches(pattern, name string) bool {
+	_, ok := covering(pattern).Match(name)
+	return ok
+}
+
 // covering compiles a pattern of a Set. One that is not valid covers only the path that it spells.
 func covering(text string) *Pattern {
 	text = Clean(text)

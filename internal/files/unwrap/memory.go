@@ -47,6 +47,3 @@ func (s *share) release() {
 		s.held = 0
 	}
 }
-
-// WalkInTurn is Walk with one Memory for the process.
-var WalkInTurn = NewMemory().Walk
