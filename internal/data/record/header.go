@@ -98,7 +98,7 @@ func sameColumnsNumeric(a, b sampleRow) bool {
 // has it. A stray separator in every row looks the same, as in "a,0,5" or "gpt 4 0.5", so where that is likely
 // the names must be quoted, or be the rows' numbers.
 func hasRowNames(rows []sampleRow, separator byte) bool {
-	if len(rows) < 2 || rows[0].isComment() {
+	if len(rows) < 2 || rows[0].isComment() || headsNumbers(rows[1:]) && !rows[1].startsQuote {
 		return false
 	}
 	width := len(rows[0].cells) + 1
@@ -112,7 +112,7 @@ func hasRowNames(rows []sampleRow, separator byte) bool {
 		seen[name], lastUsed = true, lastUsed || row.cells[width-1] != ""
 		quoted, numbered = quoted && row.startsQuote, numbered && name == strconv.Itoa(i+1)
 	}
-	return lastUsed && (quoted || numbered || separator == '\t' && width > 2)
+	return lastUsed && (quoted || numbered || separator == '\t' && (width > 2 || rows[1].hasNumber()))
 }
 
 // pandas writes a row for each level of its column names, and below them one with the names of its index.
@@ -121,7 +121,7 @@ const maxLevels = 4
 // headerLevels counts the rows of a header that certainly takes several, or is 1.
 func headerLevels(rows []sampleRow) int {
 	top := rows[0]
-	if len(rows) < 3 || len(top.cells) < 2 || top.cells[len(top.cells)-1] == "" || len(rows[1].cells) != len(top.cells) {
+	if len(rows) < 3 || len(top.cells) < 2 || len(rows[1].cells) != len(top.cells) {
 		return 1
 	}
 	words := 1
@@ -129,8 +129,9 @@ func headerLevels(rows []sampleRow) int {
 		words++
 	}
 	repeats := hasRepeats(top.cells)
+	spans := repeats || top.width() < rows[1].width() // a name is for several columns
 	for i := 2; i <= min(maxLevels, len(rows)-2); i++ {
-		if (i == words || repeats && i > words) && isIndexNames(rows[i], rows[i+1]) {
+		if (i == words || spans && i > words) && isIndexNames(rows[i], rows[i+1]) {
 			return i + 1
 		}
 	}
@@ -140,7 +141,7 @@ func headerLevels(rows []sampleRow) int {
 	second := rows[1]
 	belowIndex := second.cells[0] == "" && rows[words].cells[0] != ""
 	onlyStatistics := !slices.ContainsFunc(second.cells[1:], func(cell string) bool { return cell != "" && !isSubheading(cell) })
-	if !hasMergedCells(rows) && (repeats || belowIndex || onlyStatistics) {
+	if !hasMergedCells(rows) && top.width() >= second.width() && (repeats || belowIndex || onlyStatistics) {
 		return words
 	}
 	return 1
@@ -195,19 +196,29 @@ func hasRepeats(cells []string) bool {
 // joinLevels names each column by its cells from the top down, as in acc_mean.
 func joinLevels(rows []sampleRow) []string {
 	names := make([]string, len(rows[0].cells))
-	last := rows[len(rows)-1]
-	for column := range names {
-		var parts []string
-		for _, row := range rows {
-			if column < len(row.cells) && row.cells[column] != "" {
-				parts = append(parts, row.cells[column])
+	if last := rows[len(rows)-1]; len(rows) > 2 && last.width() < rows[1].width() {
+		// Above the names of the index are those of the levels, which name no column.
+		copy(names, last.cells[:last.width()])
+		return append(names[:last.width()], joinColumns(rows[:len(rows)-1], last.width(), true)...)
+	}
+	return joinColumns(rows, 0, false)
+}
+
+// joinColumns joins the columns from one on. With merged, a gap above a name continues the cell before it.
+func joinColumns(rows []sampleRow, first int, merged bool) (names []string) {
+	parts := make([]string, len(rows))
+	for column := first; column < len(rows[0].cells); column++ {
+		for level, row := range rows {
+			cell := ""
+			if column < len(row.cells) {
+				cell = row.cells[column]
+			}
+			if cell != "" || !merged || !columnUsed(rows[level+1:], column) {
+				parts[level] = cell
 			}
 		}
-		// Above the names of the index are those of the levels, which name no column.
-		if len(rows) > 2 && column < last.width() && isIndexNames(last, rows[0]) {
-			parts = parts[len(parts)-1:]
-		}
-		names[column] = strings.Join(parts, "_")
+		given := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+		names = append(names, strings.Join(given, "_"))
 	}
 	return names
 }

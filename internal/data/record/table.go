@@ -133,6 +133,9 @@ func (t *Table) Next() (Row, error) {
 		for len(row.Cells) > len(t.Columns) && isBlank(row.Cells[len(row.Cells)-1]) {
 			row.Cells = row.Cells[:len(row.Cells)-1]
 		}
+		if first && t.HeaderLine == 0 && len(t.Columns) > 1 && sameNames(row.Cells, t.Columns[1:]) {
+			continue // R's header, which leaves out the column of row names
+		}
 		if len(row.Cells) != len(t.Columns) {
 			return row, t.ragged(row)
 		}
@@ -164,12 +167,16 @@ func (t *Table) isComment(row Row) bool {
 }
 
 func (t *Table) isHeader(row Row) bool {
-	same := slices.EqualFunc(row.Cells, t.Columns, func(cell []byte, name string) bool {
-		return string(bytes.TrimPrefix(cell, []byte("\ufeff"))) == name
-	})
+	same := sameNames(row.Cells, t.Columns)
 	// A lone column may hold its own name, as a list of words does, and numbered columns their numbers.
 	isWord := func(name string) bool { return name != "" && !looksNumeric(name) }
 	return same && (len(t.Columns) > 1 || t.HeaderLine == 0) && slices.ContainsFunc(t.Columns, isWord)
+}
+
+func sameNames(cells [][]byte, names []string) bool {
+	return slices.EqualFunc(cells, names, func(cell []byte, name string) bool {
+		return string(bytes.TrimPrefix(cell, []byte("\ufeff"))) == name
+	})
 }
 
 // isBlank is true for a row of empty cells, but not for "", a lone column's way to write an empty value.
@@ -195,6 +202,9 @@ func (t *Table) ragged(row Row) *Fault {
 		advice = "cells are split at white space; for tabs set `format: tsv`"
 	case len(row.Cells) > len(t.Columns):
 		advice = fmt.Sprintf("a cell that holds %q needs quotes round it", string(t.rows.separator))
+	}
+	if len(row.Cells) == len(t.Columns)+1 && row.Line == t.HeaderLine+1 {
+		advice += "; if the first cell is a row's name, name all columns with `header`"
 	}
 	cells := "cells"
 	if len(row.Cells) == 1 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,6 +131,10 @@ func hasCells(book *excelize.File, name string) (bool, error) {
 }
 
 func (s *Source) readSheet(book *excelize.File, name string, rows *Rows, visit func(*Rows) error) error {
+	if hasUncomputedFormulas(book, name) {
+		return fmt.Errorf("the sheet %s has formulas that were never computed; open the workbook in a spreadsheet and save it",
+			record.Quote(name))
+	}
 	sheet, err := openSheet(book, name)
 	if err != nil {
 		return err
@@ -141,4 +146,21 @@ func (s *Source) readSheet(book *excelize.File, name string, rows *Rows, visit f
 	}
 	options := record.TableOptions{Separators: ",", Newline: rowEnd}
 	return s.visitTable(rows, text, options, visit)
+}
+
+// hasUncomputedFormulas knows the sheets of openpyxl and XlsxWriter, which store nothing or 0 as a formula's
+// result and ask the program that opens the file to compute it.
+func hasUncomputedFormulas(book *excelize.File, name string) bool {
+	properties, err := book.GetCalcProps()
+	if err != nil || properties.FullCalcOnLoad == nil || !*properties.FullCalcOnLoad {
+		return false
+	}
+	for id, sheet := range book.GetSheetMap() {
+		if sheet == name {
+			stored, _ := book.Pkg.Load(fmt.Sprintf("xl/worksheets/sheet%d.xml", id))
+			text, _ := stored.([]byte)
+			return regexp.MustCompile(`</f>(<v ?/>|<v>0?</v>)?</c>`).Match(text)
+		}
+	}
+	return false
 }
