@@ -3,8 +3,8 @@ package document
 import (
 	"fmt"
 	"sort"
-	"strings"
-	"unicode/utf8"
+
+	"pubcheck/internal/text/position"
 )
 
 // Place is a position in a file. Columns count characters.
@@ -88,9 +88,8 @@ type sourceFile struct {
 	path   string
 	stored []byte
 	text   string
-	base   int   // the offset of its first byte
-	lines  []int // where each line starts
-	counts []int // the characters before each stride
+	base   int // the offset of its first byte
+	index  *position.Index
 }
 
 func (d *Document) addFile(file *sourceFile) {
@@ -98,7 +97,7 @@ func (d *Document) addFile(file *sourceFile) {
 		last := d.files[len(d.files)-1]
 		file.base = last.base + len(last.text) + 1
 	}
-	file.index()
+	file.index = position.NewIndex(file.text)
 	d.files = append(d.files, file)
 }
 
@@ -117,45 +116,8 @@ func (d *Document) Files() []string {
 
 func (d *Document) placeOf(offset int) Place {
 	file := d.fileAt(offset)
-	line, column := file.position(offset - file.base)
+	line, column := file.index.At(offset - file.base)
 	return Place{file.path, line, column}
 }
 
-// stride keeps the cost of a column low on a line of many megabytes.
-const stride = 1024
-
-func (f *sourceFile) index() {
-	f.lines = []int{0}
-	count := 0
-	for at := range len(f.text) {
-		if at%stride == 0 {
-			f.counts = append(f.counts, count)
-		}
-		if utf8.RuneStart(f.text[at]) {
-			count++
-		}
-		if f.text[at] == '\n' || isLoneReturn(f.text, at) {
-			f.lines = append(f.lines, at+1)
-		}
-	}
-	f.counts = append(f.counts, count)
-}
-
-func isLoneReturn(text string, at int) bool {
-	return text[at] == '\r' && !strings.HasPrefix(text[at+1:], "\n")
-}
-
-func (f *sourceFile) position(at int) (line, column int) {
-	line = sort.SearchInts(f.lines, at+1)
-	return line, f.charactersBefore(at) - f.charactersBefore(f.lines[line-1]) + 1
-}
-
-func (f *sourceFile) charactersBefore(end int) int {
-	count := f.counts[end/stride]
-	for at := end / stride * stride; at < end; at++ {
-		if utf8.RuneStart(f.text[at]) {
-			count++
-		}
-	}
-	return count
-}
+func isLoneReturn(text string, at int) bool { return position.IsLoneReturn(text, at) }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"pubcheck/internal/text/suggest"
 )
@@ -14,31 +13,21 @@ import (
 // selector is a parsed Options.At.
 type selector struct {
 	text     string
-	segments []string
+	segments Pattern
 }
 
 func parseAt(at string) (*selector, error) {
 	if at == "" {
 		return nil, nil
 	}
-	segments, err := SplitPointer(at)
+	segments, err := ParsePattern(at)
 	return &selector{at, segments}, err
-}
-
-func isVariable(segment string) bool {
-	return len(segment) > 2 && strings.HasPrefix(segment, "{") && strings.HasSuffix(segment, "}")
 }
 
 // AtNames returns the names of the {name} segments of an `at` pointer, in the order of Record.Keys.
 func AtNames(at string) ([]string, error) {
-	segments, err := SplitPointer(at)
-	var names []string
-	for _, segment := range segments {
-		if isVariable(segment) {
-			names = append(names, segment[1:len(segment)-1])
-		}
-	}
-	return names, err
+	pattern, err := ParsePattern(at)
+	return pattern.Names(), err
 }
 
 // readDocument sends the records of one JSON document, which starts on the given line.
@@ -108,7 +97,7 @@ func (w *walker) document(opts Options, at *selector) error {
 
 // selectRecords yields the records that the remaining segments lead to from the next value, whose
 // place and keys are those of here.
-func (w *walker) selectRecords(segments []string, here Record) error {
+func (w *walker) selectRecords(segments Pattern, here Record) error {
 	c, pointer := w.peek(), here.Base
 	if len(segments) == 0 {
 		w.reached = true
@@ -126,27 +115,29 @@ func (w *walker) selectRecords(segments []string, here Record) error {
 	segment, empty := segments[0], true
 	var others []string
 	err := w.children(pointer, func(key string, index int) error {
-		if empty = false; c == '[' {
+		empty = false
+		if c == '[' {
 			key = strconv.Itoa(index)
 		}
 		below := here
 		below.Base += "/" + Escape(key)
 		switch {
-		case isVariable(segment):
-			if below.Keys = append(slices.Clip(here.Keys), key); c == '[' {
+		case segment.Name != "":
+			below.Keys = append(slices.Clip(here.Keys), key)
+			if c == '[' {
 				below.Indexed |= 1 << len(here.Keys)
 			}
 			return w.selectRecords(segments[1:], below)
-		case key == segment:
+		case segment.Matches(key):
 			return w.selectRecords(segments[1:], below)
 		case c == '{' && len(others) < 100:
 			others = append(others, key)
 		}
 		return w.pieces(below.Base, checkSkipped)
 	})
-	w.reached = w.reached || (empty && isVariable(segment))
+	w.reached = w.reached || (empty && segment.Any)
 	if !w.reached && w.hint == "" {
-		w.hint = suggest.Hint(segment, others)
+		w.hint = suggest.Hint(segment.Text, others)
 	}
 	return err
 }
@@ -180,7 +171,8 @@ func (w *walker) piece(rec Record, visit func(Record) error) error {
 
 // children calls visit before each value of the object or array that comes next; visit takes the value.
 func (w *walker) children(pointer string, visit func(key string, index int) error) error {
-	if w.depth++; w.depth > MaxDepth {
+	w.depth++
+	if w.depth > MaxDepth {
 		return w.fault(Limit, "", ErrTooDeep.Error())
 	}
 	defer func() { w.depth-- }()
@@ -197,7 +189,8 @@ func (w *walker) children(pointer string, visit func(key string, index int) erro
 		case index > 0 && c != ',':
 			return w.unexpected(pointer, `"," or "`+string(closer)+`"`)
 		case index > 0:
-			if w.consume(1); w.peek() == closer {
+			w.consume(1)
+			if w.peek() == closer {
 				return w.fault(Relaxed, pointer, trailingComma)
 			}
 		}
@@ -236,7 +229,8 @@ func (w *walker) key(pointer string, seen keySet) (key string, err error) {
 		if err := rec.Err(); err != nil {
 			return err
 		}
-		if key = string(Unquote(rec.Raw)); !seen.add(key) {
+		key = string(Unquote(rec.Raw))
+		if !seen.add(key) {
 			return &Fault{DuplicateKey, rec.Line, rec.Column, pointer + "/" + Escape(key), duplicateMessage([]byte(key))}
 		}
 		return nil

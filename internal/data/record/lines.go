@@ -114,7 +114,8 @@ func trimEnd(text []byte) []byte {
 	return text
 }
 
-// isEnd tells the end of the input from an error that wraps io.EOF, which stands for damage.
+// isEnd reports whether the input ended where it should. A decompressor that meets the end too early
+// wraps io.EOF in its error, and that is no such end.
 func isEnd(err error) bool {
 	return err == io.EOF //nolint:errorlint // errors.Is would unwrap
 }

@@ -1,10 +1,7 @@
 package record
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -45,7 +42,8 @@ func (s *Scanner) Find(raw []byte, keys []string) (value []byte, offset int) {
 	s.Reset(raw)
 	for _, key := range keys {
 		s.next()
-		if offset = s.pos; !s.seek(key) {
+		offset = s.pos
+		if !s.seek(key) {
 			return nil, offset
 		}
 	}
@@ -66,9 +64,10 @@ func (s *Scanner) seek(key string) bool {
 	}
 	index, err := strconv.Atoi(key)
 	for s.Enter(Array); err == nil && s.NextElement(); s.skip() {
-		if index--; index == -1 {
+		if index == 0 {
 			return true
 		}
+		index--
 	}
 	return false
 }
@@ -113,28 +112,4 @@ func (l *locator) claim(end int) {
 	for ; len(l.pending) > 0 && l.pending[0].offset < end; l.pending = l.pending[1:] {
 		l.pointers = append(l.pointers, l.path.Pointer())
 	}
-}
-
-// advance returns the position that lies after text.
-func advance(line, column int, text []byte) (int, int) {
-	if breaks := bytes.Count(text, []byte{'\n'}); breaks > 0 {
-		line, column, text = line+breaks, 1, text[bytes.LastIndexByte(text, '\n')+1:]
-	}
-	return line, column + Characters(text)
-}
-
-// Characters counts the bytes that do not continue a UTF-8 character, so that it does not
-// matter where the text was cut.
-func Characters(text []byte) int {
-	count := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		count -= bits.OnesCount64(word &^ (word << 1) & highBits)
-	}
-	for _, c := range text {
-		if c&0xc0 == 0x80 {
-			count--
-		}
-	}
-	return count
 }

@@ -1,6 +1,10 @@
 package record
 
-import "strconv"
+import (
+	"strconv"
+
+	"pubcheck/internal/text/position"
+)
 
 // Record is one JSON value of a file. Its syntax is not yet checked: a Scanner does that while it
 // reads, and Err or Faults explains a failure.
@@ -27,7 +31,7 @@ func (r *Record) Pointer() string {
 
 // Position gives the line and column in the file of an offset in Raw.
 func (r *Record) Position(offset int) (line, column int) {
-	return advance(r.Line, r.Column, r.Raw[:offset])
+	return position.Advance(r.Line, r.Column, r.Raw[:offset])
 }
 
 // Locate gives the line and column in the file of the value at a pointer into Raw, or of the nearest
@@ -68,7 +72,7 @@ func (r *Record) faults(marks []mark) []*Fault {
 	faults := make([]*Fault, len(marks))
 	line, column, offset := r.Line, r.Column, 0
 	for i, m := range marks {
-		line, column = advance(line, column, r.Raw[offset:m.offset])
+		line, column = position.Advance(line, column, r.Raw[offset:m.offset])
 		faults[i], offset = &Fault{m.kind, line, column, r.Pointer(), m.message}, m.offset
 		if i < len(l.pointers) && m.kind != Limit {
 			faults[i].Pointer += l.pointers[i]

@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pubcheck/internal/text/wtf8"
 )
 
 // Kind is the type of a JSON value.
@@ -52,8 +54,7 @@ func Unquote(value []byte) []byte {
 	if bytes.IndexByte(value, '\\') < 0 {
 		return value[1 : len(value)-1 : len(value)-1]
 	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // the only error left is a lone surrogate
-	return text
+	return wtf8.AppendUnquoted(make([]byte, 0, len(value)), value)
 }
 
 // AppendQuote appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

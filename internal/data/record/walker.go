@@ -3,6 +3,8 @@ package record
 import (
 	"io"
 	"slices"
+
+	"pubcheck/internal/text/position"
 )
 
 // walker is a window on a stream of JSON that finds where values end without checking them, which
@@ -57,7 +59,7 @@ func (w *walker) peek() byte {
 }
 
 func (w *walker) consume(length int) {
-	w.line, w.column = advance(w.line, w.column, w.buffer[w.pos:w.pos+length])
+	w.line, w.column = position.Advance(w.line, w.column, w.buffer[w.pos:w.pos+length])
 	w.pos += length
 }
 

@@ -29,7 +29,7 @@ func decode(s *record.Scanner) any {
 	case record.String:
 		return string(s.Text())
 	case record.Number:
-		return tame(s.Value())
+		return bounded(s.Value())
 	case record.Bool:
 		return string(s.Value()) == "true"
 	}
@@ -46,9 +46,9 @@ const (
 	nonFinite = json.Number("0e-2001")
 )
 
-// tame returns a number, or a stand-in that is on the same side of every usual bound. NaN and
+// bounded returns a number, or a stand-in that is on the same side of every usual bound. NaN and
 // Infinity, which are reported already, become nonFinite.
-func tame(number []byte) json.Number {
+func bounded(number []byte) json.Number {
 	if len(number) == 0 || number[len(number)-1] > '9' {
 		return nonFinite
 	}

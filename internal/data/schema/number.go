@@ -73,7 +73,7 @@ func (r *numberRules) check(number []byte) verdict {
 	if r.multipleOf == nil {
 		return yes
 	}
-	exact, _ := new(big.Rat).SetString(string(tame(number)))
+	exact, _ := new(big.Rat).SetString(string(bounded(number)))
 	return holds(exact.Quo(exact, r.multipleOf).IsInt())
 }
 

@@ -82,15 +82,15 @@ func damaged(err *error) {
 
 func chooseSheets(book *excelize.File, at string) (sheets []string, part string, err error) {
 	all := book.GetSheetList()
-	segments, _ := record.SplitPointer(at) // New has checked it
-	parts, _ := record.AtNames(at)
-	if len(segments) > 1 {
+	pattern, _ := record.ParsePattern(at) // New has checked it
+	if len(pattern) > 1 {
 		return nil, "", fmt.Errorf("at names one sheet, as in /Sheet1, and not %s", at)
 	}
-	if len(segments) == 1 && len(parts) == 0 && at != "/*" {
-		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, segments[0]) })
+	if len(pattern) == 1 && !pattern[0].Any {
+		wanted := pattern[0].Text
+		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, wanted) })
 		if i < 0 {
-			return nil, "", fmt.Errorf("there is no sheet %s%s", record.Quote(segments[0]), suggest.Hint(segments[0], all))
+			return nil, "", fmt.Errorf("there is no sheet %s%s", record.Quote(wanted), suggest.Hint(wanted, all))
 		}
 		return all[i : i+1], "", nil
 	}
@@ -105,7 +105,7 @@ func chooseSheets(book *excelize.File, at string) (sheets []string, part string,
 	}
 	switch {
 	case at != "":
-		return sheets, strings.Join(parts, ""), nil
+		return sheets, pattern[0].Name, nil
 	case len(sheets) > 1:
 		return nil, "", fmt.Errorf("it has the sheets %s; choose one with at: /%s, or all with at: \"/{sheet}\"",
 			strings.Join(sheets, ", "), record.Escape(sheets[0]))

@@ -53,7 +53,7 @@ func (l *layers) open(name string, r io.Reader) error {
 		f := in.identifyNamed(name)
 		switch {
 		case f == nil || f.signs != nil || f.walk != nil && !f.archive:
-			l.Reader = in.encoding().decode(in.Reader)
+			l.Reader = in.asUTF8(in.Reader)
 			return nil
 		case f.archive:
 			return faultf("it is a %s archive, not one file; unpack it first", f.name)

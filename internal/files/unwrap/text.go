@@ -2,12 +2,12 @@ package unwrap
 
 import (
 	"bytes"
-	"encoding/binary"
 	"io"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // encoding is the width of a file's code units, and their byte order.
@@ -16,54 +16,30 @@ type encoding struct {
 	bigEndian bool
 }
 
-// encoding tells how an input is encoded, and consumes its byte order mark.
+// encoding goes by the start of the text: a byte order mark, or ASCII with a zero beside each character.
 func (in *input) encoding() encoding {
 	head := in.peek(headSize)
-	for _, mark := range [...]struct {
-		bytes string
-		encoding
-	}{
-		{"\xef\xbb\xbf", encoding{1, false}},
-		{"\xff\xfe\x00\x00", encoding{4, false}}, {"\x00\x00\xfe\xff", encoding{4, true}},
-		{"\xff\xfe", encoding{2, false}}, {"\xfe\xff", encoding{2, true}},
-	} {
-		if hasAt(head, 0, mark.bytes) {
-			_, _ = in.Discard(len(mark.bytes))
-			return mark.encoding
-		}
-	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		little, big := asciiUnits(head, binary.LittleEndian), asciiUnits(head, binary.BigEndian)
-		// Text in another script has little ASCII, but a data file still starts with some.
-		most := max(little, big)
-		if most >= 2 && (most >= len(head)/4 || most >= len(head)/32 && isPrintable(head[0]|head[1]) && min(head[0], head[1]) == 0) {
-			return encoding{2, big > little}
-		}
+	isText := len(head) >= 4 && !bytes.Contains(head, []byte("\x00\x00\x00"))
+	switch {
+	case hasAt(head, 0, "\xff\xfe\x00\x00"), hasAt(head, 0, "\x00\x00\xfe\xff"):
+		return encoding{4, head[0] == 0}
+	case hasAt(head, 0, "\xff\xfe"), isText && head[1]|head[3] == 0 && isPrintable(head[0]) && isPrintable(head[2]):
+		return encoding{2, false}
+	case hasAt(head, 0, "\xfe\xff"), isText && head[0]|head[2] == 0 && isPrintable(head[1]) && isPrintable(head[3]):
+		return encoding{2, true}
 	}
 	return encoding{width: 1}
 }
 
-// asciiUnits counts the ASCII characters of head as UTF-16. It is 0 if that would not be text.
-func asciiUnits(head []byte, order binary.ByteOrder) (count int) {
-	for ; len(head) >= 2; head = head[2:] {
-		switch unit := order.Uint16(head); {
-		case unit < ' ' && !isPrintable(byte(unit)):
-			return 0
-		case unit < 0x80:
-			count++
-		}
+// asUTF8 decodes the input's bytes, read through r, and drops their byte order mark.
+func (in *input) asUTF8(r io.Reader) io.Reader {
+	switch e := in.encoding(); {
+	case e.width == 4:
+		return utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM).NewDecoder().Reader(r)
+	case e.width == 2 || in.startsWith("\ufeff"):
+		return transform.NewReader(r, unicode.BOMOverride(unicode.UTF16(unicode.Endianness(!e.bigEndian), unicode.IgnoreBOM).NewDecoder()))
 	}
-	return count
-}
-
-func (e encoding) decode(r io.Reader) io.Reader {
-	switch e.width {
-	case 2:
-		return unicode.UTF16(unicode.Endianness(!e.bigEndian), unicode.IgnoreBOM).NewDecoder().Reader(r)
-	case 4:
-		return utf32.UTF32(utf32.Endianness(!e.bigEndian), utf32.IgnoreBOM).NewDecoder().Reader(r)
-	}
-	return r
+	return r // most files, which need no copy
 }
 
 func isPrintable(c byte) bool {
@@ -82,7 +58,7 @@ func (w *walker) plain(at Part, in *input, refused *format) {
 	// The tables of a web font are compressed, and name its designers.
 	seen.opaque = seen.runs.shown.width > 1 || in.startsWith("wOFF")
 	var words splitWords
-	text := seen.runs.shown.decode(seen)
+	text := in.asUTF8(seen)
 	if at.Kind == Content && at.Member && isOfficeText(at.Path) {
 		text = io.TeeReader(text, &words)
 	}
@@ -112,7 +88,8 @@ func (o *observer) Read(buffer []byte) (int, error) {
 	n, err := o.source.Read(buffer)
 	data := buffer[:n]
 	o.findSigns(data)
-	if o.binary = o.binary || o.runs.shown.width > 1 || bytes.IndexByte(data, 0) >= 0; !o.binary {
+	o.binary = o.binary || o.runs.shown.width > 1 || bytes.IndexByte(data, 0) >= 0
+	if !o.binary {
 		o.runs.scan(data[o.runs.pass(n-1):])
 		o.streams.watchText(data)
 		return n, err

@@ -3,7 +3,7 @@ package window
 import (
 	"bytes"
 
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/position"
 )
 
 // Position is a place in a stream.
@@ -50,12 +50,11 @@ func (c *cursor) clone() cursor {
 func (c *cursor) advance(data []byte, to int) {
 	passed := data[c.at:to]
 	c.at = to
+	line, column := position.Advance(c.lines+1, c.characters+1, passed)
 	lineStart := 0
-	if lines := bytes.Count(passed, []byte{'\n'}); lines > 0 {
+	if line > c.lines+1 {
 		lineStart = bytes.LastIndexByte(passed, '\n') + 1
-		c.lines += lines
-		c.characters = 0
 	}
-	c.characters += record.Characters(passed[lineStart:])
+	c.lines, c.characters = line-1, column-1
 	c.json.advance(passed, lineStart)
 }

@@ -4,9 +4,9 @@ package window
 
 import (
 	"io"
-	"runtime"
 	"sync"
 
+	"pubcheck/internal/data/pipeline"
 	"pubcheck/internal/data/record"
 )
 
@@ -17,9 +17,7 @@ const (
 	// Margin is how much of each neighbour a window also shows.
 	Margin = 16 << 10
 
-	headSize   = 4 << 10
-	maxWorkers = 16
-	maxHeavy   = 3
+	headSize = 4 << 10
 )
 
 // Window is a piece of a stream. It is valid until its deliver call returns.
@@ -47,80 +45,35 @@ type buffer [Margin + Size + Margin]byte
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
-// spare limits the windows that all streams together have in the background.
-var spare = sync.OnceValue(func() chan struct{} {
-	return make(chan struct{}, min(2*runtime.GOMAXPROCS(0), maxWorkers))
-})
-
 // Scan calls find on each window of r, from several goroutines at once, and then deliver with its
 // result, in the stream's order on the caller's goroutine. It returns the reader's error, after
 // everything before the error was delivered.
 func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) error {
-	type job struct {
-		window *Window
-		result chan T
-	}
-	var pending []job
-	// More windows are taken on only while deliver has to wait. Where it is the slower side, as with
-	// dense findings, results would only pile up.
-	ahead := 2
-	finish := func(w *Window, result T) {
-		w.tracker.enter(w)
-		deliver(w, result)
-		if !w.last {
-			w.tracker.advance(w.Data, w.End)
-		}
-		buffers.Put(w.buffer)
-	}
-	finishOldest := func() {
-		oldest := pending[0]
-		pending = pending[1:]
-		if len(oldest.result) == 0 {
-			ahead++
-		}
-		finish(oldest.window, <-oldest.result)
-		if oldest.window.Heavy {
-			ahead = min(ahead, maxHeavy)
-		}
-		<-spare()
-	}
-	// reserve never waits for another stream, which may itself be waiting for this one's reader.
-	reserve := func() bool {
-		for len(pending) >= ahead {
-			finishOldest()
-		}
-		for {
-			select {
-			case spare() <- struct{}{}:
-				return true
-			default:
-			}
-			if len(pending) == 0 {
-				return false
-			}
-			finishOldest()
-		}
-	}
-
-	w := &Window{buffer: buffers.Get().(*buffer), tracker: new(tracker)}
+	var p pipeline.Pipeline
+	next := &Window{buffer: buffers.Get().(*buffer), tracker: new(tracker)}
 	for {
-		if err := w.fill(r); w.last {
-			result := find(w)
-			for len(pending) > 0 {
-				finishOldest()
+		w := next
+		err := w.fill(r)
+		last := w.last
+		if !last {
+			next = w.successor()
+		}
+		var result T
+		_ = p.Add(len(w.Data), last, func() { result = find(w) }, func() error { // which cannot fail
+			w.tracker.enter(w)
+			deliver(w, result)
+			if !last {
+				w.tracker.advance(w.Data, w.End)
 			}
-			finish(w, result)
+			if w.Heavy {
+				p.Narrow()
+			}
+			buffers.Put(w.buffer)
+			return nil
+		})
+		if last {
 			return err
 		}
-		next := w.successor()
-		if reserve() {
-			started := job{w, make(chan T, 1)}
-			pending = append(pending, started)
-			go func() { started.result <- find(started.window) }()
-		} else {
-			finish(w, find(w))
-		}
-		w = next
 	}
 }
 

@@ -8,11 +8,13 @@ import (
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/output"
+	"pubcheck/internal/text/position"
 )
 
 // comparison walks a computed report beside the published one. Every number on either side becomes a figure.
 type comparison struct {
 	path      string
+	positions *position.Index
 	tolerance float64
 	figures   []output.Figure
 }
@@ -33,14 +35,14 @@ func (p place) below(key string, published *node) place {
 }
 
 func (c *comparison) compare(at place, computed any, published *node) {
-	if published.is(record.Null) {
+	if isAbsent(published) {
 		published = nil
 	}
 	members, isObject := computed.(object)
 	items, isList := computed.(list)
 	// A side that has no value takes the shape of the other.
 	bothAre := func(kind record.Kind, computedIs bool) bool {
-		if published.is(kind) {
+		if published.Is(kind) {
 			return computedIs || undefined(computed)
 		}
 		return computedIs && published == nil
@@ -50,12 +52,12 @@ func (c *comparison) compare(at place, computed any, published *node) {
 		c.compareObjects(at, members, published)
 	case bothAre(record.Array, isList):
 		c.compareLists(at, items, published)
-	case isObject, isList, published.is(record.Object), published.is(record.Array):
-		c.add(at, output.Mismatch, nil, published.value(),
-			"the report has "+published.kind.String()+" here, which is not the shape that the rows give")
+	case isObject, isList, published.Is(record.Object), published.Is(record.Array):
+		c.add(at, output.Mismatch, nil, scalar(published),
+			"the report has "+published.Kind.String()+" here, which is not the shape that the rows give")
 		c.compare(at, computed, nil)
 	default:
-		c.compareValues(at, computed, published.value())
+		c.compareValues(at, computed, scalar(published))
 	}
 }
 
@@ -65,9 +67,10 @@ func (c *comparison) compareObjects(at place, computed object, published *node) 
 		unmatched[m.key] = m.value
 	}
 	if published != nil {
-		for _, child := range published.children {
-			c.compare(at.below(child.key, child), unmatched[child.key], child)
-			delete(unmatched, child.key)
+		for i := range published.Members {
+			child := &published.Members[i]
+			c.compare(at.below(child.Key, child), unmatched[child.Key], child)
+			delete(unmatched, child.Key)
 		}
 	}
 	for _, m := range computed {
@@ -95,8 +98,9 @@ func (c *comparison) compareLists(at place, computed list, published *node) {
 		delete(unmatched, name)
 	}
 	if published != nil {
-		for i, child := range published.children {
-			visit(i, entryName(at, i, func(key string) any { return child.get(key).value() }), child)
+		for i := range published.Members {
+			child := &published.Members[i]
+			visit(i, entryName(at, i, func(key string) any { return scalar(child.Get(key)) }), child)
 		}
 	}
 	for i, name := range names {
@@ -152,8 +156,9 @@ func (c *comparison) add(at place, status output.Status, computed, published any
 	if status != output.OK && at.entry != "" {
 		message = strings.TrimSuffix(at.entry+": "+message, ": ")
 	}
+	line, column := c.positions.At(at.nearest.Start)
 	c.figures = append(c.figures, output.Figure{
-		Status: status, Path: c.path, Line: at.nearest.line, Column: at.nearest.column, Pointer: at.pointer,
+		Status: status, Path: c.path, Line: line, Column: column, Pointer: at.pointer,
 		Published: published, Computed: computed, Message: message,
 	})
 }

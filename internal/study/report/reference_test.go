@@ -64,21 +64,23 @@ func TestAChangeToAnyNumberIsCaughtAtItsPlace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	published, err := readPublished(fsys, s.Runs[0].Report)
+	published, positions, err := readPublished(fsys, s.Runs[0].Report)
 	if err != nil {
 		t.Fatal(err)
 	}
 	changed := 0
 	for _, section := range rows.figures(DefaultMinRecall) {
-		top := published.get(section.key)
+		top := published.Get(section.key)
 		var change func(n *node, pointer string)
 		change = func(n *node, pointer string) {
-			for _, child := range n.children {
-				change(child, pointer+"/"+record.Escape(child.key))
+			for i, child := range n.Members {
+				change(&n.Members[i], pointer+"/"+record.Escape(child.Key))
 			}
-			if was, isNumber := n.scalar.(float64); isNumber {
-				n.scalar = was + 2e-6
-				c := comparison{tolerance: 1e-6}
+			if was, isNumber := scalar(n).(float64); isNumber {
+				written := n.Raw
+				n.Raw = fmt.Append(nil, was+2e-6)
+				line, _ := positions.At(n.Start)
+				c := comparison{tolerance: 1e-6, positions: positions}
 				c.compare(place{pointer: "/" + section.key, nearest: top}, section.value, top)
 				var found []string
 				for _, figure := range c.figures {
@@ -86,10 +88,10 @@ func TestAChangeToAnyNumberIsCaughtAtItsPlace(t *testing.T) {
 						found = append(found, fmt.Sprint(figure.Pointer, figure.Line))
 					}
 				}
-				if len(found) != 1 || found[0] != fmt.Sprint(pointer, n.line) {
+				if len(found) != 1 || found[0] != fmt.Sprint(pointer, line) {
 					t.Errorf("a change at %s gave %v", pointer, found)
 				}
-				n.scalar = was
+				n.Raw = written
 				changed++
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
+	"pubcheck/internal/text/position"
 )
 
 // Verify recomputes the report of every run of every study among the files. It also names what cannot be
@@ -38,6 +39,7 @@ type verifier struct {
 	ctx       context.Context
 	fsys      fs.FS
 	tolerance float64
+	positions *position.Index // in the report that is being verified
 
 	figures              []output.Figure
 	unverifiable, unread []output.Gap
@@ -52,14 +54,15 @@ func (v *verifier) verify(run *study.Run, known truths) {
 		}
 		return
 	}
-	published, err := readPublished(v.fsys, run.Report)
+	published, positions, err := readPublished(v.fsys, run.Report)
+	v.positions = positions
 	switch {
 	case err != nil:
 		v.unread = append(v.unread, output.Gap{Path: run.Report, Reason: err.Error()})
 	case run.Rows != "":
 		v.recompute(run, published, known)
-	case published.get("gate").is(record.Array), published.get("score").is(record.Array),
-		published.get("cost").is(record.Array):
+	case published.Get("gate").Is(record.Array), published.Get("score").Is(record.Array),
+		published.Get("cost").Is(record.Array):
 		v.fail(run.Report, published,
 			"its figures come from rows, but the run has none; publish results.jsonl.gz beside it")
 	default:
@@ -68,14 +71,14 @@ func (v *verifier) verify(run *study.Run, known truths) {
 }
 
 func (v *verifier) recompute(run *study.Run, published *node, known truths) {
-	if !published.is(record.Object) {
+	if !published.Is(record.Object) {
 		v.fail(run.Report, published, "the report of a run with rows must be an object")
 		return
 	}
 	minRecall := DefaultMinRecall
-	if given := published.get("minRecall"); given != nil && !given.is(record.Null) {
+	if given := published.Get("minRecall"); !isAbsent(given) {
 		var isNumber bool
-		minRecall, isNumber = given.scalar.(float64)
+		minRecall, isNumber = scalar(given).(float64)
 		if !isNumber || minRecall < 0 || minRecall > 1 {
 			v.fail(run.Report, given, "minRecall must be a number from 0 to 1")
 			return
@@ -92,23 +95,23 @@ func (v *verifier) recompute(run *study.Run, published *node, known truths) {
 	}
 
 	computed := t.figures(minRecall)
-	c := comparison{path: run.Report, tolerance: v.tolerance}
+	c := comparison{path: run.Report, positions: v.positions, tolerance: v.tolerance}
 	for _, section := range computed {
-		own := published.get(section.key)
+		own := published.Get(section.key)
 		c.compare(place{nearest: published}.below(section.key, own), section.value, own)
 	}
 	v.figures = append(v.figures, c.figures...)
 
-	for _, other := range published.children {
+	for _, other := range published.Members {
 		switch {
-		case computed.get(other.key) != nil, other.key == "minRecall", other.key == "generatedAt", other.key == "runId":
-		case other.key == "labelers":
-			if !slices.EqualFunc(other.children, t.labelers(), func(n *node, name any) bool { return n.scalar == name }) {
+		case computed.get(other.Key) != nil, other.Key == "minRecall", other.Key == "generatedAt", other.Key == "runId":
+		case other.Key == "labelers":
+			if !slices.EqualFunc(other.Members, t.labelers(), func(n node, name any) bool { return scalar(&n) == name }) {
 				v.cannot(run.Report, fmt.Sprintf("labelers does not follow from the labels, which give %q", t.labelers()))
 			}
-		case other.holdsNumbers():
+		case holdsNumbers(other):
 			v.cannot(run.Report,
-				fmt.Sprintf("%s is no part of the format, so its numbers are not recomputed", record.Quote(other.key)))
+				fmt.Sprintf("%s is no part of the format, so its numbers are not recomputed", record.Quote(other.Key)))
 		}
 	}
 }
@@ -138,7 +141,7 @@ func (v *verifier) cannot(path, reason string) {
 func (v *verifier) fail(path string, at *node, message string) {
 	figure := output.Figure{Status: output.Failed, Path: path, Message: message}
 	if at != nil {
-		figure.Line, figure.Column = at.line, at.column
+		figure.Line, figure.Column = v.positions.At(at.Start)
 	}
 	v.figures = append(v.figures, figure)
 }

@@ -12,4 +12,3 @@ func Blake3(text []byte) string {
 	sum := blake3.Sum256(text)
 	return hex.EncodeToString(sum[:])
 }
-

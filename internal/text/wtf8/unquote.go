@@ -6,8 +6,10 @@ import (
 	"unicode/utf8"
 )
 
+const escapeSize = len(`\u0000`)
+
 // AppendUnquoted decodes a JSON string that a scanner has checked. A lone surrogate becomes U+FFFD.
-// Page text is most of strip's input, and jsontext would check every byte of it again.
+// jsontext would check every byte again.
 func AppendUnquoted(dst, quoted []byte) []byte { return appendUnquoted(dst, quoted, false) }
 
 func appendUnquoted(dst, quoted []byte, keepSurrogates bool) []byte {
@@ -20,14 +22,18 @@ func appendUnquoted(dst, quoted []byte, keepSurrogates bool) []byte {
 			}
 			dst, rest = append(dst, rest[:run]...), rest[run:]
 		}
+		if len(rest) < len(`\n`) || rest[1] == 'u' && len(rest) < escapeSize {
+			break // the string is cut short
+		}
 		if rest[1] != 'u' {
 			dst, rest = append(dst, unescaped(rest[1])), rest[2:]
 			continue
 		}
 		r := unit(rest)
-		if rest = rest[6:]; utf16.IsSurrogate(r) && bytes.HasPrefix(rest, []byte(`\u`)) {
+		rest = rest[escapeSize:]
+		if utf16.IsSurrogate(r) && len(rest) >= escapeSize && bytes.HasPrefix(rest, []byte(`\u`)) {
 			if pair := utf16.DecodeRune(r, unit(rest)); pair != utf8.RuneError {
-				r, rest = pair, rest[6:]
+				r, rest = pair, rest[escapeSize:]
 			}
 		}
 		if keepSurrogates && utf16.IsSurrogate(r) {
@@ -61,4 +67,16 @@ func unit(escape []byte) (r rune) {
 		r = r<<4 | rune(digit&15+9*(digit>>6))
 	}
 	return r
+}
+
+// EscapeSize measures the escape that a well-formed JSON string goes on with. A surrogate pair is one escape.
+func EscapeSize(text []byte) int {
+	switch {
+	case text[1] != 'u':
+		return len(`\n`)
+	case len(text) >= 2*escapeSize && bytes.HasPrefix(text[escapeSize:], []byte(`\u`)) &&
+		utf16.DecodeRune(unit(text), unit(text[escapeSize:])) != utf8.RuneError:
+		return 2 * escapeSize
+	}
+	return escapeSize
 }

@@ -8,6 +8,7 @@ import (
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/document"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/output"
 )
 
@@ -82,10 +83,9 @@ func (a *Accepts) accept(entry int, f *output.Figure) {
 	}
 }
 
-// isBelow reports whether a pointer is at or inside a pattern, where * is any key or index.
 func isBelow(pointer, pattern string) bool {
-	have, want := strings.Split(pointer, "/"), strings.Split(pattern, "/")
-	return len(have) >= len(want) && slices.EqualFunc(have[:len(want)], want, func(a, b string) bool { return a == b || b == "*" })
+	parsed, err := record.ParsePattern(pattern)
+	return err == nil && parsed.Covers(pointer)
 }
 
 // findWords finds some words, given as they are rendered or with their Markdown.

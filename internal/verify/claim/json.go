@@ -14,7 +14,7 @@ import (
 // jsonClaim is a claim about the objects at a JSON pointer, some of whose segments are keys.
 type jsonClaim struct {
 	*fields
-	segments    []string
+	segments    record.Pattern
 	pointerKeys []int
 }
 
@@ -25,29 +25,17 @@ func (c *check) jsonPlace() (place, error) {
 	case c.claim.Cells.All != "":
 		return nil, errors.New("cells: write {field: template}")
 	}
-	segments, err := record.SplitPointer(*c.claim.JSON)
+	segments, err := record.ParsePattern(*c.claim.JSON)
 	if err != nil {
 		return nil, fmt.Errorf("json: %w", err)
 	}
 	j := &jsonClaim{segments: segments}
-	var names []string
-	for _, segment := range segments {
-		if name, ok := keyName(segment); ok {
-			names = append(names, name)
-		}
-	}
-	j.pointerKeys, err = c.keyColumns(names)
+	j.pointerKeys, err = c.keyColumns(segments.Names())
 	if err != nil {
 		return nil, fmt.Errorf("json: %w", err)
 	}
 	j.fields, err = c.fields()
 	return j.checkGroup, err
-}
-
-func keyName(segment string) (string, bool) {
-	name, opens := strings.CutPrefix(segment, "{")
-	name, closes := strings.CutSuffix(name, "}")
-	return name, opens && closes
 }
 
 // target is a value that the pointer leads to, with the keys on the way.
@@ -59,14 +47,13 @@ type target struct {
 func (j *jsonClaim) targets() ([]target, error) {
 	targets := []target{{Value: j.doc.Root}}
 	for _, segment := range j.segments {
-		_, isKey := keyName(segment)
 		var next []target
 		var present []string
 		for _, t := range targets {
 			for i, member := range t.Members {
-				if isKey {
+				if segment.Name != "" {
 					next = append(next, target{&t.Members[i], append(slices.Clip(t.labels), member.Key)})
-				} else if member.Key == segment {
+				} else if segment.Matches(member.Key) {
 					next = append(next, target{&t.Members[i], t.labels})
 				} else if len(present) < 1000 {
 					present = append(present, excerpt(member.Key))
@@ -76,7 +63,7 @@ func (j *jsonClaim) targets() ([]target, error) {
 		targets = next
 		if len(targets) == 0 {
 			return nil, fmt.Errorf("json: the document has nothing at %s of %s%s",
-				quote(segment), quote(*j.claim.JSON), suggest.Hint(segment, present))
+				quote(segment.Text), quote(*j.claim.JSON), suggest.Hint(segment.Text, present))
 		}
 	}
 	return targets, nil

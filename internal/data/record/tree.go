@@ -1,0 +1,54 @@
+package record
+
+import "strconv"
+
+// Node is a value of a JSON document, with its place.
+type Node struct {
+	Kind       Kind
+	Key        string // its key or index in the value that holds it
+	Start, End int    // offsets in the document
+	Raw        []byte
+	Members    []Node
+}
+
+// Tree reads a whole document. Its error is that of Record.Err.
+func Tree(rec *Record) (*Node, error) {
+	if err := rec.Err(); err != nil {
+		return nil, err
+	}
+	s := Scanner{data: rec.Raw}
+	return new(s.node("")), nil
+}
+
+func (s *Scanner) node(key string) Node {
+	n := Node{Kind: s.Peek(), Key: key}
+	n.Start = s.Offset()
+	switch n.Kind {
+	case Object:
+		for s.Enter(Object); s.NextKey(); {
+			n.Members = append(n.Members, s.node(string(s.Key())))
+		}
+	case Array:
+		for s.Enter(Array); s.NextElement(); {
+			n.Members = append(n.Members, s.node(strconv.Itoa(len(n.Members))))
+		}
+	default:
+		s.Value()
+	}
+	n.End = s.Offset()
+	n.Raw = s.data[n.Start:n.End]
+	return n
+}
+
+// Get returns the member of an object, or nil. A nil Node is a value that is not there.
+func (n *Node) Get(key string) *Node {
+	for i := 0; n.Is(Object) && i < len(n.Members); i++ {
+		if n.Members[i].Key == key {
+			return &n.Members[i]
+		}
+	}
+	return nil
+}
+
+// Is reports whether the value is there, and of a kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
