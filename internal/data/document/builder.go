@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pubcheck/internal/text/position"
 )
 
 // builder turns a stream of tags and text into a Document. Markdown and HTML both feed it, so an
@@ -206,7 +208,7 @@ func (b *builder) verbatim(source Span) { b.literal(b.source[source.Start:source
 func (b *builder) literal(text string, start int) {
 	for at := 0; at < len(text); {
 		_, size := utf8.DecodeRuneInString(text[at:])
-		if b.pre == 0 || text[at] != '\r' || isLoneReturn(text, at) {
+		if b.pre == 0 || text[at] != '\r' || position.IsLoneReturn(text, at) {
 			b.character(text[at:at+size], Span{start + at, start + at + size})
 		}
 		at += size

@@ -1,14 +1,12 @@
 package document
 
 import (
-	"cmp"
-	"errors"
 	"iter"
 	"sort"
-	"strconv"
 	"strings"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/wtf8"
 )
 
 // Value is a value of a JSON document. The span of a string leaves out its quotes.
@@ -21,21 +19,18 @@ type Value struct {
 
 // json renders the source as it stands, apart from the escapes in strings.
 func (b *builder) json() {
-	raw := []byte(b.source)
-	b.err = checkJSON(raw)
-	if b.err != nil {
+	tree, err := record.Tree([]byte(b.source))
+	if err != nil {
+		b.err = err
 		return
 	}
 	reader := jsonReader{builder: b}
-	reader.Reset(raw)
 	b.start(Element{Name: "pre", Language: "json"})
-	root := reader.value("")
-	b.doc.Root = &root
-	reader.renderTo(len(raw))
+	b.doc.Root = new(reader.value(tree))
+	reader.renderTo(len(b.source))
 }
 
 type jsonReader struct {
-	record.Scanner
 	*builder
 	rendered int // of the source
 }
@@ -47,29 +42,19 @@ func (r *jsonReader) renderTo(end int) {
 	}
 }
 
-func (r *jsonReader) value(key string) Value {
-	v := Value{Kind: r.Peek(), Key: key}
-	r.renderTo(r.Offset())
-	v.Start = len(r.text)
-	switch v.Kind {
-	case record.Object:
-		for r.Enter(record.Object); r.NextKey(); {
-			v.Members = append(v.Members, r.value(string(r.Key())))
-		}
-	case record.Array:
-		for r.Enter(record.Array); r.NextElement(); {
-			v.Members = append(v.Members, r.value(strconv.Itoa(len(v.Members))))
-		}
-	case record.String:
-		if size := len(r.Value()); size > 0 {
-			r.unescapeTo(r.rendered + size - 1)
-			v.Span = Span{v.Start + 1, len(r.text)}
-		}
+// value renders a node, and returns it with its place in the rendered text.
+func (r *jsonReader) value(n *record.Node) Value {
+	r.renderTo(n.Start)
+	v := Value{Span: Span{Start: len(r.text)}, Kind: n.Kind, Key: n.Key}
+	if n.Kind == record.String {
+		r.unescapeTo(n.End - len(`"`))
+		v.Span = Span{v.Start + len(`"`), len(r.text)}
 		return v
-	default:
-		r.Value()
 	}
-	r.renderTo(r.Offset())
+	for i := range n.Members {
+		v.Members = append(v.Members, r.value(&n.Members[i]))
+	}
+	r.renderTo(n.End)
 	v.End = len(r.text)
 	return v
 }
@@ -89,7 +74,7 @@ func unescaped(rest string, at int) iter.Seq2[string, Span] {
 			text, _, _ := strings.Cut(rest, `\`)
 			size := len(text)
 			if size == 0 {
-				size = escapeLength(rest)
+				size = wtf8.EscapeSize(rest)
 				text = string(record.Unquote([]byte(`"` + rest[:size] + `"`)))
 			}
 			if !yield(text, Span{at, at + size}) {
@@ -98,26 +83,6 @@ func unescaped(rest string, at int) iter.Seq2[string, Span] {
 			rest, at = rest[size:], at+size
 		}
 	}
-}
-
-func escapeLength(escape string) int {
-	if escape[1] != 'u' {
-		return len(`\n`)
-	}
-	high := strings.ToLower(escape[2:4])
-	if startsPair := "d8" <= high && high <= "db"; startsPair && strings.HasPrefix(escape[6:], `\u`) {
-		return len(`\ud83d\ude00`)
-	}
-	return len(`\u00b1`)
-}
-
-func checkJSON(raw []byte) error {
-	var s record.Scanner
-	s.Reset(raw)
-	if s.Value(); s.End() {
-		return nil
-	}
-	return cmp.Or((&record.Record{Raw: raw, Line: 1, Column: 1}).Err(), errors.New("it is not JSON"))
 }
 
 // Pointer names the innermost JSON value at an offset in Text.

@@ -13,55 +13,55 @@ var errNoCells = errors.New("it has no list of cells, so it is no notebook of fo
 
 // notebook renders what Jupyter shows of a notebook, but for its code.
 func (b *builder) notebook() {
-	file := []byte(b.source)
-	b.err = checkJSON(file)
-	if b.err != nil {
+	root, err := record.Tree([]byte(b.source))
+	if err == nil && !root.Get("cells").Is(record.Array) {
+		err = errNoCells
+	}
+	if err != nil {
+		b.err = err
 		return
 	}
-	cells, ok := jsonText{raw: file}.members()["cells"]
-	if !ok {
-		b.err = errNoCells
-	}
-	for _, cell := range cells.elements() {
-		switch parts := cell.members(); parts["cell_type"].decode().String() {
+	for _, cell := range root.Get("cells").Members {
+		switch outputs := cell.Get("outputs"); decode(cell.Get("cell_type")).String() {
 		case "markdown":
-			b.embedded(parts["source"].decode(), b.markdown)
+			b.embedded(decode(cell.Get("source")), b.markdown)
 		case "code":
-			b.outputs(parts["outputs"].elements())
+			if outputs != nil {
+				b.outputs(outputs.Members)
+			}
 		}
 	}
 }
 
 // outputs joins the pieces in which a program's printing was stored, since a table may span them.
-func (b *builder) outputs(outputs []jsonText) {
+func (b *builder) outputs(outputs []record.Node) {
 	printed := &decoded{}
 	for _, output := range outputs {
-		parts := output.members()
-		if text, isStream := parts["text"]; isStream {
-			printed.add(text)
+		if stream := output.Get("text"); stream != nil {
+			printed.add(stream)
 			continue
 		}
 		b.embedded(printed, b.terminalText)
 		printed = &decoded{}
-		b.display(parts["data"].members())
+		b.display(output.Get("data"))
 	}
 	b.embedded(printed, b.terminalText)
 }
 
 // display picks one of an output's forms, in Jupyter's order.
-func (b *builder) display(forms map[string]jsonText) {
-	has := func(kind string) bool { return forms[kind].raw != nil }
+func (b *builder) display(forms *record.Node) {
+	has := func(kind string) bool { return forms.Get(kind) != nil }
 	switch {
 	case has("text/html"):
-		b.embedded(forms["text/html"].decode(), b.wholeHTML)
+		b.embedded(decode(forms.Get("text/html")), b.wholeHTML)
 	case has("text/markdown"):
-		b.embedded(forms["text/markdown"].decode(), b.markdown)
+		b.embedded(decode(forms.Get("text/markdown")), b.markdown)
 	case has("image/png") || has("image/jpeg") || has("image/svg+xml"):
 		b.start(Element{Name: "p"})
 		b.start(Element{Name: "img"})
 		b.end("p")
 	default:
-		b.embedded(forms["text/plain"].decode(), b.terminalText)
+		b.embedded(decode(forms.Get("text/plain")), b.terminalText)
 	}
 }
 
@@ -96,59 +96,32 @@ func (b *builder) terminalText() {
 	}
 }
 
-// jsonText is a well-formed value, and where it starts in its file.
-type jsonText struct {
-	raw   []byte
-	start int
-}
-
-func (v jsonText) next(s *record.Scanner) jsonText {
-	s.Peek()
-	start := v.start + s.Offset()
-	return jsonText{s.Value(), start}
-}
-
-// members is empty for a value that is no object.
-func (v jsonText) members() map[string]jsonText {
-	members := map[string]jsonText{}
-	var s record.Scanner
-	s.Reset(v.raw)
-	for s.Enter(record.Object); s.NextKey(); {
-		key := string(s.Key())
-		members[key] = v.next(&s)
-	}
-	return members
-}
-
-func (v jsonText) elements() []jsonText {
-	var elements []jsonText
-	var s record.Scanner
-	s.Reset(v.raw)
-	for s.Enter(record.Array); s.NextElement(); {
-		elements = append(elements, v.next(&s))
-	}
-	return elements
-}
-
 // decoded is the text of JSON strings, with the place of each character in the file.
 type decoded struct {
 	strings.Builder
 	origin runs
 }
 
-func (v jsonText) decode() *decoded {
+func decode(v *record.Node) *decoded {
 	text := &decoded{}
 	text.add(v)
 	return text
 }
 
 // add takes a string, or a list of them.
-func (d *decoded) add(v jsonText) {
-	for _, line := range append(v.elements(), v) {
-		if len(line.raw) == 0 || line.raw[0] != '"' {
+func (d *decoded) add(v *record.Node) {
+	if v == nil {
+		return
+	}
+	lines := []record.Node{*v}
+	if v.Kind == record.Array {
+		lines = v.Members
+	}
+	for _, line := range lines {
+		if line.Kind != record.String {
 			continue
 		}
-		for text, source := range unescaped(string(line.raw[1:len(line.raw)-1]), line.start+1) {
+		for text, source := range unescaped(string(line.Raw[1:len(line.Raw)-1]), line.Start+1) {
 			span := Span{d.Len(), d.Len() + len(text)}
 			d.origin.add(run{text: span, source: source, whole: len(text) != source.End-source.Start})
 			d.WriteString(text)

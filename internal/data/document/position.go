@@ -119,5 +119,3 @@ func (d *Document) placeOf(offset int) Place {
 	line, column := file.index.At(offset - file.base)
 	return Place{file.path, line, column}
 }
-
-func isLoneReturn(text string, at int) bool { return position.IsLoneReturn(text, at) }

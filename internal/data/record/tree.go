@@ -11,13 +11,15 @@ type Node struct {
 	Members    []Node
 }
 
-// Tree reads a whole document. Its error is that of Record.Err.
-func Tree(rec *Record) (*Node, error) {
-	if err := rec.Err(); err != nil {
-		return nil, err
+// Tree reads a whole document. It fails only on a fault that is not Readable.
+func Tree(raw []byte) (*Node, error) {
+	s := Scanner{data: raw}
+	root := s.node("")
+	if s.End() {
+		return &root, nil
 	}
-	s := Scanner{data: rec.Raw}
-	return new(s.node("")), nil
+	faults := (&Record{Raw: raw, Line: 1, Column: 1}).Faults()
+	return nil, faults[len(faults)-1]
 }
 
 func (s *Scanner) node(key string) Node {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -50,8 +51,8 @@ func readPublished(fsys fs.FS, path string) (root *node, positions *position.Ind
 			}
 			text := slices.Concat(bytes.Repeat([]byte("\n"), rec.Line-1), bytes.Repeat([]byte(" "), rec.Column-1), rec.Raw)
 			positions = position.NewIndex(string(text))
-			root, err = record.Tree(&record.Record{Raw: text, Line: 1, Column: 1})
-			return err
+			root, err = record.Tree(text)
+			return cmp.Or(rec.Err(), err)
 		})
 	})
 	if err == nil && root == nil {

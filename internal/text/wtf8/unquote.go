@@ -70,13 +70,14 @@ func unit(escape []byte) (r rune) {
 }
 
 // EscapeSize measures the escape that a well-formed JSON string goes on with. A surrogate pair is one escape.
-func EscapeSize(text []byte) int {
-	switch {
-	case text[1] != 'u':
+func EscapeSize(text string) int {
+	if text[1] != 'u' {
 		return len(`\n`)
-	case len(text) >= 2*escapeSize && bytes.HasPrefix(text[escapeSize:], []byte(`\u`)) &&
-		utf16.DecodeRune(unit(text), unit(text[escapeSize:])) != utf8.RuneError:
-		return 2 * escapeSize
+	}
+	pair := []byte(text[:min(len(text), 2*escapeSize)])
+	hasSecond := len(pair) == 2*escapeSize && bytes.HasPrefix(pair[escapeSize:], []byte(`\u`))
+	if hasSecond && utf16.DecodeRune(unit(pair), unit(pair[escapeSize:])) != utf8.RuneError {
+		return len(pair)
 	}
 	return escapeSize
 }

@@ -10,8 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pubcheck/internal/data/record"
 )
 
 func TestJSONRoundTripKeepsLoneSurrogates(t *testing.T) {
@@ -42,8 +40,9 @@ func FuzzUnquotedAgreesWithLibrary(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, inside string) {
 		quoted := []byte(`"` + inside + `"`)
-		if new(record.Scanner).Valid(quoted) && !bytes.Equal(AppendUnquoted(nil, quoted), record.Unquote(quoted)) {
-			t.Errorf("got %q, want %q", AppendUnquoted(nil, quoted), record.Unquote(quoted))
+		want, err := jsontext.AppendUnquote(nil, quoted)
+		if got := AppendUnquoted(nil, quoted); err == nil && !bytes.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	})
 }
