@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -57,7 +58,9 @@ const interruptGrace = 3 * time.Second
 
 // Main runs one of the programs pubcheck, strip and verify, and exits.
 func Main(program string) {
-	delayFirstCollection()
+	// Garbage is first collected when the heap has doubled. This block is never touched, so it takes no memory,
+	// and it spares short runs the collections that would take a fifth of their time.
+	headroom := make([]byte, 12<<20)
 	// With a handler in place a closed pipe is an error from Write, so clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// The handler stays: timeout and some CI runners send their signal twice, which must not cut clean-up short.
@@ -67,7 +70,9 @@ func Main(program string) {
 		time.Sleep(interruptGrace)
 		os.Exit(int(output.Unfinished))
 	}()
-	os.Exit(int(Run(ctx, program, os.Args[1:], os.Stdout, os.Stderr)))
+	exit := Run(ctx, program, os.Args[1:], os.Stdout, os.Stderr)
+	runtime.KeepAlive(headroom)
+	os.Exit(int(exit))
 }
 
 // Run is a program as a function of its arguments and writers.

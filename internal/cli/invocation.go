@@ -89,6 +89,12 @@ func (in *invocation) print(report output.Report) (output.Exit, error) {
 	if err := in.write(in.stdout, report, in.style()); err != nil {
 		return output.Unfinished, err
 	}
+	// Standard output stays quiet, but no allow list may hide a secret.
+	if result, ok := report.(*output.Result); ok && in.Bool("quiet") && in.format() == "text" {
+		for _, note := range result.AllowedSecretNotes() {
+			_, _ = fmt.Fprintln(in.stderr, "note:", output.Plain(note))
+		}
+	}
 	if result, ok := report.(jobSummary); ok && in.format() == "github" {
 		return report.Exit(), appendJobSummary(result)
 	}

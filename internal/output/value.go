@@ -168,7 +168,7 @@ type AllowedSecret struct {
 	Reason  string `json:"reason"`
 }
 
-func (r *Result) notes() []string { return slices.Concat(r.Notes, r.allowedSecretNotes()) }
+func (r *Result) notes() []string { return slices.Concat(r.Notes, r.AllowedSecretNotes()) }
 
 // notesAndAdvice is for the formats that have no place of their own for advice.
 func (r *Result) notesAndAdvice() []string {
@@ -178,8 +178,8 @@ func (r *Result) notesAndAdvice() []string {
 	return r.notes()
 }
 
-// allowedSecretNotes names each different secret that was allowed, so that no list can hide one.
-func (r *Result) allowedSecretNotes() []string {
+// AllowedSecretNotes names each different secret that was allowed, so that no list can hide one.
+func (r *Result) AllowedSecretNotes() []string {
 	findings, reasons := make([]Finding, len(r.AllowedSecrets)), map[string]string{}
 	for i, secret := range r.AllowedSecrets {
 		findings[i], reasons[secret.Fingerprint] = secret.Finding, secret.Reason
@@ -213,11 +213,11 @@ func (r *Result) pastAdvice() []string {
 	}
 	var advice []string
 	if staged {
-		advice = append(advice, "Today's files pass, but git has an earlier version staged, which the next commit "+
-			"would publish; git add the file again.")
+		advice = append(advice, "The failure is not in the files on the disk: git has an earlier version staged, "+
+			"which the next commit would publish; git add the file again.")
 	}
 	if committed {
-		advice = append(advice, "Today's files pass: the failure is only in git's history, which a push publishes too. "+
+		advice = append(advice, "The failure is only in git's history, which a push publishes too. "+
 			"Revoke any key, then choose one:",
 			"- publish the files without their history: a new repository, or pubcheck release --no-history -o ARCHIVE",
 			"- rewrite the history with git filter-repo, or git stash drop if the commit is a stash",

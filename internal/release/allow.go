@@ -55,7 +55,9 @@ func (s Session) Allow(ctx context.Context, subject *Subject, options AllowOptio
 	}
 	allowed := &Allowed{
 		Config: cmp.Or(s.ConfigFile, filepath.Join(subject.Dir, config.FileName)), Secrets: secrets, Unread: result.Unread,
-		result: &output.Result{Findings: secrets, Unread: result.Unread, Secrets: result.Secrets},
+		result: &output.Result{
+			Findings: secrets, Unread: result.Unread, Secrets: result.Secrets, AllowedSecrets: result.AllowedSecrets,
+		},
 	}
 	for _, f := range chosen {
 		allowed.Findings += 1 + f.More
@@ -154,6 +156,9 @@ func (a *Allowed) Write(w io.Writer, style output.Style) error {
 	if !style.Quiet {
 		lines.Addf("Added %s to allow in %s, for %s.",
 			output.Count(a.Added, "entry"), a.Config, output.Count(a.Findings, "finding"))
+	}
+	for _, note := range a.result.AllowedSecretNotes() {
+		lines.Addf("note: %s", note)
 	}
 	for _, f := range a.Secrets {
 		lines.Addf("Not allowed: %s  %s/%s  %s  [%s]", f.Place(), f.Check, f.Rule, f.Message, f.Fingerprint)

@@ -22,7 +22,7 @@ type Undo struct {
 
 // NewUndo keeps the files at these paths below root, which are about to be replaced, created or removed.
 func NewUndo(root *os.Root, paths []string) (*Undo, error) {
-	u := &Undo{root: root, dir: undoPrefix + rand.Text(), kept: map[string]string{}, added: map[string]bool{}}
+	u := &Undo{root: root, dir: ownUndoPrefix() + rand.Text(), kept: map[string]string{}, added: map[string]bool{}}
 	if err := root.Mkdir(u.dir, 0o700); err != nil {
 		return nil, cannotWrite(root.Name(), err)
 	}
@@ -49,6 +49,8 @@ func NewUndo(root *os.Root, paths []string) (*Undo, error) {
 
 // undoPrefix starts the name of a folder that only its own run removes.
 const undoPrefix = tempPrefix + "undo-"
+
+func ownUndoPrefix() string { return undoPrefix + strconv.Itoa(os.Getpid()) + "-" }
 
 // keep links a file into the temporary folder, or copies it where there are no hard links.
 func (u *Undo) keep(name string) error {
@@ -111,8 +113,8 @@ func (u *Undo) Close() {
 	}
 }
 
-// IsUndo reports whether a path from the root is one of the copies of an Undo.
+// IsUndo reports whether a path from the root is one of the copies of an Undo of this process.
 func IsUndo(name string) bool {
 	dir, base, _ := strings.Cut(name, "/")
-	return strings.HasPrefix(dir, undoPrefix) && strings.HasPrefix(base, tempPrefix)
+	return strings.HasPrefix(base, tempPrefix) && strings.HasPrefix(dir, ownUndoPrefix())
 }

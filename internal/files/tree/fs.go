@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -15,17 +16,8 @@ func (t *Tree) FS() fs.FS {
 	if t.partial {
 		return t.Root.FS()
 	}
-	var packed []File
-	var missing []string
-	for _, file := range t.Files {
-		switch {
-		case !file.Excluded:
-			packed = append(packed, file)
-		case file.deleted && !t.exclude.Covers(file.Path):
-			missing = append(missing, file.Path)
-		}
-	}
-	return listing{&Tree{Files: packed}, missing}
+	packed := slices.DeleteFunc(slices.Clone(t.Files), func(file File) bool { return file.Excluded })
+	return listing{&Tree{Files: packed}, t.missing()}
 }
 
 type listing struct {

@@ -164,9 +164,16 @@ func (t *Tree) reportSparse(repo *repository, absent []entry) {
 
 // Deleted lists the files that git tracks and exclude does not cover, but that are gone from the disk.
 // Those of a sparse checkout are in Unread instead.
-func (t *Tree) Deleted() (names []string) {
+func (t *Tree) Deleted() []string {
+	if t.sparse {
+		return nil
+	}
+	return t.missing()
+}
+
+func (t *Tree) missing() (names []string) {
 	for _, file := range t.Files {
-		if file.deleted && !t.sparse && !t.exclude.Covers(file.Path) {
+		if file.deleted && !t.exclude.Covers(file.Path) {
 			names = append(names, file.Path)
 		}
 	}
@@ -180,7 +187,7 @@ func (t *Tree) addAbsentSubmodule(name string, hasFolder bool) {
 		t.walk(name)
 	}
 	if len(t.Files) == before {
-		t.note("The submodule %s is not checked out, and was not examined.", name)
+		t.note("The submodule %s is not checked out, and was not examined; git submodule update --init gets it.", name)
 	}
 }
 
