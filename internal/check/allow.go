@@ -185,7 +185,8 @@ func (l *allowList) couldMatch(entry config.Allow, checks []Check) bool {
 		return false
 	}
 	for _, check := range checks {
-		if check.Idle && slices.ContainsFunc(check.Rules, func(rule output.Rule) bool { return rule.Name == entry.Rule }) {
+		isNamed := func(rule output.Rule) bool { return rule.Name == entry.Rule }
+		if check.LacksInput && slices.ContainsFunc(check.Rules, isNamed) {
 			return false
 		}
 	}

@@ -17,8 +17,8 @@ type Check struct {
 	Rules []output.Rule
 	// Leaks marks a check that also sees excluded files, git's history and commit messages.
 	Leaks bool
-	// Idle marks a check that lacks an input from the command line, and so can find nothing.
-	Idle bool
+	// LacksInput marks a check that lacks an input from the command line, and so can find nothing.
+	LacksInput bool
 	// Start prepares one run. An error is a fault in the configuration, and ends the run.
 	Start func(*Release) (Examiner, error)
 }

@@ -76,7 +76,8 @@ func (e *earlierFiles) keep(dir string, paths []string) (err error) {
 	if len(paths) == 0 {
 		return nil
 	}
-	if e.root, err = os.OpenRoot(dir); err != nil {
+	e.root, err = os.OpenRoot(dir)
+	if err != nil {
 		return err
 	}
 	e.undo, err = atomicfile.NewUndo(e.root, paths)
@@ -92,7 +93,8 @@ func (e *earlierFiles) close() {
 	}
 }
 
-func (s Session) stripAndPublish(ctx context.Context, dir string, options Options, earlier *earlierFiles) (*output.Result, error) {
+func (s Session) stripAndPublish(ctx context.Context, dir string, options Options, earlier *earlierFiles,
+) (*output.Result, error) {
 	stripped, err := s.Strip(ctx, options.From, dir, StripOptions{
 		BeforeCommit: func(paths []string) error { return earlier.keep(dir, paths) },
 	})
@@ -179,7 +181,8 @@ func (s Session) checkAndVerify(ctx context.Context, subject *Subject, options O
 	result.Add(verified)
 	result.FiguresOptional = true
 	if len(verified.Figures)+len(verified.Unread) == 0 {
-		result.Notes = append(result.Notes, "There was nothing to verify: no claims in pubcheck.yaml, and no run with rows.")
+		result.Notes = append(result.Notes,
+			"There was nothing to verify: no claims in pubcheck.yaml, and no run with rows.")
 	}
 	result.Sort()
 	return result, nil

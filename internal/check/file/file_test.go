@@ -13,9 +13,9 @@ import (
 )
 
 // run checks files that exist only as a list, since a disk may not hold their names, or have room for their sizes.
-func run(t *testing.T, sizes map[string]int64, contents map[string]string) (found []string) {
+func run(t *testing.T, sizes map[string]int64, contents map[string]string, committed ...tree.File) (found []string) {
 	t.Helper()
-	subject := new(tree.Tree)
+	subject := &tree.Tree{LargeBlobs: committed}
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
 		subject.Files = append(subject.Files, tree.File{Path: name, Size: sizes[name], Open: func() (io.ReadCloser, error) {
 			return io.NopCloser(strings.NewReader(contents[name])), nil
@@ -78,6 +78,17 @@ func TestSizesPastGitHubsLimitsUnlessInLFS(t *testing.T) {
 		"too-large error deep/top.csv", "too-large error past-100", "too-large error plain/a.bin", "too-large warning at-100", "too-large warning past-50",
 	}
 	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestABlobThatGitHoldsIsTooLargeWhateverTheAttributesSay(t *testing.T) {
+	const big = refusedSize + 1
+	got := run(t, map[string]int64{".gitattributes": 0, "a.bin": big, "today.csv": big},
+		map[string]string{".gitattributes": "*.bin filter=lfs\n"},
+		tree.File{Path: "a.bin", Size: big, Commit: "1"}, tree.File{Path: "today.csv", Size: big, Commit: "1"},
+		tree.File{Path: "gone.csv", Size: big, Commit: "1"}, tree.File{Path: "fits.csv", Size: refusedSize, Commit: "1"})
+	if want := []string{"too-large error a.bin", "too-large error gone.csv", "too-large error today.csv"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

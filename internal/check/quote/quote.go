@@ -30,7 +30,7 @@ var quoted = output.Rule{
 // New returns the check, which is idle without private texts.
 func New(texts *private.Texts, layout private.Layout) check.Check {
 	return check.Check{
-		Rules: []output.Rule{quoted}, Leaks: true, Idle: texts == nil,
+		Rules: []output.Rule{quoted}, Leaks: true, LacksInput: texts == nil,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			if texts == nil {
 				if len(release.Config.Strip) > 0 || layout.Recognises(pathsOf(release.Files)) {

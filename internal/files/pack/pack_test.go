@@ -251,3 +251,19 @@ func FuzzListing(f *testing.F) {
 		}
 	})
 }
+
+func TestANameMayChangeItsNormalForm(t *testing.T) {
+	const composed, decomposed = "caf\u00e9/a", "cafe\u0301/a"
+	manifest := fmt.Sprintf("%x  %s\n", blake3.Sum256([]byte("packed")), composed)
+	for content, want := range map[string]string{"packed": "", "edited": "changed"} {
+		files, _ := list(t, put(t.TempDir(), map[string]string{tree.Manifest: manifest, decomposed: content}))
+		findings, _ := Compare(files, nil)
+		got := ""
+		for _, finding := range findings {
+			got += finding.Rule
+		}
+		if got != want {
+			t.Errorf("%s: got %q", content, got)
+		}
+	}
+}

@@ -260,3 +260,18 @@ func TestARepositoryRunsNoProgram(t *testing.T) {
 		t.Error("a program from the repository's configuration was run")
 	}
 }
+
+func TestLargeBlobsAreThoseThatAPushWouldSend(t *testing.T) {
+	tree := opened(t)(Open(sandbox(t, `init; big() { head -c $((5000000 + $2)) /dev/zero > $1; }
+		big gone 1; big kept 2; put small; save one; git rm -q gone; save two
+		big stashed 3; git stash -qu; big staged 4; git add staged; big untracked 5`), nil))
+	historyOf(t, tree)
+	var got []string
+	for _, blob := range tree.LargeBlobs {
+		got = append(got, fmt.Sprint(blob.Path, " ", blob.Size))
+	}
+	slices.Sort(got)
+	if strings.Join(got, ", ") != "gone 5000001, kept 5000002, staged 5000004" {
+		t.Errorf("got %q", got)
+	}
+}
