@@ -19,8 +19,16 @@ type additions struct {
 	text    string
 	enabled bool
 	added   []string
+	// mayBeShown is set if the last gap has an addition that some pages do print, so that a part should end there.
+	mayBeShown bool
+	// definesLinks is set if the text has Markdown's [1]: URL, without which ][1] is likelier a citation.
+	definesLinks bool
 	// No target and no image begins before these offsets, which keeps unclosed brackets from being read twice.
 	noTargetBefore, noImageBefore int
+}
+
+func additionsOf(text string, enabled bool) additions {
+	return additions{text: text, enabled: enabled, definesLinks: strings.Contains(text, "]: http")}
 }
 
 func pattern(source string) func() *regexp.Regexp {
@@ -31,11 +39,15 @@ var (
 	leadingURL = pattern(`\s*(?:\[\d+\]\s*)?https?://\S+\s`)
 	listNumber = pattern(`\d{1,3}\\?[.)][ \t]`)
 	language   = pattern(`[\w+#.-]+[ \t]*\r?\n`)
+	reference  = pattern(`\]\[\d+\]`)
+	definition = pattern(`\[\d+\]: \S*(?:\n[^\s\[]+)*`)
+	bareTarget = pattern(`\((?:https?://|mailto:|/\w|#\w)`)
 	markup     = pattern(`</?(?:br|b|i|u|em|strong|sub|sup|p)(?: ?/)?>|&(?:amp|nbsp|lt|gt|quot|apos|#\d+|#x[[:xdigit:]]+);`)
 )
 
 // endOfGap gives the offset of the next letter that is not added.
 func (a *additions) endOfGap(start int) int {
+	a.mayBeShown = false
 	for at := start; at < len(a.text); {
 		letter, size := letterAt(a.text[at:])
 		if added := a.sizeAt(start, at); added > 0 {
@@ -63,7 +75,14 @@ func (a *additions) sizeAt(start, at int) int {
 	switch b := rest[0]; {
 	case b == '!' && strings.HasPrefix(rest, "!["):
 		return a.imageSize(at)
+	case b == ']' && a.definesLinks && strings.HasPrefix(rest, "]["):
+		return matchSize(reference, rest)
 	case b == ']':
+		return a.linkSize(at)
+	case b == '[' && a.definesLinks && opensLine(a.text[start:at], start == 0):
+		return len(definition().FindString(rest))
+	case b == '(' && len(rest) > 1 && strings.IndexByte("hm/#", rest[1]) >= 0 && matchSize(bareTarget, rest) > 0:
+		a.mayBeShown = true
 		return a.targetSize(at)
 	case b == '<' || b == '&':
 		return matchSize(markup, rest)
@@ -110,20 +129,28 @@ func (a *additions) imageSize(at int) int {
 		a.noImageBefore = at + len(window)/2
 		return 0
 	}
-	if target := a.targetSize(at + alt); target > 0 {
+	if target := a.linkSize(at + alt); target > 0 {
 		return alt + target
 	}
 	a.noImageBefore = at + alt
 	return 0
 }
 
-// targetSize measures ](target), which an extractor may have wrapped over lines.
+// linkSize measures ](target).
+func (a *additions) linkSize(at int) int {
+	if size := a.targetSize(at + 1); size > 0 {
+		return size + 1
+	}
+	return 0
+}
+
+// targetSize measures (target), which an extractor may have wrapped over lines.
 func (a *additions) targetSize(at int) int {
 	rest := a.text[at:]
-	if at < a.noTargetBefore || !strings.HasPrefix(rest, "](") {
+	if at < a.noTargetBefore || !strings.HasPrefix(rest, "(") {
 		return 0
 	}
-	depth, spaced, size := 0, false, 1
+	depth, spaced, size := 0, false, 0
 	for ; size < len(rest) && (!spaced || size < maxTitledTarget) && !strings.HasPrefix(rest[size:], "\n\n"); size++ {
 		switch rest[size] {
 		case '\\':

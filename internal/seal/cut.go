@@ -48,7 +48,7 @@ func (c *cutter) cutBest(text string) []piece {
 
 func (c *cutter) cut(text string, cutAtLine int, findAdditions bool) {
 	*c = cutter{
-		additions: additions{text: text, enabled: findAdditions}, cutAtLine: cutAtLine,
+		additions: additionsOf(text, findAdditions), cutAtLine: cutAtLine,
 		pieces: c.pieces[:0], letters: c.letters[:0], skeleton: c.skeleton[:0],
 	}
 	for at := 0; ; {
@@ -81,8 +81,8 @@ func (c *cutter) placeToCut(gap string) int {
 		return line + 1
 	}
 	afterSpace := strings.LastIndexByte(gap, ' ') + 1
-	// Snippets join distant passages with an ellipsis.
-	joinsPassages := count >= c.cutAtLine && (strings.Contains(gap, "...") || strings.Contains(gap, "…"))
+	// Snippets join distant passages with an ellipsis, and the page may have letters where an addition is.
+	joinsPassages := count >= c.cutAtLine && (c.mayBeShown || strings.Contains(gap, "...") || strings.Contains(gap, "…"))
 	endsSentence := count >= cutAtSentence && strings.ContainsAny(gap[:afterSpace], ".!?")
 	switch {
 	case afterSpace > 0 && (joinsPassages || endsSentence || count >= cutAtSpace):

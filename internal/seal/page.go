@@ -58,7 +58,7 @@ func (b *PageBuilder) Page() *Page {
 func PageOfPassages(passages []string) *Page {
 	var builder PageBuilder
 	for _, passage := range passages {
-		found := additions{text: passage, enabled: true}
+		found := additionsOf(passage, true)
 		for at := 0; at < len(passage); {
 			start := found.endOfGap(at)
 			for _, r := range passage[at:start] {

@@ -71,7 +71,7 @@ func TestLettersAreThoseOfTheFixedUnicodeVersion(t *testing.T) {
 func TestAnyTextComesBackFromItsOwnPassages(t *testing.T) {
 	tokens := []string{
 		"ferry", "Pier", "İstanbul", "ΟΔΟΣ", "水垢", "😀", "𐐀", "\xed\xa0\x80", "\xff", " ", " ", "\n", "\r\n", ". ", "。", "-", "1", "15", ".",
-		"](", ")", "![", "]", "```", "<br>", "&amp;", "...", "\x00", "3. ", ferry, strings.Repeat("7", 310), strings.Repeat("水", 120),
+		"](", ")", "![", "]", "```", "<br>", "&amp;", "...", "\x00", "3. ", "(/a", "][1]", "[1]: http", ferry, strings.Repeat("7", 310), strings.Repeat("水", 120),
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 0, 40).Draw(t, "tokens"), "") + "\n" + kettle
@@ -92,6 +92,7 @@ func TestWhatExtractorsAddNeedsNoPage(t *testing.T) {
 	for _, text := range []string{
 		"# TIMETABLE\n\n" + ferry,
 		"Title: Ferries\n\nURL Source: https://example.org/\n\nMarkdown Content:\n" + ferry,
+		ferry + "Buy [tickets][1] here (https://example.org/shop) x = 1\n\n[1]: https://example.org/ti\nckets\n",
 		"[2] https://example.org/ferry\n\n" + ferry,
 		ferry + "1. Buy [tickets](https://example.org/a_(b) \"Shop\") here ![A ticket](t.png)\n```python\nx = 1\n```\nSalt &amp; pepper<br>\n",
 		strings.ToLower(strings.TrimSpace(ferry)) + " ... " + kettle,
