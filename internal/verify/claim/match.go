@@ -108,11 +108,13 @@ func (m *matcher) search(text string, scope document.Span) []occurrence {
 // anchor is the text that a match must start with, if the template starts with a literal.
 func (m *matcher) anchor() string {
 	text := m.parts[0].text
-	if end := strings.IndexFunc(text, func(r rune) bool { return !isAlphanumeric(r) }); end >= 0 && (m.typeset || m.loose) {
+	if end := strings.IndexFunc(text, isTypedOtherwise); end >= 0 && (m.typeset || m.loose) {
 		return text[:end]
 	}
 	return text
 }
+
+func isTypedOtherwise(r rune) bool { return !isAlphanumeric(r) || r == 'x' || r == 'µ' || r == 'μ' }
 
 // matchWhole matches the template against all of one span.
 func (m *matcher) matchWhole(text string, cell document.Span) (occurrence, bool) {
@@ -212,6 +214,9 @@ func (m *matcher) endOfLiteral(i, at int) (int, bool) {
 	if !m.typeset && !m.loose {
 		return at + len(text), strings.HasPrefix(m.text[at:], text)
 	}
+	if m.kindAt(i-1) == placeholder && m.after(at) == thinSpace {
+		at += utf8.RuneLen(thinSpace)
+	}
 	mayBeSpaced := false
 	for j, want := range text {
 		if mayBeSpaced || isOperator(want) && (i > 0 || j > 0) {
@@ -228,6 +233,9 @@ func (m *matcher) endOfLiteral(i, at int) (int, bool) {
 	}
 	return at, true
 }
+
+// thinSpace is what LaTeX sets between a number and its unit.
+const thinSpace = '\u2009'
 
 // isOperator lists the signs that math sets with or without spaces, whatever its source has.
 func isOperator(r rune) bool { return strings.ContainsRune("=<>≤≥±≈∼~×·+/,;:%()[]→", r) }

@@ -185,7 +185,6 @@ func (c *check) rowsByLabels(t *template, rows, keys []int) (map[string][]int, e
 }
 
 func (c *check) reportNotFound(m *matcher, g group, keys []int) {
-	const telling = 3 // the parts of a template that must match for the place to be worth naming
 	message := fmt.Sprintf("the text %s is not found%s", quote(m.source), g.under)
 	if len(keys) > 0 {
 		message += " with a label that the query returns, such as " + quote(c.labelAt(cellRef{g.rows[0], keys[0]}))
@@ -197,11 +196,29 @@ func (c *check) reportNotFound(m *matcher, g group, keys []int) {
 		message += "; write it as it is rendered, without markup"
 	case !utf8.ValidString(c.doc.Text):
 		message += "; the document is not UTF-8, so save it as that"
-	case m.deepest >= telling:
-		line, _, _ := strings.Cut(c.doc.Text[m.nearest:], "\n")
-		message += fmt.Sprintf("; its start is at line %s, which reads %s", lineOf(c.doc, m.nearest), quote(line))
+	default:
+		message += c.nearMiss(m, g)
 	}
 	c.failIn(g, message)
+}
+
+// nearMiss shows the text that has the start of a template or, failing that, all but its first word.
+func (c *check) nearMiss(m *matcher, g group) string {
+	const telling, firstWord = 3, 2 // in parts, of which a space is one
+	which, at := "start", m.nearest
+	if m.deepest < telling {
+		if m.kindAt(0) != literal || len(m.parts) < firstWord+telling {
+			return ""
+		}
+		m.template = &template{parts: m.parts[firstWord:]}
+		found := m.findAll(c.doc.Text, g.scopes)
+		if len(found) == 0 {
+			return ""
+		}
+		which, at = "end", strings.LastIndexAny(strings.TrimRight(c.doc.Text[:found[0].Start], " \r"), " \r\n")+1
+	}
+	line, _, _ := strings.Cut(c.doc.Text[at:], "\n")
+	return fmt.Sprintf("; its %s is at line %s, which reads %s", which, lineOf(c.doc, at), quote(line))
 }
 
 func hasMarkup(template string, format document.Format) bool {

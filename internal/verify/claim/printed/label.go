@@ -56,14 +56,19 @@ func isGap(r rune) bool {
 	return unicode.IsSpace(r) || r == '-' || r == '_' || r == '\u2010' || r == '\u2011'
 }
 
-// arrows say which way is better, or mark a footnote. Those that point sideways are part of a name, as in en→de.
-const arrows = "↑↓⬆⬇⇑⇓↗↘▲▼△▽🔼🔽\ufe0f" + number.RaisedDigits
+// arrows say which way is better. Those that point sideways are part of a name, as in en→de.
+const arrows = "↑↓⬆⬇⇑⇓↗↘▲▼△▽🔼🔽\ufe0f"
 
 // Plain is a looser form than Fold, for labels that match nothing as they are. It also leaves out
 // arrows, a final dot, the spaces beside signs, and the kind of dash or quotation mark.
 func Plain(label string) string {
+	// The ² of "Top 10²" marks a footnote, and the ⁴ of "lr 10⁻⁴" or "10⁴" does not.
+	dropped := arrows
+	if strings.ContainsFunc(label, unicode.IsLetter) && !strings.ContainsAny(label, "⁻×=") {
+		dropped += number.RaisedDigits
+	}
 	label = strings.Map(func(r rune) rune {
-		if strings.ContainsRune(arrows, r) {
+		if strings.ContainsRune(dropped, r) {
 			return -1
 		}
 		return Typed(r)
@@ -92,6 +97,8 @@ func Typed(r rune) rune {
 		return '-'
 	case '∼':
 		return '~'
+	case '×':
+		return 'x'
 	case 'µ':
 		return 'μ'
 	}
