@@ -40,13 +40,14 @@ type allowList struct {
 	secrets map[string]output.AllowedSecret // the first place of each that passed, by its fingerprint
 	// covering holds the entries whose files cover a path, in order.
 	covering map[string][]int
+	ownFiles map[int]*glob.Set // of the entries that are looked up by another key
 }
 
 func newAllowList(options Options) (*allowList, error) {
 	entries := options.Config.Allow
 	l := &allowList{
 		Options: options, used: make([]bool, len(entries)), byFingerprint: map[string][]int{},
-		secrets: map[string]output.AllowedSecret{}, covering: map[string][]int{},
+		secrets: map[string]output.AllowedSecret{}, covering: map[string][]int{}, ownFiles: map[int]*glob.Set{},
 	}
 	var patterns []string
 	for i, entry := range entries {
@@ -62,11 +63,14 @@ func newAllowList(options Options) (*allowList, error) {
 		for _, pattern := range entry.Values {
 			l.byValue.add(pattern, i)
 		}
-		for _, pattern := range entry.Files {
-			patterns, l.fileEntries = append(patterns, pattern), append(l.fileEntries, i)
-		}
-		if len(entry.Fingerprints)+len(entry.Values)+len(entry.Files) == 0 {
+		switch {
+		case len(entry.Fingerprints)+len(entry.Values) > 0:
+		case len(entry.Files) == 0:
 			l.general = append(l.general, i)
+		default:
+			for _, pattern := range entry.Files {
+				patterns, l.fileEntries = append(patterns, pattern), append(l.fileEntries, i)
+			}
 		}
 	}
 	l.files = glob.NewSet(patterns)
@@ -103,7 +107,7 @@ func (l *allowList) match(f output.Finding) (matched *config.Allow) {
 			case !isOfKind(f, entry):
 			case len(entry.Fingerprints) > 0 && !contains(listed, i):
 			case len(entry.Values) > 0 && !contains(valued, i):
-			case len(entry.Files) > 0 && !contains(covering, i):
+			case len(entry.Files) > 0 && !contains(covering, i) && !l.filesOf(i).Covers(f.Path):
 			default:
 				l.used[i], matched = true, entry
 			}
@@ -140,6 +144,13 @@ func (l *allowList) spelling(f output.Finding, candidates []int) *config.Allow {
 		}
 	}
 	return nil
+}
+
+func (l *allowList) filesOf(entry int) *glob.Set {
+	if l.ownFiles[entry] == nil {
+		l.ownFiles[entry] = glob.NewSet(l.Config.Allow[entry].Files)
+	}
+	return l.ownFiles[entry]
 }
 
 func (l *allowList) entriesCovering(path string) []int {

@@ -15,8 +15,9 @@ type valueIndex struct {
 }
 
 type valuePattern struct {
-	text  string
-	entry int
+	set    *glob.Set // of the one pattern
+	entry  int
+	isPath bool // it is for the path around a login
 }
 
 // plainValue ignores letter case, and how a path's separators are written and escaped.
@@ -26,9 +27,10 @@ func plainValue(text string) string {
 }
 
 func (v *valueIndex) add(pattern string, entry int) {
+	isPath := strings.ContainsAny(pattern, `/\`)
 	pattern = plainValue(pattern)
-	if strings.ContainsAny(strings.TrimPrefix(pattern, "*@"), "*?[{/") {
-		v.wild = append(v.wild, valuePattern{pattern, entry})
+	if isPath || strings.ContainsAny(strings.TrimPrefix(pattern, "*@"), "*?[{") {
+		v.wild = append(v.wild, valuePattern{glob.NewSet([]string{pattern}), entry, isPath})
 		return
 	}
 	if v.exact == nil {
@@ -48,7 +50,11 @@ func (v *valueIndex) matching(f output.Finding) []int {
 		entries = append(entries, v.exact["*@"+f.Subject()]...)
 	}
 	for _, pattern := range v.wild {
-		if glob.Covers(pattern.text, value) || spelling != "" && glob.Covers(pattern.text, spelling) {
+		text := value
+		if pattern.isPath {
+			text = spelling
+		}
+		if text != "" && pattern.set.Covers(text) {
 			entries = append(entries, pattern.entry)
 		}
 	}

@@ -250,7 +250,8 @@ func (p *textPage) remedies(allowable bool) {
 		p.linef("  %s: %s", name, Plain(remedy))
 	}
 	if allowable {
-		p.linef("  If a finding is meant to be public: pubcheck allow --fingerprint [ITS DIGITS] --reason TEXT")
+		p.linef("  If findings may stay, pubcheck allow --reason TEXT records all but secrets; " +
+			"--fingerprint with a line's [digits] records one.")
 	}
 	p.linef("")
 }

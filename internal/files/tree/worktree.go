@@ -136,6 +136,7 @@ func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
 			t.add(e.name, info, origin{published: e.id != "", blob: e.id})
 		case e.id != "" && e.mode != modeSubmodule:
 			deleted = append(deleted, e)
+		case e.id == "" && err != nil: // an untracked file that has just gone
 		case e.id == "" && t.exclude.Covers(e.name):
 			t.excluded = append(t.excluded, e.name+"/")
 		case err == nil && e.name != dir && t.repositoryOf(e.name) != repo:
