@@ -14,9 +14,11 @@ import (
 
 const maxSecretsFile = 16 << 20
 
-// envSecrets reads the values of the .env files of a private folder and of the repository of its public form.
+// envSecrets reads the .env files of a private folder, and of the repository of its public form.
 func (s Session) envSecrets(raw, out string) ([]leak.Known, error) {
-	known, unread := readEnv(append(tree.EnvBelow(raw), tree.EnvAround(out)...))
+	known, unread := readEnv(append(tree.EnvBelow(raw), tree.EnvAround(out)...), func(note string) {
+		s.Warn("note: " + note)
+	})
 	if len(unread) > 0 {
 		return nil, fmt.Errorf("%s: %s", unread[0].Path, unread[0].Reason)
 	}
@@ -25,8 +27,13 @@ func (s Session) envSecrets(raw, out string) ([]leak.Known, error) {
 	return known, nil
 }
 
-func readEnv(files []tree.File) (known []leak.Known, unread []output.Gap) {
+func readEnv(files []tree.File, note func(string)) (known []leak.Known, unread []output.Gap) {
 	for _, file := range files {
+		if file.Open == nil {
+			note(file.Path + " is a link out of its folder, so its values were not searched for; " +
+				"--known-secrets does that.")
+			continue
+		}
 		text, err := readSecrets(file.Open())
 		if err != nil {
 			unread = append(unread, output.Gap{Path: file.Path, Reason: "its values were not searched for: " + err.Error()})
@@ -42,7 +49,7 @@ func knownSecrets(subject *Subject, raw string, lists []string) ([]leak.Known, e
 	if raw != "" {
 		files = append(files, tree.EnvBelow(raw)...)
 	}
-	known, unread := readEnv(files)
+	known, unread := readEnv(files, func(note string) { subject.Notes = append(subject.Notes, note) })
 	subject.Unread = append(subject.Unread, unread...)
 	for _, name := range lists {
 		text, err := readSecrets(os.Open(name))

@@ -44,13 +44,7 @@ func (t *Tree) PrivateEnv() []File {
 		if strings.HasSuffix(name, "/") || !IsEnvFile(name) {
 			continue
 		}
-		info, err := t.Root.Stat(name)
-		if err == nil && info.Mode().IsRegular() {
-			files = append(files, File{Path: name, Size: info.Size(), Mode: info.Mode(), Open: t.opener(name)})
-		} else if err != nil && !isMissing(err) {
-			t.note("The values in %s were not searched for, since it leads out of the folder; "+
-				"--known-secrets %[1]s does that.", name)
-		}
+		files = appendEnv(files, t.Root, name, File{Path: name, Open: t.opener(name)})
 	}
 	return append(files, envAbove(t.dir)...)
 }
@@ -91,19 +85,28 @@ func envIn(dir, way string, below bool) (files []File) {
 		return nil
 	}
 	defer func() { _ = root.Close() }()
-	Walk(root, ".", func(name string, info fs.FileInfo, err error) bool {
+	Walk(root, ".", func(name string, _ fs.FileInfo, err error) bool {
 		if err != nil || !IsEnvFile(name) {
 			return below && path.Base(name) != ".git"
 		}
-		// Stat follows a link that stays in the folder.
-		info, err = root.Stat(name)
-		if err == nil && info.Mode().IsRegular() {
-			files = append(files, File{Path: path.Join(way, name), Size: info.Size(), Open: func() (io.ReadCloser, error) {
-				return openIn(dir, name)
-			}})
-		}
+		open := func() (io.ReadCloser, error) { return openIn(dir, name) }
+		files = appendEnv(files, root, name, File{Path: path.Join(way, name), Open: open})
 		return false
 	})
+	return files
+}
+
+// appendEnv adds a file if it is a regular one, or a link to one below root. A link that leads out is added
+// without Open, so that it can be named.
+func appendEnv(files []File, root *os.Root, name string, file File) []File {
+	info, err := root.Stat(name)
+	switch {
+	case err == nil && info.Mode().IsRegular():
+		file.Size, file.Mode = info.Size(), info.Mode()
+		return append(files, file)
+	case err != nil && !isMissing(err):
+		return append(files, File{Path: file.Path, Mode: fs.ModeSymlink})
+	}
 	return files
 }
 
