@@ -33,7 +33,7 @@ func (j *Job) copy() error {
 		return j.copyIfClean(s)
 	}
 	text = j.Redact(text, leak.Options{File: j.Path, EveryAmount: j.how.EveryAmount})
-	if err := j.run.quotes.add(j.job, s.path, text); err != nil {
+	if err := j.run.quotes.add(j.job, s.path, "", text); err != nil {
 		return err
 	}
 	return j.write(func(out io.Writer) error {
@@ -76,7 +76,7 @@ func (j *Job) copyIfClean(s input) error {
 	}
 	// Only a file that will be published may stop the run for what it quotes.
 	walk(func(name string, content []byte) error {
-		err = errors.Join(err, j.run.quotes.add(j.job, name, content))
+		err = errors.Join(err, j.run.quotes.add(j.job, name, "", content))
 		return nil
 	})
 	if err != nil {

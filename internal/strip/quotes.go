@@ -2,11 +2,11 @@ package strip
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -18,6 +18,9 @@ import (
 
 // maxPublished is how many letters of published text are held before the private texts are searched for them.
 const maxPublished = 32 << 20
+
+// placeSeparator joins a file and a pattern in the name of a published text. No path holds it.
+const placeSeparator = "\x00"
 
 // quotes finds passages of the private texts in what is published. That has few long texts, so those
 // are indexed, and the private ones go by as a stream.
@@ -44,15 +47,15 @@ func newQuotes(r *run) *quotes {
 	return q
 }
 
-// add takes a text that a job publishes at a place. It is safe for concurrent use.
-func (q *quotes) add(j *job, place string, text []byte) error {
+// add takes a text that a job publishes from a file, at a pattern if that is data. It is safe for concurrent use.
+func (q *quotes) add(j *job, file, pattern string, text []byte) error {
 	allows := func(entry config.Allow) bool { return allowsQuotes(entry, j.path) }
 	if len(q.paths) == 0 || j.how.Quotes || slices.ContainsFunc(q.run.Config.Allow, allows) {
 		return nil
 	}
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if err := q.published.Add(place, text); err != nil || q.published.Letters() < maxPublished {
+	if err := q.published.Add(file+placeSeparator+pattern, text); err != nil || q.published.Letters() < maxPublished {
 		return err
 	}
 	return q.search()
@@ -108,14 +111,27 @@ func (q *quotes) quoting(published *passage.Index, text []byte) (places []string
 	return places, nil
 }
 
+// quotedError names each field once, with the first file in which it quotes, and each copied file.
 func quotedError(quoted map[string]private.Place) error {
-	if len(quoted) == 0 {
+	var found []error
+	var fields []string
+	for _, place := range slices.Sorted(maps.Keys(quoted)) {
+		file, pattern, _ := strings.Cut(place, placeSeparator)
+		switch {
+		case pattern == "":
+			found = append(found, fmt.Errorf("%s quotes the private text at %s", file, quoted[place]))
+		case !slices.Contains(fields, pattern):
+			fields = append(fields, pattern)
+			found = append(found, fmt.Errorf("%s: %s quotes the private text at %s", file, pattern, quoted[place]))
+		}
+	}
+	if len(found) == 0 {
 		return nil
 	}
-	var found []error
-	for _, place := range slices.Sorted(maps.Keys(quoted)) {
-		found = append(found, fmt.Errorf("%s quotes the private text at %s", place, quoted[place]))
+	remedy := "move such a file out of RAW"
+	if len(fields) > 0 {
+		remedy = fmt.Sprintf("add [%s] to seal, hash or drop", strings.Join(fields[:min(len(fields), maxListed)], ", "))
 	}
-	return errors.Join(joinSome(found), errors.New("add such a field to seal, hash or drop, or move such a file out of RAW\n"+
-		"to publish the quotation, add the field to keep, or add an entry to allow with check: page-text and the file"))
+	return fmt.Errorf("%w\n%s\nif you may publish the quotations, add to allow: {check: page-text, rule: quoted, files: FILE, reason: TEXT}",
+		joinSome(found), remedy)
 }

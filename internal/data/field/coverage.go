@@ -92,11 +92,14 @@ func Pattern(path record.Path, rules *Cursor) string {
 	return pattern.String()
 }
 
-func (w *Walker) addText() {
-	// Lines are counted on from the last text, since the offsets in a piece only grow.
+func (w *Walker) addText() { w.texts = append(w.texts, longText{Pattern(w.path, w.root), w.Line()}) }
+
+// Line is that of the value which is being visited.
+func (w *Walker) Line() int {
+	// Lines are counted on from the last call, since the offsets in a piece only grow.
 	w.line += bytes.Count(w.piece.Raw[w.counted:w.value.Offset], []byte("\n"))
 	w.counted = w.value.Offset
-	w.texts = append(w.texts, longText{Pattern(w.path, w.root), w.line})
+	return w.line
 }
 
 // compactTexts keeps one text of each pattern for the array or object that goes on in the next piece.

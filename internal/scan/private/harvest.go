@@ -38,7 +38,7 @@ type Harvest struct {
 // Place is where a text lies in a harvest.
 type Place struct {
 	Path    string
-	Line    int // where its record starts
+	Line    int // where it, or its record, starts
 	Pointer string
 }
 
@@ -109,6 +109,7 @@ func (r *reader) Edit(_ []byte, piece *edit.Piece) ([]byte, error) {
 
 func (r *reader) ruled(v *field.Value) error {
 	if v.Finding != field.Unruled {
+		r.line = r.walker.Line()
 		field.Texts(v.Raw, func(text []byte) { r.found(v.Path.Pointer(), text) })
 	}
 	return nil
