@@ -92,7 +92,7 @@ func (e *editor) Edit(out []byte, piece *edit.Piece) ([]byte, error) {
 	}
 	e.out, e.start, e.done, e.sealed = out, len(out), 0, e.sealed[:0]
 	// Without rules, the walk is only for the syntax, which a filter has checked, and for quotations.
-	if e.rules != nil || e.filter == nil || !e.how.Quotes && field.HasLongString(e.piece.Raw) {
+	if e.rules != nil || e.filter == nil || !e.how.HoldsPages && field.HasLongString(e.piece.Raw) {
 		if err := e.walker.Walk(&e.piece); err != nil {
 			return nil, err
 		}

@@ -46,8 +46,9 @@ type Treatment struct {
 	Suspect func(content []byte) string
 	// EveryAmount says that money in the file can only be what the work cost.
 	EveryAmount bool
-	// Quotes says that the file repeats short runs of the private texts by design.
-	Quotes bool
+	// HoldsPages says that the filter removes pages, and shows each to Work.Page. What is left may
+	// repeat short runs of them by design.
+	HoldsPages bool
 	// MaxSize is the size past which the file's readers would refuse it.
 	MaxSize int64
 }

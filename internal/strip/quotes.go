@@ -25,20 +25,30 @@ const placeSeparator = "\x00"
 // quotes finds passages of the private texts in what is published. That has few long texts, so those
 // are indexed, and the private ones go by as a stream.
 type quotes struct {
-	run      *run
-	harvest  private.Harvest
-	paths    []string
-	snippets func() (*passage.Index, error)
+	run          *run
+	harvest      private.Harvest
+	paths, ruled []string // the files that hold private texts; those in which rules name some
+	snippets     func() (*passage.Index, error)
 
-	mutex     sync.Mutex
-	published *passage.Index
+	adding              sync.Mutex
+	published, searched *passage.Index
+
+	noting sync.Mutex
+	quoted map[string]private.Place // by the name of the text that quotes it
 }
 
 func newQuotes(r *run) *quotes {
-	q := &quotes{run: r, harvest: private.Harvest{FS: r.raw, Rules: r.rules, Layout: r.Layout}, published: passage.NewIndex()}
+	q := &quotes{
+		run: r, harvest: private.Harvest{FS: r.raw, Rules: r.rules, Layout: r.Layout},
+		published: passage.NewIndex(), quoted: map[string]private.Place{},
+	}
 	for _, j := range r.jobs {
 		for _, s := range j.sources {
-			if r.rulesFor(s.path).Removal() != nil || r.Layout.HoldsPages(s.path) {
+			isRuled := r.rulesFor(s.path).Removal() != nil
+			if isRuled {
+				q.ruled = append(q.ruled, s.path)
+			}
+			if isRuled || j.how.HoldsPages {
 				q.paths = append(q.paths, s.path)
 			}
 		}
@@ -50,15 +60,16 @@ func newQuotes(r *run) *quotes {
 // add takes a text that a job publishes from a file, at a pattern if that is data. It is safe for concurrent use.
 func (q *quotes) add(j *job, file, pattern string, text []byte) error {
 	allows := func(entry config.Allow) bool { return allowsQuotes(entry, j.path) }
-	if len(q.paths) == 0 || j.how.Quotes || slices.ContainsFunc(q.run.Config.Allow, allows) {
+	if len(q.paths) == 0 || j.how.HoldsPages || slices.ContainsFunc(q.run.Config.Allow, allows) {
 		return nil
 	}
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
+	q.adding.Lock()
+	defer q.adding.Unlock()
 	if err := q.published.Add(file+placeSeparator+pattern, text); err != nil || q.published.Letters() < maxPublished {
 		return err
 	}
-	return q.search()
+	q.seal()
+	return q.search(q.paths)
 }
 
 // allowsQuotes leaves a file to the check, which can tell the allowed passages from the others.
@@ -67,48 +78,48 @@ func allowsQuotes(entry config.Allow, name string) bool {
 		(len(entry.Files) == 0 || entry.Files.Match(name))
 }
 
-// search refuses the published texts so far if any quotes a private one, and forgets them.
-func (q *quotes) search() error {
-	published := q.published
-	if published.Letters() == 0 {
-		return nil
-	}
-	q.published = passage.NewIndex()
-	published.Seal()
-	var mutex sync.Mutex
-	quoted := map[string]private.Place{} // by the place that quotes it
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range q.paths {
-		group.Go(func() error {
-			return q.harvest.Each(q.run.ctx, name, func(text private.Text) error {
-				places, err := q.quoting(published, text.Text)
-				mutex.Lock()
-				defer mutex.Unlock()
-				for _, place := range places {
-					if first, known := quoted[place]; !known || text.Path < first.Path {
-						quoted[place] = text.Place
-					}
-				}
-				return err
-			})
-		})
-	}
-	return cmp.Or(group.Wait(), quotedError(quoted))
+// seal ends the gathering of published texts, and makes them the ones that are searched for.
+func (q *quotes) seal() {
+	q.searched, q.published = q.published, passage.NewIndex()
+	q.searched.Seal()
 }
 
-// quoting returns the places of the published texts that share a passage with a private one.
-func (q *quotes) quoting(published *passage.Index, text []byte) (places []string, err error) {
-	for _, match := range published.FindPlain(text) {
+// search reads the private texts of some files, and refuses what was found to quote any so far.
+func (q *quotes) search(paths []string) error {
+	if q.searched.Letters() == 0 {
+		return nil
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range paths {
+		group.Go(func() error { return q.harvest.Each(q.run.ctx, name, q.compare) })
+	}
+	return cmp.Or(group.Wait(), quotedError(q.quoted))
+}
+
+// compare notes the published texts that share a passage with a private one. It is safe for concurrent use.
+func (q *quotes) compare(text private.Text) error {
+	if q.searched.Letters() == 0 {
+		return nil
+	}
+	for _, match := range q.searched.FindPlain(text.Text) {
 		snippets, err := q.snippets()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if !snippets.Holds(match) {
-			places = append(places, match.Source)
+			q.note(match.Source, text.Place)
 		}
 	}
-	return places, nil
+	return nil
+}
+
+func (q *quotes) note(published string, place private.Place) {
+	q.noting.Lock()
+	defer q.noting.Unlock()
+	if first, known := q.quoted[published]; !known || place.Path < first.Path {
+		q.quoted[published] = place
+	}
 }
 
 // quotedError names each field once, with the first file in which it quotes, and each copied file.

@@ -65,11 +65,9 @@ func (e *editor) seal(v *field.Value) error {
 	if e.rules.Hides(v.Rule) {
 		return errors.New("a sealed text is published with its URL, which another rule removes; use hash for the text")
 	}
-	var text wtf8.String
-	if err := text.UnmarshalJSON(v.Raw); err != nil {
-		return err
-	}
-	sealed := seal.Seal(string(text))
+	e.decoded = wtf8.AppendExact(e.decoded[:0], v.Raw)
+	text := string(e.decoded)
+	sealed := seal.Seal(text)
 	e.checkSkeleton(v, sealed.Skeleton)
 	e.counts.Sealed++
 	if sealed.Guessable && text != "" {
@@ -77,7 +75,7 @@ func (e *editor) seal(v *field.Value) error {
 	}
 	members := sealed.JSON[:len(sealed.JSON)-1]
 	e.out = append(e.out, '{')
-	if url := e.walker.URL(v.Rule, string(text)); len(url) > 0 {
+	if url := e.walker.URL(v.Rule, text); len(url) > 0 {
 		e.out, members[0] = record.AppendQuote(append(e.out, `"url":`...), url), ','
 		e.noteURL(v.Rule, true)
 	} else {

@@ -100,29 +100,50 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	r.quotes = newQuotes(r)
-	for _, step := range []func() error{r.convertAll, r.refuseGaps, r.quotes.search, r.commit} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	if err := r.convertAll(); err != nil {
+		return nil, err
+	}
+	if err := r.refuseGaps(); err != nil {
+		return nil, err
+	}
+	if err := r.quotes.search(r.quotes.ruled); err != nil {
+		return nil, err
+	}
+	if err := r.commit(); err != nil {
+		return nil, err
 	}
 	return &r.result, nil
 }
 
-// convertAll runs the jobs on all cores. They start in order and none is cut short, so the first
-// error is the same on every run.
+// convertAll takes the files of pages last, so that one reading also shows whether the others quote them.
 func (r *run) convertAll() error {
-	// One core compresses a file, so the largest start first, while the others still have work.
-	jobs := slices.Clone(r.jobs)
-	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.compressedSize(), a.compressedSize()) })
-	if r.Progress != nil {
-		var total int64
-		for _, j := range jobs {
-			total += j.size()
+	var ofPages, others []*job
+	var total int64
+	for _, j := range r.jobs {
+		total += j.size()
+		if j.how.HoldsPages {
+			ofPages = append(ofPages, j)
+		} else {
+			others = append(others, j)
 		}
+	}
+	if r.Progress != nil {
 		r.progress = r.Progress(total)
 		defer r.progress.Done()
 	}
+	r.quotes = newQuotes(r)
+	if err := r.convertEach(others); err != nil {
+		return err
+	}
+	r.quotes.seal()
+	return r.convertEach(ofPages)
+}
+
+// convertEach runs jobs on all cores. They start in order and none is cut short, so the first
+// error is the same on every run.
+func (r *run) convertEach(jobs []*job) error {
+	// One core compresses a file, so the largest start first, while the others still have work.
+	slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.compressedSize(), a.compressedSize()) })
 	group, running := errgroup.WithContext(r.ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, j := range jobs {

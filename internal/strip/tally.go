@@ -7,6 +7,7 @@ import (
 
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/private"
 )
 
 // Work is a part of the work on one file, for one goroutine. It counts what happens there.
@@ -34,6 +35,11 @@ func (w *Work) Scanner() *leak.Scanner { return w.run.scanner }
 
 // Count adds redactions that did not go through Redact.
 func (w *Work) Count(found leak.Counts) { w.addRedacted(found) }
+
+// Page searches the rest of the output for passages of a page that a filter removes.
+func (w *Work) Page(line int, pointer string, text []byte) error {
+	return w.run.quotes.compare(private.Text{Place: private.Place{Path: w.Source, Line: line, Pointer: pointer}, Text: text})
+}
 
 // Notice warns once of all the values at a pattern of which the same is said.
 func (w *Work) Notice(pattern, what string) {

@@ -102,14 +102,16 @@ func (f *textFinder) value() []byte {
 }
 
 func (f *textFinder) checkLength(offset int, value []byte) {
-	if record.KindOf(value) != record.String || len(f.steps) == 0 || wtf8.Units(record.Unquote(value)) <= MaxString {
+	if record.KindOf(value) != record.String || len(f.steps) == 0 {
+		return
+	}
+	key := string(f.steps[len(f.steps)-1].Key)
+	// A text is reported for its key.
+	if key == "text" || wtf8.Units(record.Unquote(value)) <= MaxString {
 		return
 	}
 	kind := LongString
-	switch string(f.steps[len(f.steps)-1].Key) {
-	case "text":
-		return // reported for its key
-	case "url", "finalUrl":
+	if key == "url" || key == "finalUrl" {
 		isURL := bytes.HasPrefix(value, []byte(`"http:`)) || bytes.HasPrefix(value, []byte(`"https:`))
 		if isURL && bytes.Count(value, []byte(" ")) < fewSpaces {
 			kind = LongURL

@@ -15,8 +15,12 @@ import (
 // rowGroupSize is how many bytes of rows, as JSON, the writer holds before it ends a row group.
 const rowGroupSize = 16 << 20
 
-// typeMetadata are the keys under which libraries keep the types of a table's columns.
-var typeMetadata = [...]string{"ARROW:schema", "pandas", "huggingface"}
+// typeMetadata are the keys under which libraries keep the types of a table's columns, and whether
+// their readers cope with a column that is gone.
+var typeMetadata = [...]struct {
+	key     string
+	lenient bool
+}{{"ARROW:schema", false}, {"huggingface", false}, {"pandas", true}}
 
 // parquetCopy reads a file twice, in step: as JSON for the editor, and as values for the writer.
 // So a value that the editor leaves alone is never converted.
@@ -51,9 +55,9 @@ func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options)
 	settings := []parquet.WriterOption{
 		parquet.NewSchema(file.Root().Name(), root), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
 	}
-	for _, key := range typeMetadata {
-		if value, ok := file.Lookup(key); ok && complete {
-			settings = append(settings, parquet.KeyValueMetadata(key, value))
+	for _, m := range typeMetadata {
+		if value, ok := file.Lookup(m.key); ok && (complete || m.lenient) {
+			settings = append(settings, parquet.KeyValueMetadata(m.key, value))
 		}
 	}
 	reader := parquet.NewReader(file)

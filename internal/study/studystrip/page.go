@@ -147,7 +147,18 @@ func (w *rewriter) endPage(c *container) {
 	} else if w.err == nil {
 		w.checkOffsets()
 	}
+	if w.err == nil {
+		w.err = w.showPage()
+	}
 	p.reset()
+}
+
+// showPage passes on the page's text, or its blocks if they were restored without it.
+func (w *rewriter) showPage() error {
+	if w.page.hasText {
+		return w.work.Page(w.piece.Line, w.steps.Pointer()+"/text", w.page.text)
+	}
+	return w.work.Page(w.piece.Line, w.steps.Pointer()+"/blocks", w.page.texts)
 }
 
 func (p *pageState) reset() { *p = pageState{text: p.text, blocks: p.blocks[:0], texts: p.texts[:0]} }

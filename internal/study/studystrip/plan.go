@@ -45,7 +45,7 @@ func (Layout) Plan(paths []string, ruled bool) (strip.Plan, error) {
 	p := &plan{isStudy: marked || !ruled, sets: map[string]Counts{}}
 	ledger := &strip.Treatment{Combine: summariseLedgers}
 	snapshot := p.closed(snapshotShape)
-	snapshot.Quotes, snapshot.MaxSize = true, study.MaxDocument
+	snapshot.HoldsPages, snapshot.MaxSize = true, study.MaxDocument
 	label := p.closed(labelShape)
 	label.MaxSize = study.MaxDocument
 	cache := p.closed(cacheShape)
