@@ -44,7 +44,7 @@ func prepareRewrittenPage(w Workspace) (Setup, error) {
 	var size int64
 	for seed, folder := range []string{"raw", "later"} {
 		page := harvest.NewSnapshot(study.Task{ID: "dc-01", Query: "page"}, "generated", "2026-01-01T00:00:00.000Z")
-		page.Add(study.Result{URL: "https://example.org/page"}, packedBlocks(corpus.NewWriter(uint64(seed)), w.Size.Of(20_000)))
+		harvest.AddPage(&page, study.Result{URL: "https://example.org/page"}, packedBlocks(corpus.NewWriter(uint64(seed)), w.Size.Of(20_000)))
 		var err error
 		if size, err = harvest.Folder(w.Path(folder)).WriteSnapshot(page); err != nil {
 			return Setup{}, err

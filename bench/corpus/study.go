@@ -45,7 +45,7 @@ func (s Study) Write(dir string) (sizes Sizes, err error) {
 	count := cmp.Or(s.Tasks, max(s.SnapshotBytes/usualSnapshot, (s.Rows+rowsPerTask-1)/rowsPerTask, 2))
 	w, folder := NewWriter(4), harvest.Folder(dir)
 	var tasks []task
-	var lines []harvest.Task
+	var lines []study.Task
 	for n := range count {
 		// A page's text stands in its snapshot twice, once whole and once in blocks.
 		t := w.task(n, s.SnapshotBytes/count/pagesPerTask*100/225, s.Edit)
@@ -54,14 +54,14 @@ func (s Study) Write(dir string) (sizes Sizes, err error) {
 			return sizes, err
 		}
 		sizes.Snapshots += size
-		t.snapshot = harvest.Snapshot{}
+		t.snapshot = study.Snapshot{}
 		tasks, lines = append(tasks, t), append(lines, t.Task)
 	}
 	if err := folder.WriteTasks(lines, rubrics()); err != nil || s.Rows == 0 {
 		return sizes, err
 	}
 
-	splits, meta := harvest.Splits(lines), harvest.Meta{StartedAt: moment}
+	splits, meta := study.Splits("v1", lines), harvest.Meta{StartedAt: moment}
 	sizes.Rows, err = harvest.WriteLines(filepath.Join(dir, RowsPath), func(lines *harvest.Lines) {
 		for n, t := range tasks {
 			for _, row := range w.rows(t, splits[t.ID], s.Rows*(n+1)/count-s.Rows*n/count) {
@@ -75,25 +75,26 @@ func (s Study) Write(dir string) (sizes Sizes, err error) {
 }
 
 type task struct {
-	harvest.Task
-	snapshot harvest.Snapshot
-	label    harvest.Label
+	study.Task
+	snapshot study.Snapshot
+	label    study.Label
 	blocks   [][]string // the block ids of each candidate
 }
 
 func (w *Writer) task(n, pageBytes int, edit func([]string) []string) task {
-	t := task{Task: harvest.Task{Traps: []string{"older versions"}, Notes: "Generated for a benchmark.", Task: study.Task{
+	t := task{Task: study.Task{
+		Traps: []string{"older versions"}, Notes: "Generated for a benchmark.",
 		ID:      fmt.Sprintf("%c%c-%03d", 'a'+n/26000, 'a'+n/1000%26, n%1000),
 		Profile: pick(w, profiles()), Lang: pick(w, []string{"en", "zh", "mixed"}), Goal: w.Paragraph(1), Query: w.Word() + " " + w.Word(),
 		Needs:       []study.Need{{ID: "n1", Text: w.Paragraph(1), Critical: true}, {ID: "n2", Text: w.Paragraph(1)}},
 		Constraints: []study.Constraint{{ID: "c1", Kind: "entity", Value: w.Word(), Strength: "hard"}},
-	}}}
-	t.snapshot = harvest.NewSnapshot(t.Task.Task, "generated", moment)
+	}}
+	t.snapshot = harvest.NewSnapshot(t.Task, "generated", moment)
 	t.label = harvest.NewLabel(t.snapshot, "generated")
 	t.label.Gold = []study.Gold{{NeedID: "n1"}, {NeedID: "n2"}}
 	for range pagesPerTask {
 		result := study.Result{URL: w.URL(), Title: w.Word() + " " + w.Word(), Snippet: w.Paragraph(100)}
-		t.snapshot.Add(result, w.sections(pageBytes, edit))
+		harvest.AddPage(&t.snapshot, result, w.sections(pageBytes, edit))
 		blocks := t.snapshot.Pages[len(t.blocks)].Blocks
 		var ids []string
 		for _, block := range blocks {
@@ -158,24 +159,24 @@ func rubrics() []harvest.Rubric {
 }
 
 // rows returns count answers for a task. Judges take turns at all its questions, each with more noise than the last.
-func (w *Writer) rows(t task, split string, count int) []harvest.Row {
-	rows, all := make([]harvest.Row, 0, count+200), rubrics()
+func (w *Writer) rows(t task, split string, count int) []study.Row {
+	rows, all := make([]study.Row, 0, count+200), rubrics()
 	for judge := 0; len(rows) < count; judge++ {
 		name, noise := "judge-"+strconv.Itoa(judge), 0.3+0.1*float64(judge)
 		for _, rubric := range all {
-			rows = append(rows, w.request(w.answers(t, harvest.NewRow("bench-1", name, rubric, t.Task.Task, split, t.ID), noise))...)
+			rows = append(rows, w.request(w.answers(t, harvest.NewRow("bench-1", name, rubric, t.Task, split, t.ID), noise))...)
 		}
 	}
 	return rows[:count]
 }
 
 // answers asks one rubric of every item that it applies to.
-func (w *Writer) answers(t task, row harvest.Row, noise float64) (rows []harvest.Row) {
+func (w *Writer) answers(t task, row study.Row, noise float64) (rows []study.Row) {
 	row.Model = row.Judge + "-1"
 	if row.Kind == "choice" {
-		row.Answer(w.Float64())
+		harvest.Answer(&row, w.Float64())
 		row.Decision = pick(w, []string{t.Profile, pick(w, profiles())})
-		return []harvest.Row{row}
+		return []study.Row{row}
 	}
 	if row.RubricID == "gate.constraint.v1" {
 		row.ConstraintID = "c1"
@@ -184,14 +185,14 @@ func (w *Writer) answers(t task, row harvest.Row, noise float64) (rows []harvest
 		guess := func() float64 { return 1 / (1 + math.Exp(1.5-candidate.Relevance-4*noise*w.NormFloat64())) }
 		if row.Kind == "noul" {
 			row.ItemID = candidate.URL
-			row.Answer(guess())
+			harvest.Answer(&row, guess())
 			rows = append(rows, row)
 			continue
 		}
 		for _, id := range t.blocks[i][:min(len(t.blocks[i]), 4)] {
 			for _, need := range t.Needs {
 				row.ItemID, row.NeedID = id, need.ID
-				row.Answer(math.Round(3000*guess()) / 1000)
+				harvest.Answer(&row, math.Round(3000*guess())/1000)
 				rows = append(rows, row)
 			}
 		}
@@ -200,7 +201,7 @@ func (w *Writer) answers(t task, row harvest.Row, noise float64) (rows []harvest
 }
 
 // request marks rows as the answers to one request. One request in a hundred fails.
-func (w *Writer) request(rows []harvest.Row) []harvest.Row {
+func (w *Writer) request(rows []study.Row) []study.Row {
 	id, latency, size := w.Chars(hexDigits, 8), float64(200+w.IntN(2000)), float64(len(rows))
 	failed, cached := w.IntN(100) == 0, w.IntN(10) == 0
 	for i := range rows {

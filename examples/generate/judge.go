@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pubcheck/internal/study"
 	"pubcheck/internal/study/harvest"
 )
 
@@ -92,11 +93,11 @@ func (index bm25) match(question, text string) float64 {
 }
 
 // answer gives the judge's rows for one rubric and task. It sees the snapshot and never the label.
-func (j judge) answer(rubric harvest.Rubric, t harvest.Task, split string, snapshot harvest.Snapshot) (rows []harvest.Row) {
-	add := func(item string, value float64) *harvest.Row {
-		row := harvest.NewRow(runID, j.id, rubric, t.Task, split, item)
+func (j judge) answer(rubric harvest.Rubric, t study.Task, split string, snapshot study.Snapshot) (rows []study.Row) {
+	add := func(item string, value float64) *study.Row {
+		row := harvest.NewRow(runID, j.id, rubric, t, split, item)
 		row.Model = j.id
-		row.Answer(math.Round(value*1e4) / 1e4) // so that every processor writes the same digits
+		harvest.Answer(&row, math.Round(value*1e4)/1e4) // so that every processor writes the same digits
 		rows = append(rows, row)
 		return &rows[len(rows)-1]
 	}

@@ -49,8 +49,8 @@ func generate(ctx context.Context, dir string) error {
 	if err := errors.Join(os.RemoveAll(raw), os.RemoveAll(later)); err != nil {
 		return err
 	}
-	var tasks []harvest.Task
-	var snapshots []harvest.Snapshot
+	var tasks []study.Task
+	var snapshots []study.Snapshot
 	for _, t := range s.tasks {
 		snapshot := s.snapshot(t, harvestTime, nil)
 		label, err := s.label(t, snapshot)
@@ -72,9 +72,9 @@ func generate(ctx context.Context, dir string) error {
 }
 
 // writeRun puts every rubric to every judge.
-func (s source) writeRun(raw string, tasks []harvest.Task, snapshots []harvest.Snapshot) error {
+func (s source) writeRun(raw string, tasks []study.Task, snapshots []study.Snapshot) error {
 	dir := filepath.Join(raw, "data", "runs", runID)
-	meta, splits, all := harvest.Meta{StartedAt: harvestTime}, harvest.Splits(tasks), judges(s.pages)
+	meta, splits, all := harvest.Meta{StartedAt: harvestTime}, study.Splits("v1", tasks), judges(s.pages)
 	_, rowsErr := harvest.WriteLines(filepath.Join(dir, "results.jsonl"), func(lines *harvest.Lines) {
 		for i, t := range tasks {
 			for _, j := range all {

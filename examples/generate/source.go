@@ -70,11 +70,12 @@ func read(name string, into any) error {
 	return nil
 }
 
-func (t task) line() harvest.Task {
-	line := harvest.Task{Traps: t.Traps, Notes: "Written for the example; the labels are model-labelled.", Task: study.Task{
+func (t task) line() study.Task {
+	line := study.Task{
+		Traps: append([]string{}, t.Traps...), Notes: "Written for the example; the labels are model-labelled.",
 		ID: t.ID, Profile: t.Profile, Lang: t.Lang, Goal: t.Goal, Query: t.Query,
 		Constraints: []study.Constraint{{ID: "c1", Kind: "entity", Value: t.Constraint, Strength: "hard"}},
-	}}
+	}
 	for i, need := range t.Needs {
 		line.Needs = append(line.Needs, study.Need{ID: fmt.Sprint("n", i+1), Text: need, Critical: i == 0})
 	}
@@ -82,11 +83,11 @@ func (t task) line() harvest.Task {
 }
 
 // snapshot harvests a task's pages, after the given edits.
-func (s source) snapshot(t task, harvestedAt string, edits map[string]edit) harvest.Snapshot {
-	snapshot := harvest.NewSnapshot(t.line().Task, "listed", harvestedAt)
+func (s source) snapshot(t task, harvestedAt string, edits map[string]edit) study.Snapshot {
+	snapshot := harvest.NewSnapshot(t.line(), "listed", harvestedAt)
 	for _, result := range t.Results {
 		p := s.pages[result.Page]
-		snapshot.Add(study.Result{URL: p.URL, Title: p.Title, Snippet: p.snippet()}, edits[result.Page].apply(p.Sections))
+		harvest.AddPage(&snapshot, study.Result{URL: p.URL, Title: p.Title, Snippet: p.snippet()}, edits[result.Page].apply(p.Sections))
 	}
 	return snapshot
 }
@@ -121,7 +122,7 @@ func (e edit) apply(sections []harvest.Section) []harvest.Section {
 }
 
 // label turns the headings that the source names into the blocks of a snapshot.
-func (s source) label(t task, snapshot harvest.Snapshot) (harvest.Label, error) {
+func (s source) label(t task, snapshot study.Snapshot) (study.Label, error) {
 	label := harvest.NewLabel(snapshot, "model-labelled")
 	for _, result := range t.Results {
 		p, satisfied := s.pages[result.Page], "no"
@@ -141,7 +142,7 @@ func (s source) label(t task, snapshot harvest.Snapshot) (harvest.Label, error) 
 		for i, result := range t.Results {
 			p := snapshot.Pages[i]
 			for _, heading := range result.Gold[need.ID] {
-				at := slices.IndexFunc(p.Blocks, func(b harvest.Block) bool { return b.Heading == heading })
+				at := slices.IndexFunc(p.Blocks, func(b study.Block) bool { return b.Heading == heading })
 				if at < 0 {
 					return label, fmt.Errorf("task %s: page %s has no section %q", t.ID, result.Page, heading)
 				}

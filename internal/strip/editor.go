@@ -155,8 +155,7 @@ func (e *editor) visit(v *field.Value) error {
 		err = fmt.Errorf("the row lacks what the when of the rule for %s asks about; "+
 			"add it to the row, or add keep: [%[1]s] to publish such texts", v.Rule.Text)
 	case field.Unruled:
-		e.decode(v.Raw)
-		return e.run.quotes.add(e.job.job, e.Source, field.Pattern(v.Path, e.rules), e.decoded)
+		return e.run.quotes.add(e.job.job, e.Source, field.Pattern(v.Path, e.rules), v.Raw) // the search undoes escapes
 	}
 	if err != nil {
 		return e.atValue(v, err)

@@ -12,6 +12,7 @@ import (
 	"pubcheck/internal/data/edit"
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
 )
 
@@ -93,11 +94,15 @@ func (r *run) secrets() (gaps []error) {
 	if len(r.total.secrets) == 0 {
 		return nil
 	}
-	for _, place := range r.total.secrets {
-		gaps = append(gaps, errors.New(place))
+	fingerprints := slices.Sorted(maps.Keys(r.total.secrets))
+	for _, fingerprint := range fingerprints {
+		s := r.total.secrets[fingerprint]
+		gaps = append(gaps, fmt.Errorf("%s: line %d, %s [%s], %s", s.file, s.line, s.what, fingerprint,
+			output.Count(s.times, "time")))
 	}
-	return append(gaps, errors.New("anyone with the page can read the links of a sealed text, and these hold a secret\n"+
-		"remove it from RAW; if the page shows it to everybody, add public: [FINGERPRINT] to the rule"))
+	return []error{fmt.Errorf("%w\nanyone with the page can read the links of a sealed text, and these hold a secret\n"+
+		"remove it from RAW; if the page shows it to everybody, add to the rule: public: [%s]",
+		joinSome(gaps), strings.Join(fingerprints[:min(len(fingerprints), maxListed)], ", "))}
 }
 
 // firstFile returns the first file that a pointer's rule is for, or "".

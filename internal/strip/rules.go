@@ -101,10 +101,14 @@ func (e *editor) checkSkeleton(v *field.Value, skeleton string) {
 		fingerprint := digest.Blake3([]byte(match.Value))[:fingerprintLength]
 		if slices.Contains(v.Rule.Rule.Public, fingerprint) {
 			e.Notice(field.Pattern(v.Path, e.rules), "published as public: the "+match.Kind+" "+fingerprint)
-		} else if len(e.secrets) < maxListed {
-			cause := fmt.Errorf("%s, fingerprint %s", match.Kind, fingerprint)
-			e.secrets = append(e.secrets, fmt.Sprintf("%s: %v", e.Source, e.atValue(v, cause)))
+			continue
 		}
+		found := secret{times: 1}
+		if _, known := e.secrets[fingerprint]; !known {
+			found.file, found.line = e.Source, e.walker.Line()
+			found.what = fmt.Sprintf("at %s: %s", v.Path.Pointer(), match.Kind)
+		}
+		e.addSecret(fingerprint, found)
 	}
 }
 

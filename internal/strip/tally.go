@@ -56,7 +56,13 @@ type tally struct {
 	coverage    field.Coverage
 	missedFiles []string                // those in which no pointer matched
 	hasURL      map[*field.Pointer]bool // whether any text that a pointer sealed had one
-	secrets     []string                // the places of those in skeletons
+	secrets     map[string]secret       // those in skeletons, by fingerprint
+}
+
+// secret says where one was first seen.
+type secret struct {
+	file, what  string
+	line, times int
 }
 
 type notice struct{ pattern, what string }
@@ -86,7 +92,23 @@ func (t *tally) add(other *tally, file string) {
 	for pointer, found := range other.hasURL {
 		t.noteURL(pointer, found)
 	}
-	t.secrets = append(t.secrets, other.secrets[:min(len(other.secrets), maxListed-len(t.secrets))]...)
+	for fingerprint, found := range other.secrets {
+		t.addSecret(fingerprint, found)
+	}
+}
+
+func (t *tally) addSecret(fingerprint string, found secret) {
+	if t.secrets == nil {
+		t.secrets = map[string]secret{}
+	}
+	first, known := t.secrets[fingerprint]
+	if known && (found.file == "" || first.file <= found.file) {
+		first, found = found, first
+	}
+	found.times += first.times
+	if known || len(t.secrets) < maxNotices {
+		t.secrets[fingerprint] = found
+	}
 }
 
 func (t *tally) addRedacted(found leak.Counts) {

@@ -1,6 +1,7 @@
 package study
 
-// The types name only the keys that this toolkit computes with; schemas/ describes all of them.
+// The types have the keys that this toolkit computes with; schemas/ describes all of them. A key of
+// type any is only written, by package harvest, so a file may have anything there.
 
 // Task is one line of a task file.
 type Task struct {
@@ -11,6 +12,8 @@ type Task struct {
 	Query       string       `json:"query"`
 	Needs       []Need       `json:"needs"`
 	Constraints []Constraint `json:"constraints"`
+	Traps       any          `json:"traps"`
+	Notes       any          `json:"notes"`
 }
 
 // Need is one thing that a task's answer must cover.
@@ -30,6 +33,7 @@ type Constraint struct {
 
 // Snapshot is the harvest of one task, raw or published.
 type Snapshot struct {
+	Version     any         `json:"version"`
 	TaskID      string      `json:"taskId"`
 	HarvestedAt string      `json:"harvestedAt"`
 	EngineRuns  []EngineRun `json:"engineRuns"`
@@ -39,11 +43,15 @@ type Snapshot struct {
 // EngineRun is one query to one search engine.
 type EngineRun struct {
 	Engine  string   `json:"engine"`
+	Query   any      `json:"query"`
+	Status  any      `json:"status"`
+	Ms      any      `json:"ms"`
 	Results []Result `json:"results"`
 }
 
 // Result is one search result.
 type Result struct {
+	Rank    any    `json:"rank"`
 	URL     string `json:"url"`
 	Title   string `json:"title"`
 	Snippet string `json:"snippet"`
@@ -52,44 +60,49 @@ type Result struct {
 // Page is one fetched page. Only a raw page has Text and Title; only a published one may have Blake3.
 type Page struct {
 	URL         string  `json:"url"`
-	FinalURL    string  `json:"finalUrl"`
+	Source      any     `json:"source"`
+	From        any     `json:"from"`
+	Text        string  `json:"text"`
+	Blocks      []Block `json:"blocks"`
+	FetchedAt   string  `json:"fetchedAt"`
 	Status      string  `json:"status"` // ok, error or skipped
 	HTTPStatus  int     `json:"httpStatus"`
+	FinalURL    string  `json:"finalUrl"`
 	ContentType string  `json:"contentType"`
-	FetchedAt   string  `json:"fetchedAt"`
-	Error       string  `json:"error"`
-	Title       string  `json:"title"`
-	Text        string  `json:"text"`
-	Blake3      string  `json:"blake3"`
-	Blocks      []Block `json:"blocks"`
+	Title       string  `json:"title,omitzero"`
+	Error       string  `json:"error,omitzero"`
+	Blake3      string  `json:"blake3,omitzero"`
 }
 
 // Block is the UTF-16 units [Start, End) of its page's text. Only a raw block has Text and Heading;
 // only a published one may have Length and Blake3.
 type Block struct {
 	BlockID string `json:"blockId"`
-	Heading string `json:"heading"`
+	Heading string `json:"heading,omitzero"`
 	Text    string `json:"text"`
 	Start   int    `json:"start"`
 	End     int    `json:"end"`
 	Hash    string `json:"hash"`
-	Length  *int   `json:"length"`
-	Blake3  string `json:"blake3"`
+	Length  *int   `json:"length,omitzero"`
+	Blake3  string `json:"blake3,omitzero"`
 }
 
 // Label is the judgment of one task's snapshot.
 type Label struct {
+	Version             any         `json:"version"`
 	TaskID              string      `json:"taskId"`
 	SnapshotHarvestedAt string      `json:"snapshotHarvestedAt"`
 	Labeler             Labeler     `json:"labeler"`
+	LabeledAt           any         `json:"labeledAt"`
 	Candidates          []Candidate `json:"candidates"`
 	Gold                []Gold      `json:"gold"`
 }
 
 // Labeler is the person or model that made a label.
 type Labeler struct {
+	Kind     any    `json:"kind"`
 	ID       string `json:"id"`
-	Effort   string `json:"effort"`
+	Effort   string `json:"effort,omitzero"`
 	Reviewed bool   `json:"reviewed"`
 }
 

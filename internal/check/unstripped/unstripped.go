@@ -89,7 +89,7 @@ func (e *examination) Edit(_ []byte, piece *edit.Piece) ([]byte, error) {
 }
 
 func (e *examination) visit(v *field.Value) error {
-	if v.Finding == field.Unruled || !holdsText(v) {
+	if v.Finding == field.Unruled || v.Finding == field.Undecided || !holdsText(v) {
 		return nil
 	}
 	e.fold.Add(v.Rule.Text, 1, listedPerPointer, func() output.Finding {

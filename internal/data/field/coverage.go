@@ -43,6 +43,22 @@ func IsLongText(quoted []byte) bool {
 	return len(text) > longestIdentifier || len(text) >= LongText && utf8.RuneCount(text) < len(text)
 }
 
+// isTextInPieces reports whether the next value is a list of strings, such as sentences or tokens,
+// with as many words as a long text.
+func (w *Walker) isTextInPieces() bool {
+	const manyWords = 25
+	words, size := 0, 0
+	w.ahead.Reset(w.piece.Raw[w.value.Offset:])
+	for w.ahead.Enter(record.Array); w.ahead.NextElement(); {
+		if w.ahead.Peek() != record.String {
+			return false
+		}
+		text := w.ahead.Value()
+		words, size = words+1+bytes.Count(text, []byte(" ")), size+len(text)-len(`""`)
+	}
+	return words >= manyWords && size >= LongText
+}
+
 // Coverage says how well the rules fitted some rows.
 type Coverage struct {
 	Rows    bool // there was one
@@ -92,7 +108,11 @@ func Pattern(path record.Path, rules *Cursor) string {
 	return pattern.String()
 }
 
-func (w *Walker) addText() { w.texts = append(w.texts, longText{Pattern(w.path, w.root), w.Line()}) }
+func (w *Walker) addText() {
+	if w.root.Removal() != nil {
+		w.texts = append(w.texts, longText{Pattern(w.path, w.root), w.Line()})
+	}
+}
 
 // Line is that of the value which is being visited.
 func (w *Walker) Line() int {

@@ -19,7 +19,7 @@ const (
 	Misfit
 	// Undecided is a long text whose rule has a condition on a value that its row lacks.
 	Undecided
-	// Unruled is a string of at least LongText bytes that no rule names.
+	// Unruled is a string of at least LongText bytes, or a list of strings that add up to a text, that no rule names.
 	Unruled
 )
 
@@ -43,19 +43,19 @@ type Walker struct {
 	root     *Cursor
 	visit    func(*Value) error
 
-	piece    *edit.Piece
-	scan     record.Scanner
-	path     record.Path
-	frames   []frame // frames[i] is the array or object at path[:i]
-	value    Value
-	err      error
-	anyLong  bool // the piece may have a long string
-	texts    []longText
-	line     int // of the offset counted
-	counted  int
-	open     []record.Step
-	listings map[listingKey]*listing
-	applying []*Pointer
+	piece       *edit.Piece
+	scan, ahead record.Scanner
+	path        record.Path
+	frames      []frame // frames[i] is the array or object at path[:i]
+	value       Value
+	err         error
+	anyLong     bool // the piece may have a long string
+	texts       []longText
+	line        int // of the offset counted
+	counted     int
+	open        []record.Step
+	listings    map[listingKey]*listing
+	applying    []*Pointer
 }
 
 // frame is an array or object that the walk is in. One that is given in pieces outlasts a piece.
@@ -184,7 +184,10 @@ func (w *Walker) step(c *Cursor, covered *Pointer, from int) {
 		w.drop(c)
 	case rule.action().Removes():
 		w.replace(c, rule, kind)
-	case c == nil && (rule != nil || !w.anyLong):
+	case c == nil && rule == nil && kind == record.Array && w.isTextInPieces():
+		w.addText()
+		w.report(Unruled, w.scan.Value())
+	case c == nil && (rule != nil || !w.anyLong && kind != record.Object):
 		w.scan.Value()
 	case own == nil && w.missed(c, kind):
 	case kind >= record.Array:

@@ -125,7 +125,8 @@ func (x *Index) lookUp(seed []byte, repeats *[maxRepeats]int) (count int, slot u
 			repeats[count] = int(x.places[slot])
 			count++
 		}
-		if slot++; slot == uint64(len(x.tags)) {
+		slot++
+		if slot == uint64(len(x.tags)) {
 			slot = 0
 		}
 	}

@@ -4,6 +4,7 @@ package passage
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -100,7 +101,7 @@ func (l *letters) put(c byte, place int) {
 func (l *letters) addWide(text []byte, i int) (size int) {
 	r, size := utf8.DecodeRune(text[i:])
 	switch {
-	case 0x4e00 <= r && r <= 0x9fff, r >= 0x3005 && unicode.IsLetter(r) && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
+	case countsTwice(r):
 		l.put(0x80|byte(r), i)
 		l.put(0x80|byte(r>>7), i)
 	case unicode.IsLetter(r) || unicode.IsDigit(r):
@@ -109,7 +110,8 @@ func (l *letters) addWide(text []byte, i int) (size int) {
 			plain = text[i : i+size]
 		}
 		for _, r := range string(plain) {
-			if r = unicode.ToLower(r); r >= utf8.RuneSelf && !unicode.IsMark(r) {
+			r = unicode.ToLower(r)
+			if r >= utf8.RuneSelf && !unicode.IsMark(r) {
 				l.put(0x80|byte(r), i)
 			} else if r < utf8.RuneSelf && asciiLetters[r] > wideMark {
 				l.put(byte(r), i)
@@ -117,6 +119,16 @@ func (l *letters) addWide(text []byte, i int) (size int) {
 		}
 	}
 	return size
+}
+
+// countsTwice is true of the letters of Chinese, Japanese and Korean.
+func countsTwice(r rune) bool {
+	const firstOfAll, firstCommon, lastCommon = 0x3005, 0x4e00, 0x9fff
+	if firstCommon <= r && r <= lastCommon {
+		return true
+	}
+	return r >= firstOfAll && unicode.IsLetter(r) &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }
 
 // keep takes back the letters after the first n.
@@ -129,10 +141,22 @@ func (l *letters) dropCommand(text []byte) {
 	for start > max(0, len(text)-longestName) && 'a' <= text[start-1] && text[start-1] <= 'z' {
 		start--
 	}
-	if name := text[start:]; start > 0 && (text[start-1] == '\\' || text[start-1] == '\t' && bytes.HasPrefix(name, []byte("ext"))) {
+	if start == 0 {
+		return
+	}
+	before, name := text[start-1], text[start:]
+	if before == '\\' || before == '\t' && bytes.HasPrefix(name, []byte("ext")) {
 		l.keep(len(bytes.TrimSuffix(l.bytes, name)))
 	}
 }
+
+// A plus ends a URL, since a query string may spell a whole passage with them.
+var inURL = func() (table [256]bool) {
+	for c := '!'; c < utf8.RuneSelf; c++ {
+		table[c] = !strings.ContainsRune("\"<>)]}`+,|", c)
+	}
+	return table
+}()
 
 // skipURL is called at a colon, and returns where to go on.
 func (l *letters) skipURL(text []byte, i int) int {
@@ -145,8 +169,7 @@ func (l *letters) skipURL(text []byte, i int) int {
 			break
 		}
 	}
-	// A plus ends it, since a query string may spell a whole passage with them.
-	for i < len(text) && text[i] > ' ' && text[i] < utf8.RuneSelf && bytes.IndexByte([]byte("\"<>)]}`+,|"), text[i]) < 0 {
+	for i < len(text) && inURL[text[i]] {
 		i++
 	}
 	return i

@@ -23,7 +23,8 @@ func (x *Index) spans(text []byte) []span {
 		best, common := x.longest(text, floor, at, shortSeed)
 		if best.length < MinLength && common && at+longSeed <= len(text) {
 			// If these too are too common to store, the one place that makes 100 may be missing: take any.
-			if best, common = x.longest(text, floor, at, longSeed); common {
+			best, common = x.longest(text, floor, at, longSeed)
+			if common {
 				best.length = max(best.length, MinLength)
 			}
 		}

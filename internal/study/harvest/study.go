@@ -4,6 +4,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+
+	"pubcheck/internal/study"
 )
 
 // Meta is a run's meta.json.
@@ -26,8 +28,9 @@ type Judge struct {
 }
 
 // Count enters a row. The rows of a task must follow each other.
-func (m *Meta) Count(row Row) {
-	if m.Rows++; m.Rows == 1 {
+func (m *Meta) Count(row study.Row) {
+	m.Rows++
+	if m.Rows == 1 {
 		m.RunID, m.Coverage, m.Errors = row.RunID, map[string][]string{}, map[string]int{}
 	}
 	if !slices.ContainsFunc(m.Judges, func(j Judge) bool { return j.ID == row.Judge }) {
@@ -54,7 +57,7 @@ func appendNew(ids []string, id string) []string {
 type Folder string
 
 // WriteTasks writes the task file and the rubrics.
-func (f Folder) WriteTasks(tasks []Task, rubrics []Rubric) error {
+func (f Folder) WriteTasks(tasks []study.Task, rubrics []Rubric) error {
 	_, err := WriteLines(filepath.Join(string(f), "tasks", "tasks.v1.jsonl"), func(lines *Lines) {
 		for _, task := range tasks {
 			lines.Add(task)
@@ -68,12 +71,12 @@ func (f Folder) WriteTasks(tasks []Task, rubrics []Rubric) error {
 }
 
 // WriteSnapshot writes a snapshot, and returns its size.
-func (f Folder) WriteSnapshot(snapshot Snapshot) (int64, error) {
+func (f Folder) WriteSnapshot(snapshot study.Snapshot) (int64, error) {
 	return WriteJSON(filepath.Join(string(f), "data", "candidates.v1", snapshot.TaskID+".json"), snapshot, " ")
 }
 
 // WriteLabel writes a label.
-func (f Folder) WriteLabel(label Label) error {
+func (f Folder) WriteLabel(label study.Label) error {
 	_, err := WriteJSON(filepath.Join(string(f), "data", "labels.v1", label.TaskID+".json"), label, " ")
 	return err
 }

@@ -64,7 +64,8 @@ func (l *Lines) Add(value any) {
 		return
 	}
 	var text []byte
-	if text, l.err = json.Marshal(value, json.Deterministic(true)); l.err == nil {
+	text, l.err = json.Marshal(value, json.Deterministic(true))
+	if l.err == nil {
 		l.Bytes += int64(len(text)) + 1
 		_, l.err = l.out.Write(append(text, '\n'))
 	}
