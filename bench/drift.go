@@ -26,6 +26,7 @@ func driftJobs() []Job {
 		driftStudyJob("drift-shifted", 20*MB, shift),
 		driftStudyJob("drift-edited", 2*MB, edit),
 		{Name: "drift-rewritten", Prepare: prepareRewrittenPage},
+		restoreJob(),
 	}
 }
 

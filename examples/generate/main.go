@@ -39,14 +39,14 @@ func main() {
 	}
 }
 
-// generate replaces raw/ and later/ in dir.
+// generate replaces raw/ and the harvest of later/ in dir.
 func generate(ctx context.Context, dir string) error {
 	s, err := readSource()
 	if err != nil {
 		return err
 	}
 	raw, later := filepath.Join(dir, "raw"), filepath.Join(dir, "later")
-	if err := errors.Join(os.RemoveAll(raw), os.RemoveAll(later)); err != nil {
+	if err := errors.Join(os.RemoveAll(raw), os.RemoveAll(filepath.Join(later, "data"))); err != nil {
 		return err
 	}
 	var tasks []study.Task

@@ -24,7 +24,7 @@ func TestTheCommittedStudyIsWhatTheProgramWrites(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The last digit of a figure may differ between processors, so the report is verified instead.
-	compare(t, examples, fresh, "{raw,later}/**", "report.json")
+	compare(t, examples, fresh, "{raw,later/data,later/tasks}/**", "report.json")
 	pubcheck(t, output.Passed, "verify", filepath.Join(examples, "raw"))
 }
 
@@ -38,9 +38,9 @@ func TestThePublishedStudyIsWhatStripWrites(t *testing.T) {
 func TestTheLaterHarvestShowsEveryStatus(t *testing.T) {
 	root := testkit.Root(t)
 	printed := pubcheck(t, output.Failure, "verify", "drift", root, "--against", filepath.Join(root, "examples", "later"), "--format", "json")
-	for _, status := range []string{"intact", "moved", "changed", "unreachable"} {
+	for _, status := range []string{"intact", "moved", "changed", "unreachable", "whole", "partial"} {
 		if !strings.Contains(printed, `"status": "`+status+`"`) {
-			t.Errorf("no block is %s", status)
+			t.Errorf("nothing is %s", status)
 		}
 	}
 }

@@ -1,0 +1,2 @@
+strip:
+  - {files: quotes.jsonl, seal: [/text], url: /url}
