@@ -41,4 +41,13 @@ type Figure struct {
 	Section string `json:"section,omitzero"`
 	// Message adds to the two values, which every format shows: what the figure is, a hint, a reason.
 	Message string `json:"message,omitzero"`
+	// Origin is set for a figure of a generated file, which has no document to explain it.
+	Origin *Origin `json:"-"`
+}
+
+// Origin says in words what a figure is. Result.Mask leaves it to whoever shows it.
+type Origin struct {
+	From  string // what it was recomputed from
+	Group string // the figures that it belongs with
+	Name  string
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"path/filepath"
 
 	"pubcheck/internal/data/document"
 	"pubcheck/internal/files/atomicfile"
@@ -40,21 +41,19 @@ func (o VerifyOptions) validate() error {
 // Verified is a result with the documents that it is about, so that it can also be written as html.
 type Verified struct {
 	*output.Result
-	Pages []*claim.Page
-
-	mask func(string) string // for the text of the pages
+	Report view.Report // all but its Result and Mask
 }
 
 // Mask masks the result, and the pages when they are written.
 func (v *Verified) Mask(mask func(string) string) {
 	v.Result.Mask(mask)
-	v.mask = mask
+	v.Report.Result, v.Report.Mask = v.Result, v.Masker(mask)
 }
 
 // Write adds the format html to those of a result.
 func (v *Verified) Write(w io.Writer, style output.Style) error {
 	if style.Format == "html" {
-		return view.Write(w, v.Result, v.Pages, v.mask)
+		return view.Write(w, v.Report)
 	}
 	return v.Result.Write(w, style)
 }
@@ -84,7 +83,15 @@ func (s Session) Verify(ctx context.Context, target string, options VerifyOption
 			"report.json; pubcheck init starts the first")
 	}
 	subject.Finish(result, options.Strict)
-	return &Verified{Result: result, Pages: pages}, nil
+	return &Verified{Result: result, Report: view.Report{Folder: lastName(target), Pages: pages}}, nil
+}
+
+// lastName gives the name of a folder or an archive, also where it is called ".".
+func lastName(target string) string {
+	if full, err := filepath.Abs(target); err == nil {
+		target = full
+	}
+	return filepath.Base(target)
 }
 
 // figures is also a step of Release. With nothing to verify, the result has no figures.

@@ -10,8 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/net/html"
-
+	"pubcheck/internal/data/document"
 	"pubcheck/internal/data/document/markdown"
 	"pubcheck/internal/files/unwrap"
 )
@@ -34,11 +33,12 @@ func (r *resolver) followAnchor(name, anchor string) fault {
 	}
 	switch found := anchors.find(visible(anchor)); found {
 	case "":
-		return fault{anchorRule, "names no heading or anchor of that page" + r.hint(anchor, anchors)}
+		return fault{rule: anchorRule, reason: "names no heading or anchor of that page" + r.hint(anchor, anchors)}
 	case visible(anchor):
 		return fault{}
 	default:
-		return fault{caseRule, fmt.Sprintf("spells the anchor %q in another letter case", found)}
+		// The link still opens the right page.
+		return fault{rule: caseRule, reason: fmt.Sprintf("spells the anchor %q in another letter case", found), isMinor: true}
 	}
 }
 
@@ -87,43 +87,23 @@ func (r *resolver) readAnchors(page string) ([]string, error) {
 	return anchorsOf(source)
 }
 
-// anchorsOf returns the anchors of a Markdown page in order: those that GitHub gives to headings, and
-// the ids and names in its HTML. Reading them from the rendered page treats both kinds of heading alike.
+// anchorsOf returns the anchors of a Markdown page: those that GitHub gives to headings, and the ids in its HTML.
 func anchorsOf(source []byte) ([]string, error) {
-	page, err := render(source)
-	if err != nil {
-		return nil, err
-	}
+	links, err := document.ReadLinks(string(source))
 	var anchors []string
-	var heading *strings.Builder
 	repeats := map[string]int{}
-	for tokens := html.NewTokenizer(page); tokens.Next() != html.ErrorToken; {
-		token := tokens.Token()
-		for _, attribute := range token.Attr {
-			if attribute.Key == "id" || attribute.Key == "name" {
-				// GitHub writes these in lower case, and other viewers as they are.
-				anchors = append(anchors, attribute.Val, strings.ToLower(attribute.Val))
-			}
-		}
-		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && token.Data[1] >= '1' && token.Data[1] <= '6'
-		switch {
-		case token.Type == html.TextToken && heading != nil:
-			heading.WriteString(token.Data)
-		case token.Type == html.StartTagToken && isHeading:
-			heading = new(strings.Builder)
-		case token.Type == html.StartTagToken && token.Data != "script" && token.Data != "style":
-			// A <title> or <textarea> that is named in prose must not swallow the headings after it.
-			tokens.NextIsNotRawText()
-		case token.Type == html.EndTagToken && isHeading && heading != nil:
-			anchors = append(anchors, unique(slug(heading.String()), repeats))
-			// Site generators take "Title {#name}" for an anchor of that name.
-			if _, custom, found := strings.Cut(heading.String(), "{#"); found {
-				anchors = append(anchors, strings.TrimRight(custom, "} "))
-			}
-			heading = nil
+	for _, heading := range links.Headings {
+		anchors = append(anchors, unique(slug(heading), repeats))
+		// Site generators take "Title {#name}" for an anchor of that name.
+		if _, custom, found := strings.Cut(heading, "{#"); found {
+			anchors = append(anchors, strings.TrimRight(custom, "} "))
 		}
 	}
-	return anchors, nil
+	for _, id := range links.IDs {
+		// GitHub writes these in lower case, and other viewers as they are.
+		anchors = append(anchors, id, strings.ToLower(id))
+	}
+	return anchors, err
 }
 
 // slug is GitHub's anchor for the text of a heading.

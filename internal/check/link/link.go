@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/data/document"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
@@ -29,7 +30,8 @@ var (
 	}
 	caseRule = output.Rule{
 		Check: "link", Name: "letter-case",
-		About:  "A link in Markdown spells its file or anchor in another letter case, so it works in some places only.",
+		About: "A link in Markdown spells its file or anchor in another letter case, so it works in some places only. " +
+			"For an anchor that is a warning.",
 		Remedy: "Spell the link as its target is spelt.",
 	}
 )
@@ -40,7 +42,7 @@ func New() check.Check {
 		Rules: []output.Rule{missingRule, anchorRule, caseRule},
 		Start: func(release *check.Release) (check.Examiner, error) {
 			var mu sync.Mutex
-			found := map[string][]link{}
+			found := map[string][]document.Target{}
 			return check.Examiner{
 				Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {
 					if part.Kind != unwrap.Content || part.Member || !isMarkdown(part.Path) {

@@ -16,7 +16,7 @@ func TestLineEndsDoNotMatter(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		source := strings.ReplaceAll("# One\n\nTwo\n---\n\n```\n[a](b)\n```\né [c](d)\n", "\n", end)
 		links, err := readLinks(strings.NewReader(source))
-		if err != nil || len(links) != 1 || links[0].target != "d" || links[0].line != 9 || links[0].column != 3 {
+		if err != nil || len(links) != 1 || links[0].URL != "d" || links[0].Line != 9 || links[0].Column != 3 {
 			t.Errorf("%q: links %+v, %v", end, links, err)
 		}
 		if anchors, err := anchorsOf([]byte(source)); err != nil || !slices.Equal(anchors, []string{"one", "two"}) {

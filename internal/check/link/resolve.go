@@ -11,6 +11,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/data/document"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
@@ -51,27 +52,29 @@ func (n *names) find(name string) string {
 }
 
 func newResolver(release *check.Release) *resolver {
-	return &resolver{release, map[string]*names{}, map[string]*names{}, submodules(release.FS), 500_000}
+	const maxComparisons = 500_000
+	return &resolver{release, map[string]*names{}, map[string]*names{}, submodules(release.FS), maxComparisons}
 }
 
 // fault is why a link does not resolve. Its zero value is a link that does.
 type fault struct {
-	rule   output.Rule
-	reason string
+	rule    output.Rule
+	reason  string
+	isMinor bool
 }
 
-func (r *resolver) check(page string, l link) {
-	f := r.follow(page, l.target)
+func (r *resolver) check(page string, l document.Target) {
+	f := r.follow(page, l.URL)
 	if f.reason == "" {
 		return
 	}
 	severity := output.Error
-	mayBeBuilt := r.isSiteSource(page) && (f.rule == anchorRule || !isMarkdown(l.target))
-	if mayBeBuilt || r.isSitePath(page, l.target) || isCopied(page) {
+	mayBeBuilt := r.isSiteSource(page) && (f.rule == anchorRule || !isMarkdown(l.URL))
+	if f.isMinor || mayBeBuilt || r.isSitePath(page, l.URL) || isCopied(page) {
 		severity = output.Warning
 	}
-	message := fmt.Sprintf("the link to %.200q %s", l.target, f.reason)
-	r.release.Report(f.rule.Finding(severity, page, l.target, message).At(l.line, l.column, ""))
+	message := fmt.Sprintf("the link to %.200q %s", l.URL, f.reason)
+	r.release.Report(f.rule.Finding(severity, page, l.URL, message).At(l.Line, l.Column, ""))
 }
 
 func (r *resolver) follow(page, target string) fault {
@@ -88,11 +91,11 @@ func (r *resolver) follow(page, target string) fault {
 	spelt, missing := r.lookUp(name)
 	switch {
 	case missing == "" && spelt != name:
-		return fault{caseRule, fmt.Sprintf("spells %q in another letter case or Unicode form", spelt)}
+		return fault{rule: caseRule, reason: fmt.Sprintf("spells %q in another letter case or Unicode form", spelt)}
 	case missing != ".." && name != page && r.release.Config.Exclude.Match(name):
-		return fault{missingRule, "leads to a file that the configuration excludes from the release"}
+		return fault{rule: missingRule, reason: "leads to a file that the configuration excludes from the release"}
 	case missing == "" && !r.exists(name):
-		return fault{missingRule, "leads to a symbolic link whose target is not in the release"}
+		return fault{rule: missingRule, reason: "leads to a symbolic link whose target is not in the release"}
 	case missing == "" && (anchor == "" || strings.Contains(query, "plain=1")):
 		return fault{}
 	case missing == "":
@@ -102,7 +105,7 @@ func (r *resolver) follow(page, target string) fault {
 	case r.isSiteSource(page) && !isMarkdown(name) && r.isBuilt(page, written):
 		return fault{}
 	}
-	return fault{missingRule, r.explain(written, spelt, missing)}
+	return fault{rule: missingRule, reason: r.explain(written, spelt, missing)}
 }
 
 func (r *resolver) exists(name string) bool {
@@ -161,7 +164,9 @@ func (r *resolver) explain(written, folder, missing string) string {
 
 // hint suggests a name only if it is near: most broken links have no successor.
 func (r *resolver) hint(name string, known *names) string {
-	if r.comparisons -= len(known.all); r.comparisons < 0 || len(name) > 200 {
+	const longestName = 200
+	r.comparisons -= len(known.all)
+	if r.comparisons < 0 || len(name) > longestName {
 		return ""
 	}
 	nearest := suggest.Nearest(name, known.all)

@@ -18,6 +18,7 @@ type builder struct {
 	text   []byte
 	open   []int // indexes into doc.Elements
 	labels []label
+	links  *Links // if set, it takes the place of the text and its elements
 	err    error
 
 	use     int  // of the macro that gives the text
@@ -82,6 +83,10 @@ func (b *builder) find(names []string, barriers ...string) int {
 
 // start opens an element, after closing those whose end tags HTML lets authors leave out.
 func (b *builder) start(e Element) {
+	if b.links != nil {
+		b.links.start(e)
+		return
+	}
 	kind := roleOf(e.Name)
 	if kind == 0 || b.err != nil {
 		return
@@ -133,7 +138,8 @@ func (b *builder) startCell() bool {
 		b.start(Element{Name: "tr"})
 	}
 	b.closeDownTo(b.find([]string{"tr"}, "table") + 1)
-	if b.cells++; b.cells > 1 && b.hidden == 0 {
+	b.cells++
+	if b.cells > 1 && b.hidden == 0 {
 		b.text = append(b.text, " | "...)
 	}
 	b.fresh, b.space = true, 0
@@ -149,7 +155,12 @@ func (b *builder) count(name string, change int) {
 }
 
 // end closes an element. A stray end tag closes nothing outside its table.
-func (b *builder) end(name string) { b.closeDownTo(b.find([]string{name}, "table")) }
+func (b *builder) end(name string) {
+	if b.links != nil {
+		b.links.end(name)
+	}
+	b.closeDownTo(b.find([]string{name}, "table"))
+}
 
 func (b *builder) closeDownTo(depth int) {
 	for depth >= 0 && len(b.open) > depth {
@@ -206,6 +217,10 @@ func (b *builder) flushSpace() {
 func (b *builder) verbatim(source Span) { b.literal(b.source[source.Start:source.End], source.Start) }
 
 func (b *builder) literal(text string, start int) {
+	if b.links != nil {
+		b.links.text(text)
+		return
+	}
 	for at := 0; at < len(text); {
 		_, size := utf8.DecodeRuneInString(text[at:])
 		if b.pre == 0 || text[at] != '\r' || position.IsLoneReturn(text, at) {
@@ -219,6 +234,8 @@ func (b *builder) literal(text string, start int) {
 func (b *builder) character(text string, source Span) {
 	r, _ := utf8.DecodeRuneInString(text)
 	switch {
+	case b.links != nil:
+		b.links.text(text)
 	case b.hidden > 0:
 		if sup := b.find([]string{"sup"}); sup >= 0 && len(b.element(sup).Note) < 200 {
 			b.element(sup).Note += text

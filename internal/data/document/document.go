@@ -61,6 +61,7 @@ type Element struct {
 	// Note is what a reader sees but Text leaves out: a footnote mark, or an image's description.
 	Note             string
 	Language         string // of a code block
+	Number           string // that a list starts with, or that an item has, if the source gives one
 	ColSpan, RowSpan int
 }
 

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -28,7 +29,9 @@ func (b *builder) html(source Span) {
 		case html.TextToken:
 			b.htmlText(raw)
 		case html.StartTagToken, html.SelfClosingTagToken:
-			e := elementOf(tokens.Token())
+			tag := tokens.Token()
+			b.links.addTag(tag, raw.Start)
+			e := elementOf(tag)
 			if e.Name == "sup" && b.followsTen(false) && exponent().MatchString(b.source[at:]) {
 				b.start(Element{Name: raised})
 				b.emit("^", Span{})
@@ -59,9 +62,9 @@ func elementOf(tag html.Token) Element {
 		case attribute.Key == "colspan" && err == nil:
 			e.ColSpan = min(number, maxColSpan)
 		case attribute.Key == "rowspan" && err == nil:
-			if e.RowSpan = min(number, maxRowSpan); number == 0 {
-				e.RowSpan = maxRowSpan
-			}
+			e.RowSpan = min(cmp.Or(number, maxRowSpan), maxRowSpan) // 0 reaches to the end
+		case err == nil && (attribute.Key == "start" && e.Name == "ol" || attribute.Key == "value" && e.Name == "li"):
+			e.Number = strconv.Itoa(number)
 		case attribute.Key == "alt" && e.Name == "img":
 			e.Note = attribute.Val
 		}

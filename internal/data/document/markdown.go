@@ -7,11 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
 
 	"pubcheck/internal/data/document/markdown"
 )
@@ -24,11 +23,12 @@ func (b *builder) markdown() {
 		b.end("pre")
 		copy(source, bytes.Repeat([]byte{'\n'}, end))
 	}
-	root, err := markdown.Parse(source,
-		util.Prioritized(footnoteParser{}, 101), util.Prioritized(strikeParser{extension.NewStrikethroughParser()}, 500))
-	if b.err = err; err == nil {
-		b.children(root, source)
+	root, err := markdown.Parse(source)
+	if err != nil {
+		b.err = err
+		return
 	}
+	b.children(root, source)
 }
 
 // frontMatter gives the length of the YAML block that may open a file.
@@ -61,20 +61,37 @@ func (b *builder) children(parent ast.Node, source []byte) {
 		case *ast.FencedCodeBlock:
 			b.codeBlock(node, firstWord(string(node.Language(source))))
 		case *ast.Image:
+			b.links.add(destination(node.Destination), node.Pos())
 			b.start(Element{Name: "img", Note: description(node, source)})
 		case *ast.AutoLink:
 			b.start(Element{Name: "a"})
 			b.verbatim(Span{node.Pos() + 1, node.Pos() + 1 + len(node.Label(source))})
 			b.end("a")
-		case *footnoteMark:
-			b.mark(node.label)
+		case *markdown.FootnoteMark:
+			b.mark(node.Label)
 		default:
-			name := tagOf(node)
-			b.start(Element{Name: name})
-			b.children(node, source)
-			b.end(name)
+			b.container(node, source)
 		}
 	}
+}
+
+func (b *builder) container(node ast.Node, source []byte) {
+	e := Element{Name: tagOf(node)}
+	switch node := node.(type) {
+	case *ast.Link:
+		b.links.add(destination(node.Destination), node.Pos())
+	case *ast.List:
+		if node.IsOrdered() && node.Start != 1 {
+			e.Number = strconv.Itoa(node.Start)
+		}
+	}
+	b.start(e)
+	b.children(node, source)
+	b.end(e.Name)
+}
+
+func destination(written []byte) string {
+	return html.UnescapeString(string(util.UnescapePunctuations(written)))
 }
 
 func tagOf(node ast.Node) string {
@@ -201,35 +218,4 @@ func (b *builder) markdownSpecial(source Span) int {
 	}
 	b.verbatim(Span{at, at + 1})
 	return 1
-}
-
-// footnoteMark is [^label], whether or not the note exists.
-type footnoteMark struct {
-	gfm.FootnoteLink
-	label string
-}
-
-type footnoteParser struct{}
-
-func (footnoteParser) Trigger() []byte { return []byte{'['} }
-
-func (footnoteParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	const longest = 100
-	line, _ := block.PeekLine()
-	end := bytes.IndexAny(line[:min(len(line), longest)], "] ")
-	if !bytes.HasPrefix(line, []byte("[^")) || end <= 2 || line[end] != ']' {
-		return nil
-	}
-	block.Advance(end + 1)
-	return &footnoteMark{label: string(line[2:end])}
-}
-
-// strikeParser asks for two tildes: a single one means "about" or a range.
-type strikeParser struct{ parser.InlineParser }
-
-func (p strikeParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
-	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
-		return nil
-	}
-	return p.InlineParser.Parse(parent, block, context)
 }

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +16,7 @@ import (
 // comparison walks a computed report beside the published one. Every number on either side becomes a figure.
 type comparison struct {
 	path      string
+	from      string // what the figures are recomputed from, in words
 	positions *position.Index
 	tolerance float64
 	figures   []output.Figure
@@ -24,10 +27,12 @@ type place struct {
 	pointer string
 	nearest *node  // the published value there, or the nearest above it
 	entry   string // names the entry of a list that it is in
+	title   string // the same, for a reader
+	keys    []string
 }
 
 func (p place) below(key string, published *node) place {
-	p.pointer += "/" + record.Escape(key)
+	p.pointer, p.keys = p.pointer+"/"+record.Escape(key), append(slices.Clip(p.keys), key)
 	if published != nil {
 		p.nearest = published
 	}
@@ -92,7 +97,8 @@ func (c *comparison) compareLists(at place, computed list, published *node) {
 	visit := func(i int, name string, child *node) {
 		inside := at.below(strconv.Itoa(i), child)
 		if name != strconv.Itoa(i) {
-			inside.entry = name
+			members, _ := unmatched[name].(object)
+			inside.entry, inside.title = name, cmp.Or(entryTitle(members.get), name)
 		}
 		c.compare(inside, unmatched[name], child)
 		delete(unmatched, name)
@@ -159,6 +165,6 @@ func (c *comparison) add(at place, status output.Status, computed, published any
 	line, column := c.positions.At(at.nearest.Start)
 	c.figures = append(c.figures, output.Figure{
 		Status: status, Path: c.path, Line: line, Column: column, Pointer: at.pointer,
-		Published: published, Computed: computed, Message: message,
+		Published: published, Computed: computed, Message: message, Origin: at.origin(c.from),
 	})
 }

@@ -96,6 +96,7 @@ func (v *verifier) recompute(run *study.Run, published *node, known truths) {
 
 	computed := t.figures(minRecall)
 	c := comparison{path: run.Report, positions: v.positions, tolerance: v.tolerance}
+	c.from = fmt.Sprintf("the judges' answers in %s and the labels of %s", run.Rows, output.Count(len(t.labelled), "task"))
 	for _, section := range computed {
 		own := published.Get(section.key)
 		c.compare(place{nearest: published}.below(section.key, own), section.value, own)

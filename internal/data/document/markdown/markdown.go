@@ -10,25 +10,35 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Parse reads CommonMark with tables, the notes of footnotes, and the caller's own inline parsers.
+// Parse reads CommonMark with GitHub's tables, footnotes, strikethrough and math.
 // Marks are not tied to their notes, which takes quadratic time. In source, each lone CR becomes
 // LF, since goldmark ends no line there.
-func Parse(source []byte, inline ...util.PrioritizedValue) (ast.Node, error) {
+func Parse(source []byte) (ast.Node, error) {
 	for i, c := range source {
 		if c == '\r' && (i+1 == len(source) || source[i+1] != '\n') {
 			source[i] = '\n'
 		}
 	}
-	limits := new(guard)
-	if limits.checkLines(source); limits.err != nil {
-		return nil, limits.err
+	if err := checkLines(source); err != nil {
+		return nil, err
 	}
+	limits := new(guard)
 	root := parser.NewParser(
-		parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999))...),
-		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(limits, 0))...),
-		parser.WithInlineParsers(inline...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(extension.NewTableParagraphTransformer(), 200))...),
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithInlineParsers(
+			util.Prioritized(limits, 0),
+			util.Prioritized(mathParser{}, 50),
+			util.Prioritized(footnoteParser{}, 101),
+			util.Prioritized(strikeParser{extension.NewStrikethroughParser()}, 500),
+		),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	).Parse(text.NewReader(source))
-	return root, limits.err
+	if limits.isSpent() {
+		return nil, errTooDense
+	}
+	return root, nil
 }

@@ -1,35 +1,44 @@
-package link
+package markdown
 
 import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"pubcheck/internal/data/document/markdown"
 )
 
-func parse(source []byte) (ast.Node, error) {
-	return markdown.Parse(source, util.Prioritized(mathParser{}, 50))
+// FootnoteMark is [^label], whether or not the note exists.
+type FootnoteMark struct {
+	gfm.FootnoteLink
+	Label string
 }
 
-// render keeps the page's own HTML, which is safe because the result is only searched for anchors.
-func render(source []byte) (*bytes.Buffer, error) {
-	root, err := parse(source)
-	if err != nil {
-		return nil, err
+type footnoteParser struct{}
+
+func (footnoteParser) Trigger() []byte { return []byte{'['} }
+
+func (footnoteParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	const longest = 100
+	line, _ := block.PeekLine()
+	end := bytes.IndexAny(line[:min(len(line), longest)], "] ")
+	if !bytes.HasPrefix(line, []byte("[^")) || end <= 2 || line[end] != ']' {
+		return nil
 	}
-	page := new(bytes.Buffer)
-	return page, renderer.NewRenderer(renderer.WithNodeRenderers(
-		util.Prioritized(html.NewRenderer(html.WithUnsafe()), 1000),
-		util.Prioritized(extension.NewTableHTMLRenderer(), 500),
-		util.Prioritized(extension.NewFootnoteHTMLRenderer(), 500),
-	)).Render(page, source, root)
+	block.Advance(end + 1)
+	return &FootnoteMark{Label: string(line[2:end])}
+}
+
+// strikeParser asks for two tildes: a single one means "about" or a range.
+type strikeParser struct{ parser.InlineParser }
+
+func (p strikeParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, context)
 }
 
 // mathParser keeps $x[i](t)$ from being read as a link, as GitHub does.
