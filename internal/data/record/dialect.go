@@ -89,8 +89,8 @@ func (t trial) beats(earlier trial) bool {
 		return false
 	case t.fit != earlier.fit:
 		return t.fit > earlier.fit
-	case earlier.separator == ' ':
-		return false
+	case earlier.separator == ' ': // unless the spaces only follow the separator, as in "a, b"
+		return strings.HasSuffix(earlier.rows[earlier.header].cells[0], string(t.separator))
 	case t.numbers != earlier.numbers:
 		return t.numbers > earlier.numbers
 	}

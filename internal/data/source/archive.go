@@ -57,3 +57,18 @@ func walkArchive(archive string, r io.Reader, size int64, enter func(string) boo
 	})
 	return cmp.Or(failed, damage)
 }
+
+// memberNames lists an archive once, since that takes decompressing all of a tar file.
+func (s *Source) memberNames(fsys fs.FS, archive string) (names []string, err error) {
+	if known, ok := s.listed.Load(archive); ok {
+		return known.([]string), nil
+	}
+	err = eachMember(fsys, archive, s.entersArchive, func(name string, _ io.Reader) error {
+		names = append(names, name)
+		return nil
+	})
+	if err == nil {
+		s.listed.Store(archive, names)
+	}
+	return names, err
+}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -170,7 +170,7 @@ func archivesOf(fsys fs.FS, pattern *glob.Pattern) (archives []string, err error
 }
 
 // archivePatterns yields the starts of a pattern that end before a !.
-func archivePatterns(pattern *glob.Pattern) func(func(*glob.Pattern) bool) {
+func archivePatterns(pattern *glob.Pattern) iter.Seq[*glob.Pattern] {
 	return func(yield func(*glob.Pattern) bool) {
 		text := pattern.String()
 		for end := 1; end < len(text); end++ {
@@ -201,19 +201,19 @@ func (s *Source) entersArchive(name string) bool {
 
 func (s *Source) members(fsys fs.FS, archives []string, match func(string) ([]glob.Part, bool)) (files []File, err error) {
 	for _, archive := range archives {
+		names, err := s.memberNames(fsys, archive)
+		if err != nil {
+			return nil, err
+		}
 		seen := map[string]bool{}
-		err := eachMember(fsys, archive, s.entersArchive, func(name string, _ io.Reader) error {
+		for _, name := range names {
 			parts, ok := match(name)
 			if ok && seen[name] {
-				return fmt.Errorf("%s is in the archive twice; pack it again", name)
+				return nil, fmt.Errorf("%s is in the archive twice; pack it again", name)
 			}
 			if ok {
 				files, seen[name] = append(files, File{name, parts, archive}), true
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
 		}
 	}
 	return files, nil

@@ -32,7 +32,7 @@ func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 		}
 	}
 	for _, pattern := range s.patterns {
-		for _, name := range nearMatches(fsys, pattern) {
+		for _, name := range s.nearMatches(fsys, pattern) {
 			if unwrap.CompressionOf(name) == nil {
 				add(name, false, "%s does not match %s, so its rows are left out; add it to files if they count", pattern, name)
 				continue
@@ -69,7 +69,7 @@ func (s *Source) wouldFind(name string, found []File) bool {
 }
 
 // nearMatches lists the files that a pattern would match but for their compression or their extension's letter case.
-func nearMatches(fsys fs.FS, pattern *glob.Pattern) (names []string) {
+func (s *Source) nearMatches(fsys fs.FS, pattern *glob.Pattern) (names []string) {
 	plain := unwrap.Uncompressed(pattern.String())
 	if path.Ext(plain) == "" {
 		return nil
@@ -89,6 +89,13 @@ func nearMatches(fsys fs.FS, pattern *glob.Pattern) (names []string) {
 	}
 	// What cannot be listed here is no match of the pattern itself, which Find has listed.
 	candidates, _ := wider.Find(fsys)
+	archives, _ := archivesOf(fsys, pattern)
+	for _, archive := range archives {
+		members, _ := s.memberNames(fsys, archive)
+		for _, name := range members {
+			candidates = append(candidates, glob.Found{Path: name})
+		}
+	}
 	for _, candidate := range candidates {
 		name := unwrap.Uncompressed(candidate.Path)
 		if strings.EqualFold(path.Ext(name), extension) {

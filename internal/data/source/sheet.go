@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +20,10 @@ import (
 type sheet struct {
 	stored, shown *excelize.Rows
 	from1904      bool
+	row, cells    int // how many were read
+	// merged has, by the row where they start, the cells that span several rows; spanning has their text by column.
+	merged   map[int][]mergedCell
+	spanning map[int]mergedCell
 
 	// For reading it as text.
 	ahead       [][]string
@@ -25,6 +31,14 @@ type sheet struct {
 	text        bytes.Buffer
 	err         error
 }
+
+type mergedCell struct {
+	column, lastRow int
+	text            string
+}
+
+// The gaps between the cells of a sheet cost nothing in the file, but they do when it is read.
+const mostCells = 50_000_000
 
 // The patterns for dates that a workbook leaves to the reader's language.
 var isoDates = excelize.Options{ShortDatePattern: "yyyy-mm-dd", LongDatePattern: "yyyy-mm-dd"}
@@ -63,7 +77,62 @@ func (s *sheet) next() (cells []string, err error) {
 	for i := range min(len(cells), len(shown)) {
 		cells[i] = s.value(cells[i], shown[i])
 	}
-	return cells, err
+	s.row, s.cells = s.row+1, s.cells+len(cells)
+	if len(cells) > 0 {
+		s.cells += s.last
+	}
+	if s.cells > mostCells {
+		return nil, fmt.Errorf("a sheet spans more than the limit of %d cells", mostCells)
+	}
+	return s.repeatLabels(cells), err
+}
+
+// findMergedLabels notes the cells that are merged down a column. Finding them takes the whole sheet in memory,
+// so the workbook is first searched for any.
+func (s *sheet) findMergedLabels(book *excelize.File, name string) (err error) {
+	defer damaged(&err)
+	hasMerged := false
+	for _, stored := range book.Pkg.Range {
+		text, _ := stored.([]byte)
+		hasMerged = hasMerged || bytes.Contains(text, []byte("mergeCell "))
+	}
+	if !hasMerged {
+		return nil
+	}
+	areas, err := book.GetMergeCells(name, true)
+	s.merged, s.spanning = map[int][]mergedCell{}, map[int]mergedCell{}
+	for _, area := range areas {
+		column, first, _ := excelize.CellNameToCoordinates(area.GetStartAxis())
+		_, last, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if column > 0 && last > first {
+			s.merged[first] = append(s.merged[first], mergedCell{column: column - 1, lastRow: last})
+		}
+	}
+	return err
+}
+
+// repeatLabels gives a merged label to each row of numbers that it spans. A merged number stays in its first row,
+// so that it counts once.
+func (s *sheet) repeatLabels(cells []string) []string {
+	isNumber := func(cell string) bool {
+		_, err := strconv.ParseFloat(cell, 64)
+		return err == nil
+	}
+	hasNumber := len(s.spanning) > 0 && slices.ContainsFunc(cells, isNumber)
+	for column, label := range s.spanning {
+		if s.row > label.lastRow {
+			delete(s.spanning, column)
+		} else if hasNumber && column < len(cells) {
+			cells[column] = label.text
+		}
+	}
+	for _, label := range s.merged[s.row] {
+		if label.column < len(cells) && !isNumber(cells[label.column]) {
+			label.text = cells[label.column]
+			s.spanning[label.column] = label
+		}
+	}
+	return cells
 }
 
 func (s *sheet) value(stored, shown string) string {

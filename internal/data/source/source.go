@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/files/glob"
@@ -29,7 +30,7 @@ type Options struct {
 	Types     map[string]string
 }
 
-// Source is some patterns for files, and how to read those. It is safe for concurrent use.
+// Source is some patterns for files in one folder, and how to read those. It is safe for concurrent use.
 type Source struct {
 	options   Options
 	patterns  []*glob.Pattern
@@ -37,6 +38,7 @@ type Source struct {
 	separator string
 	lines     *regexp.Regexp
 	types     map[string]Type // by the column's name in lower case
+	listed    sync.Map        // the names in each archive
 }
 
 // File is a data file or a member of an archive, and what the {name} parts of its pattern matched.

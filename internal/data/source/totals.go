@@ -1,11 +1,12 @@
 package source
 
 import (
+	"bytes"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Grid is the rows of one file, with typed cells.
@@ -22,81 +23,109 @@ type Total struct {
 	Label string
 }
 
-// A table with more labelled rows than this is not looked through: there the word is a value like any other.
-const mostTotals = 200
+// Each labelled row is compared with all rows, so in a large table only the first are, up to this many cells.
+const (
+	mostComparedCells = 20_000_000
+	leastCompared     = 3
+)
 
 // TotalRows finds the rows of totals: those with a label such as Total or Mean whose numbers follow from other
 // rows. Those are all the others, the ones since the last total, or the ones that share its other labels.
+// A last row with no label at all is one if it holds the sums.
 func TotalRows(grid Grid) (totals []Total) {
 	rows, columns := grid.Size()
-	labels := map[int]int{} // the column of each labelled row
-	var labelled []int
+	labelled := make([]bool, rows)
+	var candidates []candidate
 	for row := range rows {
-		for column := range columns {
-			if IsTotalLabel(grid.Text(row, column)) {
-				labels[row], labelled = column, append(labelled, row)
-				break
+		for column := 0; column < columns && !labelled[row]; column++ {
+			if kind := labelKindOf(grid.Text(row, column)); kind != noLabel {
+				labelled[row], candidates = true, append(candidates, candidate{grid, row, column, kind, labelled})
 			}
 		}
-		if len(labelled) > mostTotals {
-			return nil
-		}
 	}
+	if rows > 2 && firstText(grid, rows-1) < 0 && firstText(grid, rows-2) >= 0 {
+		labelled[rows-1] = true
+		candidates = append(candidates, candidate{grid, rows - 1, firstText(grid, rows-2), noLabel, labelled})
+	}
+	compared := max(leastCompared, mostComparedCells/max(1, rows*columns))
 	previous := -1
-	for _, row := range labelled {
-		c := candidate{Grid: grid, row: row, label: labels[row], labelled: make([]bool, rows)}
-		for _, other := range labelled {
-			c.labelled[other] = true
+	for i, c := range candidates {
+		if i >= compared && i < len(candidates)-1 {
+			continue
 		}
-		sinceLast := func(other int) bool { return previous < other && other < row }
+		sinceLast := func(other int) bool { return previous < other && other < c.row }
 		if c.sumsUp(func(int) bool { return true }) || c.sumsUp(sinceLast) || c.sumsUp(c.sharesLabels) {
-			totals = append(totals, Total{row, string(grid.Text(row, c.label))})
+			totals = append(totals, Total{c.row, string(grid.Text(c.row, c.label))})
 		}
-		previous = row
+		previous = c.row
 	}
 	return totals
 }
 
-// IsTotalLabel reports whether a cell has a word that marks a row of totals or averages.
-func IsTotalLabel(cell []byte) bool {
-	const longestLabel = 24
-	if len(cell) == 0 || len(cell) > longestLabel {
-		return false
-	}
-	label := strings.ToLower(string(cell))
-	if !strings.ContainsAny(label, "astmΣσ计計均") {
-		return false
-	}
-	words := strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
-	return len(words) <= 3 && slices.ContainsFunc(words, func(word string) bool {
-		switch word {
-		case "total", "totals", "subtotal", "sum", "all", "overall", "combined", "aggregate", "mean", "average", "avg",
-			"gesamt", "summe", "totale", "totaal", "moyenne", "mittelwert", "σ", "合计", "合計", "总计", "總計", "平均":
-			return true
+func firstText(grid Grid, row int) int {
+	_, columns := grid.Size()
+	for column := range columns {
+		if len(grid.Text(row, column)) > 0 {
+			return column
 		}
-		return false
-	})
+	}
+	return -1
 }
 
-// candidate is a row with such a label.
+type labelKind int
+
+const (
+	noLabel       labelKind = iota
+	possibleLabel           // also names methods and settings, as in "mean pooling"
+	plainLabel
+)
+
+// IsTotalLabel reports whether a cell has a word that marks a row of totals or averages.
+func IsTotalLabel(cell []byte) bool { return labelKindOf(cell) != noLabel }
+
+func labelKindOf(cell []byte) (kind labelKind) {
+	const longestLabel = 32
+	if len(cell) > longestLabel {
+		return noLabel
+	}
+	var room [longestLabel]byte
+	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		lower := append(room[:0], word...)
+		for i, c := range lower {
+			if c < utf8.RuneSelf {
+				lower[i] = byte(unicode.ToLower(rune(c)))
+			}
+		}
+		switch string(lower) {
+		case "total", "totals", "subtotal", "gesamt", "summe", "totale", "totaal", "Σ", "合计", "合計", "总计", "總計":
+			return plainLabel
+		case "sum", "all", "overall", "combined", "aggregate", "mean", "average", "avg", "moyenne", "mittelwert", "平均":
+			kind = possibleLabel
+		}
+	}
+	return kind
+}
+
+// candidate is a row that may be a total.
 type candidate struct {
 	Grid
-	row, label int
-	labelled   []bool
+	row, label int // label is a column
+	kind       labelKind
+	labelled   []bool // for each row of the grid
 }
 
 func (c candidate) sharesLabels(other int) bool {
 	_, columns := c.Size()
 	for column := range columns {
-		if own := c.Text(c.row, column); column != c.label && len(own) > 0 && string(own) != string(c.Text(other, column)) {
+		if own := c.Text(c.row, column); column != c.label && len(own) > 0 && !bytes.Equal(own, c.Text(other, column)) {
 			return false
 		}
 	}
 	return true
 }
 
-// sumsUp reports whether the row's numbers are the sums or means of some rows. One exact sum shows it. A mean,
-// which is rounded, could agree by chance, so most of the columns must then agree.
+// sumsUp reports whether the row's numbers are the sums or means of some rows. Beside the word Total one column
+// shows that. Beside other words it could be chance, so most of the columns must agree, and with no label all.
 func (c candidate) sumsUp(among func(row int) bool) bool {
 	rows, columns := c.Size()
 	var others []int
@@ -105,55 +134,80 @@ func (c candidate) sumsUp(among func(row int) bool) bool {
 			others = append(others, row)
 		}
 	}
-	compared, agreeing := 0, 0
+	compared, sums, means := 0, 0, 0
 	for column := range columns {
 		value, ok := c.Number(c.row, column)
-		if !ok {
-			continue
-		}
 		s := c.summarise(column, others)
-		if s.count < 2 || s.sum == 0 || s.isIndex && value == s.last+1 {
+		if !ok || s.count < 2 || s.isIndex && value == s.greatest+1 {
 			continue
 		}
-		isSum := math.Abs(value-s.sum) <= rounding(value, s.count) && value != s.greatest
-		if isSum && value == math.Trunc(value) {
-			return true
-		}
-		if s.least == s.greatest && !isSum {
-			continue
+		unit := min(s.unit, lastPlace(value))
+		switch {
+		case value != s.greatest && agrees(value, s.sum, unit*math.Sqrt(float64(s.count))):
+			sums++
+		case s.least == s.greatest && value == s.least:
+			continue // a constant says nothing
+		case agrees(value, s.sum/float64(s.count), unit), roundsTo(value, s):
+			means++
 		}
 		compared++
-		if isSum || math.Abs(value-s.sum/float64(s.count)) <= rounding(value, 1) {
-			agreeing++
-		}
 	}
-	return agreeing > 0 && 2*agreeing >= compared
+	switch agreeing := sums + means; {
+	case agreeing == 0:
+		return false
+	case c.kind == noLabel:
+		return sums == compared
+	case c.kind == plainLabel && sums > 0:
+		return true
+	default:
+		return 2*agreeing > compared || 2*agreeing == compared && len(others) > 2
+	}
+}
+
+// roundsTo reports whether a value is a mean that was rounded further than its terms, to three digits or more.
+func roundsTo(value float64, s summary) bool {
+	const leastUnits = 100
+	unit := lastPlace(value)
+	return math.Abs(value) >= leastUnits*unit && agrees(value, s.sum/float64(s.count), unit/2)
+}
+
+// agrees allows for rounding to a unit. Whole numbers are counts, and were not rounded.
+func agrees(value, computed, unit float64) bool {
+	const floatError = 1e-9
+	if unit >= 1 {
+		unit = 0
+	}
+	return math.Abs(value-computed) <= unit+floatError*math.Abs(value)
 }
 
 type summary struct {
-	count                      int
-	sum, least, greatest, last float64
-	isIndex                    bool // the values count up by one, as a data frame's index does
+	count                int
+	sum, least, greatest float64
+	unit                 float64 // the finest decimal place of the first values
+	isIndex              bool    // the values count up from 0 or 1, as a data frame's index does
 }
 
 func (c candidate) summarise(column int, rows []int) summary {
-	s := summary{least: math.Inf(1), greatest: math.Inf(-1), isIndex: true}
+	const valuesForUnit = 20
+	s := summary{least: math.Inf(1), greatest: math.Inf(-1), unit: 1, isIndex: true}
 	for _, row := range rows {
-		if value, ok := c.Number(row, column); ok {
-			s.isIndex = s.isIndex && (s.count > 0 && value == s.last+1 || s.count == 0 && (value == 0 || value == 1))
-			s.count, s.sum, s.last = s.count+1, s.sum+value, value
-			s.least, s.greatest = min(s.least, value), max(s.greatest, value)
+		value, ok := c.Number(row, column)
+		if !ok {
+			continue
 		}
+		startsIndex := s.count == 0 && (value == 0 || value == 1)
+		s.isIndex = s.isIndex && (startsIndex || value == s.greatest+1)
+		if s.count < valuesForUnit {
+			s.unit = min(s.unit, lastPlace(value))
+		}
+		s.count, s.sum = s.count+1, s.sum+value
+		s.least, s.greatest = min(s.least, value), max(s.greatest, value)
 	}
 	return s
 }
 
-// rounding is how far a value may lie from what some terms give that were rounded like it.
-func rounding(value float64, terms int) float64 {
-	const floatError = 1e-9
+// lastPlace is the worth of a number's last decimal, or 1.
+func lastPlace(value float64) float64 {
 	_, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', -1, 64), ".")
-	if fraction == "" {
-		return floatError * math.Abs(value)
-	}
-	return math.Sqrt(float64(terms))*math.Pow10(-len(fraction)) + floatError*math.Abs(value)
+	return math.Pow10(-len(fraction))
 }

@@ -20,7 +20,7 @@ import (
 // A workbook is held in memory, packed and unpacked.
 const (
 	largestWorkbook = 64 << 20
-	largestUnpacked = 512 << 20
+	largestUnpacked = 256 << 20
 )
 
 // readSheets visits the sheet that at names, or each one for /{name}. Without at, only one may have cells.
@@ -140,6 +140,9 @@ func (s *Source) readSheet(book *excelize.File, name string, rows *Rows, visit f
 		return err
 	}
 	defer sheet.close()
+	if err := sheet.findMergedLabels(book, name); err != nil {
+		return err
+	}
 	text, err := sheet.asText()
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package unwrap
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -100,10 +101,30 @@ func TestDamagedParquetEndsWithoutAPanic(t *testing.T) {
 	noticed := 0
 	for i := 4; i < len(data); i++ {
 		for _, c := range []string{"\x7f", "\xff"} {
-			noticed += len(walkString(data[:i] + c + data[i+1:]).unread)
+			unread := walkString(data[:i] + c + data[i+1:]).unread
+			if noticed += len(unread); strings.Contains(fmt.Sprint(unread), "runtime error") {
+				t.Errorf("byte %d as %q: %v", i, c, unread)
+			}
 		}
 	}
 	if noticed < len(data)/2 {
 		t.Errorf("only %d of %d damaged files are unread", noticed, 2*len(data))
+	}
+}
+
+// pyarrow's count of nulls leaves out the empty lists of structs.
+func TestVersion2PagesThatMiscountTheirNulls(t *testing.T) {
+	type call struct{ Tokens int64 }
+	type row struct {
+		Calls []call `parquet:",list"`
+	}
+	data := parquetOf([]row{{[]call{{5}}}, {}, {[]call{{7}}}}, parquet.DataPageVersion(2))
+	const counted, miscounted = "\x15\x06\x15\x02\x15\x06", "\x15\x06\x15\x00\x15\x06" // values, nulls and rows
+	if strings.Count(data, counted) != 1 {
+		t.Fatal("the page header is not as expected")
+	}
+	got, err := openString(strings.Replace(data, counted, miscounted, 1))
+	if want := `{"Calls":[{"Tokens":5}]} {"Calls":[]} {"Calls":[{"Tokens":7}]} `; strings.ReplaceAll(got, "\n", " ") != want || err != nil {
+		t.Errorf("got %s (%v)", got, err)
 	}
 }

@@ -280,7 +280,7 @@ func FuzzWalk(f *testing.F) {
 			_, err := io.Copy(io.Discard, r)
 			return err
 		}, func(_, reason string) {
-			if strings.Contains(reason, "runtime error") && !strings.Contains(reason, "Parquet") {
+			if strings.Contains(reason, "runtime error") {
 				t.Error(reason)
 			}
 		})

@@ -58,6 +58,9 @@ type storedBody struct {
 	coding string
 }
 
+// unsignedCodings are those that cannot be found by a signature among the file's bytes.
+var unsignedCodings = []string{"br", "deflate", "dcb", "dcz", "compress"}
+
 // keep stores the body of a request or response, unless the file's own bytes show it.
 func (b *storedBodies) keep(record warc.Record) error {
 	const longestHeader = 1 << 20
@@ -74,7 +77,7 @@ func (b *storedBodies) keep(record warc.Record) error {
 	var body io.Reader = block
 	if strings.Contains(strings.ToLower(header.Get("Transfer-Encoding")), "chunked") && startsChunk(block) {
 		body = httputil.NewChunkedReader(block)
-	} else if !slices.Contains([]string{"br", "deflate", "dcb", "dcz", "compress"}, coding) {
+	} else if head, _ := block.Peek(headSize); !slices.Contains(unsignedCodings, coding) || allPrintable(head) {
 		return nil
 	}
 	size, _ := io.Copy(&b.data, body) // a crawler may cut a body short; its decoder tells if that hides anything
