@@ -96,12 +96,11 @@ func (m *matcher) matchNumber(i, at int) (int, bool) {
 		return end, true
 	}
 	// A unit that is no scale may stand between the number and the rest of the template.
-	if n.Unit != "" || !m.loose && !m.isPlaced(i) {
-		return 0, false
-	}
 	unitAt := n.End
 	if _, isUndeclared := number.UndeclaredUnit(m.text, n, m.units); isUndeclared {
 		unitAt = m.skipSpaces(unitAt)
+	} else if n.Unit != "" || !m.loose && !m.isPlaced(i) {
+		return 0, false
 	}
 	if unit := number.UnitLength(m.text[unitAt:]); unit > 0 {
 		return try(n, unitAt+unit, false)

@@ -159,7 +159,7 @@ func (c *check) compareWhole(n number.Number, ref cellRef, value any) {
 func (c *check) compareWithUnit(n number.Number, ref cellRef, value any) {
 	unit, isUndeclared := number.UndeclaredUnit(c.doc.Text, n, c.units)
 	if !isUndeclared {
-		c.compareNumber(n, ref, value)
+		c.compareNumber(number.WithUnitAfter(c.doc.Text, n, c.units), ref, value)
 		return
 	}
 	status := output.Failed
@@ -167,7 +167,7 @@ func (c *check) compareWithUnit(n number.Number, ref cellRef, value any) {
 	if unit.Scale != 0 {
 		complaint += fmt.Sprintf(" as %s: %s", unit.Unit, labelOf(unit.Scale))
 		converted := n
-		converted.Scale = unit.Scale
+		converted.Scale *= unit.Scale
 		if computed, ok := asFloat(value); ok && !converted.Agrees(computed, c.within) && !n.Agrees(computed, c.within) {
 			status = output.Mismatch
 		}

@@ -132,7 +132,8 @@ func looksRescaled(n number.Number, value float64) bool {
 	case isNear(printed, value):
 		return false
 	case n.Scale != 1:
-		return isNear(n.Unscaled().Value(), value)
+		vanishes := n.Scale > 1 && value != 0 && math.Abs(value) < n.Step()/2 // it would read "0 million"
+		return vanishes || isNear(n.Unscaled().Value(), value)
 	case math.Abs(value) <= 1 && isNear(printed, value*100), math.Abs(printed) < 1 && isNear(printed*100, value):
 		return true
 	}

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -16,13 +17,13 @@ func (c *check) judgeNumbers() {
 	}
 	columns := map[scaledColumn][]*comparison{}
 	for _, f := range c.figures {
-		if f.comparison != nil && f.number.Implied != 0 {
-			key := scaledColumn{f.ref.column, f.number.Implied}
+		if f.comparison != nil {
+			key := scaledColumn{f.ref.column, cmp.Or(f.number.Implied, f.number.Scale)}
 			columns[key] = append(columns[key], f.comparison)
 		}
 	}
-	for _, column := range columns {
-		if fitsImpliedScale(column) {
+	for key, column := range columns {
+		if key.scale != 1 && fitsScale(column, key.scale) {
 			for _, each := range column {
 				each.number = each.number.AtImplied()
 			}
@@ -41,23 +42,36 @@ func (c *check) judgeNumbers() {
 	}
 }
 
-// fitsImpliedScale chooses the reading in which more numbers agree or, failing that, are nearer in size.
-func fitsImpliedScale(column []*comparison) bool {
-	lead, nearer := 0, 0.0
+// fitsScale chooses between the face values of a column and the scale that is implied or printed in it: the
+// reading in which more numbers agree or, failing that, are nearer in size.
+func fitsScale(column []*comparison, scale float64) bool {
+	const negligible = 1e-6
+	atFace, atScale, nearer, largest := 0, 0, 0.0, 0.0
 	for _, each := range column {
-		face, implied := each.number, each.number.AtImplied()
-		if implied.Agrees(each.computed, each.within) {
-			lead++
+		face, scaled := each.number.Unscaled(), each.number.AtImplied()
+		agrees := scaled.Agrees(each.computed, each.within)
+		if agrees && each.number.Implied == 0 && !face.Agrees(each.computed, each.within) {
+			return true // a cell that prints the scale shows the query's
+		}
+		if agrees {
+			atScale++
 		}
 		if face.Agrees(each.computed, each.within) {
-			lead--
+			atFace++
 		}
-		gain := ordersApart(face.Value(), each.computed) - ordersApart(implied.Value(), each.computed)
+		gain := ordersApart(face.Value(), each.computed) - ordersApart(scaled.Value(), each.computed)
 		if !math.IsNaN(gain) && face.Bound == 0 {
 			nearer += gain
 		}
+		largest = max(largest, math.Abs(each.computed))
 	}
-	return lead > 0 || lead == 0 && nearer > 0
+	switch {
+	case atScale != atFace || atFace == len(column):
+		return atScale > atFace
+	case math.Abs(nearer) > negligible:
+		return nearer > 0
+	}
+	return (scale < 1) == (largest <= 1) // shares are at most 1
 }
 
 // ordersApart is the distance between the sizes of two numbers, in powers of ten.

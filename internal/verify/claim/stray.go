@@ -107,7 +107,7 @@ func (c *check) findStrays(m *matcher, g group, backed []occurrence) error {
 }
 
 // backedText is the part that `under` names. Without one it is the sections in which the template has
-// data, up to their next heading, and for a template without words only the paragraphs.
+// data, and for a template without words only the paragraphs.
 func (c *check) backedText(g group, backed []occurrence, wordless bool) []document.Span {
 	if g.under != "" && !wordless {
 		return g.scopes
@@ -151,19 +151,23 @@ func (c *check) paragraphAround(s document.Span) document.Span {
 	return around
 }
 
+// sectionAround gives the innermost section at an offset. The text under a document's title, or before any
+// heading, ends at the next heading.
 func (c *check) sectionAround(at int) document.Span {
 	around := document.Span{End: len(c.doc.Text)}
+	isTitle, first := true, true
 	for _, part := range c.doc.Parts {
 		switch {
 		case part.IsFloat():
-		case part.Start <= at && at < part.End:
-			around = part.Span
-		case part.Start <= at:
+			continue
+		case part.Contains(at):
+			around, isTitle = part.Span, first && part.End == len(c.doc.Text)
+		case part.Start <= at && isTitle:
 			around.Start = max(around.Start, part.End)
-		default:
-			around.End = min(around.End, part.Start)
-			return around
+		case part.Start > at && isTitle:
+			return document.Span{Start: around.Start, End: part.Start}
 		}
+		first = false
 	}
 	return around
 }
@@ -190,13 +194,17 @@ func (c *check) strayOf(o occurrence, backed []occurrence, wordless bool) (stray
 		text := c.doc.Slice(captured.Span)
 		switch {
 		case captured.isLabel:
-			labels, names = append(labels, text), append(names, c.namesEndingAt(captured.Span)...)
-			// A label such as "5 ms" is a figure that the query gives as text.
-			if captured.isUnknown && startsWithDigit(text) && startsWithDigit(backed[0].captures[i].label) {
-				values = append(values, captured.Span)
-			} else if captured.isUnknown && !strings.ContainsFunc(text, unicode.IsLetter) {
+			longer := c.namesEndingAt(captured.Span)
+			switch {
+			case !captured.isUnknown || !startsWithDigit(text):
+			case startsWithDigit(backed[0].captures[i].label):
+				values = append(values, captured.Span) // such as "5 ms": a figure that the query gives as text
+			case !wordless && captured.part == 0 && len(longer) > 1:
+				text = longer[1] // the end of a name such as Llama 3
+			case !strings.ContainsFunc(text, unicode.IsLetter):
 				return stray{}, false
 			}
+			labels, names = append(labels, text), append(names, longer...)
 		case captured.number == nil:
 		case wordless && !isPrintedAlike(*captured.number, i, backed):
 			return stray{}, false
@@ -244,10 +252,12 @@ func (c *check) mayBeAboutOther(t *template, o occurrence, row int) bool {
 // namesEndingAt lists a label alone and with the words before it, which may be the start of the name.
 func (c *check) namesEndingAt(label document.Span) []string {
 	names := []string{c.doc.Slice(label)}
-	for _, word := range slices.Backward(strings.Fields(leadOf(c.doc.Text, label.Start))) {
-		if len(names) <= maxLabelWords {
-			names = append(names, word+" "+names[len(names)-1])
-		}
+	lead := leadOf(c.doc.Text, label.Start)
+	for len(names) <= maxLabelWords && strings.ContainsFunc(lead, isAlphanumeric) {
+		lead = strings.TrimRightFunc(lead, func(r rune) bool { return !isAlphanumeric(r) })
+		lead = strings.TrimRightFunc(lead, func(r rune) bool { return !unicode.IsSpace(r) })
+		start := label.Start - len(leadOf(c.doc.Text, label.Start)) + len(lead)
+		names = append(names, c.doc.Text[start:label.End])
 	}
 	return names
 }

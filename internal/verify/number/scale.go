@@ -28,8 +28,8 @@ func (n *Number) readUnit(text string, units map[string]float64) {
 	if unit == "T" && at > n.End && units["T"] == 0 {
 		return // set apart, it is a name or tesla
 	}
-	if unit == "" && strings.HasPrefix(text[n.End:], "-") { // a 7-billion-token corpus
-		at = n.End + 1
+	if unit == "" && prefix(text[n.End:], "-", "+") != "" { // a 7-billion-token corpus, or 4+ million
+		at = skipSpace(text, n.End+1)
 		unit, scale = readMagnitude(text[at:])
 	}
 	if unit != "" {
@@ -149,7 +149,9 @@ func Share(a, b *Number, between string) {
 		}
 		return
 	}
+	isCount := between == "(" && strings.Contains(a.Digits, ".") && !strings.Contains(b.Digits, ".") // 97.0% (200)
 	switch opens := strings.ContainsAny(between, "[("); {
+	case isCount:
 	case opens && a.Unit != "":
 		b.Imply(a.Scale)
 	case between == "," || between == ";" || between == "-" || between == "–" || between == "to" || opens:

@@ -26,6 +26,7 @@ var bases = map[string]string{
 	"B": "size", "b": "size", "iB": "size", "ib": "size", "byte": "size", "bit": "size", "bps": "size/time",
 	"m": "length", "g": "mass", "J": "energy", "Wh": "energy", "W": "power", "Hz": "frequency", "V": "voltage", "Pa": "pressure",
 	"FLOP": "operations", "FLOPS": "operations", "L": "volume",
+	"USD": "money", "EUR": "money", "GBP": "money", "CNY": "money", "RMB": "money", "dollar": "money", "cent": "money",
 }
 
 var prefixes = []string{"", "n", "u", "µ", "μ", "m", "c", "k", "K", "M", "G", "g", "T", "P", "kilo", "mega", "giga", "tera"}
@@ -80,13 +81,37 @@ type Undeclared struct {
 	Scale float64
 }
 
-// UndeclaredUnit looks at the word after a number. Counting it as 1 would make 40 min agree with 40 ms.
-func UndeclaredUnit(text string, n Number, units map[string]float64) (found Undeclared, ok bool) {
-	if len(units) == 0 || n.Unit != "" {
-		return found, false
+// unitAfter gives the word after a number that has none of the user's units yet: that of "1.2k ms",
+// "40 (min)" or "a 40-minute run".
+func unitAfter(text string, n Number, units map[string]float64) string {
+	if len(units) == 0 || n.Unit != "" && (units[n.Unit] != 0 || n.Scale < 1) {
+		return ""
 	}
 	rest := text[skipSpace(text, n.End):]
-	found.Unit = rest[:UnitLength(rest)]
+	if strings.HasPrefix(text[n.End:], "-") {
+		rest = text[n.End+1:]
+	}
+	inside, inBrackets := strings.CutPrefix(rest, "(")
+	if unit := inside[:UnitLength(inside)]; !inBrackets || strings.HasPrefix(inside[len(unit):], ")") {
+		return unit
+	}
+	return ""
+}
+
+// WithUnitAfter is the number times one of the user's units that does not directly follow its digits.
+func WithUnitAfter(text string, n Number, units map[string]float64) Number {
+	if scale := units[unitAfter(text, n, units)]; scale != 0 && scale != 1 {
+		n.Scale, n.Implied = n.Scale*scale, 0
+	}
+	return n
+}
+
+// UndeclaredUnit looks at the word after a number. Counting it as 1 would make 40 min agree with 40 ms.
+func UndeclaredUnit(text string, n Number, units map[string]float64) (found Undeclared, ok bool) {
+	found.Unit = unitAfter(text, n, units)
+	if found.Unit == "" || units[found.Unit] != 0 {
+		return found, false
+	}
 	measures := measuresOf(found.Unit)
 	if above, _, isRate := strings.Cut(found.Unit, "/"); isRate {
 		measures = append(measures, measuresOf(above)...) // min/run is minutes, as ms/run would be read as ms
