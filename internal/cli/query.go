@@ -7,6 +7,7 @@ import (
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/output"
+	"pubcheck/internal/study/tables"
 	"pubcheck/internal/verify/query"
 )
 
@@ -40,11 +41,30 @@ func runQuery(in *invocation) (output.Exit, error) {
 	if err != nil {
 		return output.Unfinished, err
 	}
+	for _, warning := range result.Warnings {
+		in.warn("warning: " + warning)
+	}
+	for _, note := range result.Notes {
+		in.warn("note: " + note)
+	}
+	warnOfMargins(in, result)
 	return in.print(output.Grid{Columns: result.Columns, Rows: result.Rows})
 }
 
+func warnOfMargins(in *invocation, result query.Result) {
+	for column, name := range result.Columns {
+		widest := 0.0
+		for row := range result.Rows {
+			widest = max(widest, result.Margin(row, column))
+		}
+		if widest > 0 {
+			in.warn(fmt.Sprintf("note: %s is resampled, with a Monte Carlo error of up to ±%.2g", name, widest))
+		}
+	}
+}
+
 func (in *invocation) answer(fsys fs.FS, cfg *config.Config, sql string) (query.Result, error) {
-	db, err := query.Open(in.ctx(), fsys, cfg, nil)
+	db, err := query.Open(in.ctx(), fsys, cfg, nil, tables.Plugin(fsys))
 	if err != nil {
 		return query.Result{}, err
 	}

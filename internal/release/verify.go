@@ -16,6 +16,7 @@ import (
 	"pubcheck/internal/files/pack"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study/report"
+	"pubcheck/internal/study/tables"
 	"pubcheck/internal/verify/claim"
 	"pubcheck/internal/verify/view"
 )
@@ -101,7 +102,7 @@ func (s Session) figures(ctx context.Context, subject *Subject, options VerifyOp
 	accepts := claim.NewAccepts(subject.Config)
 	accepts.Apply(result.Figures)
 
-	checker := claim.Open(ctx, subject.FS(), subject.Config)
+	checker := claim.Open(ctx, subject.FS(), subject.Config, tables.Plugin(subject.FS()))
 	defer checker.Close()
 	// The page always shows what is unbacked, but only --coverage makes that count.
 	coverage := options.Coverage || options.Pages

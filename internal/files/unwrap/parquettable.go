@@ -2,6 +2,7 @@ package unwrap
 
 import (
 	"io"
+	"math"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -139,9 +140,7 @@ func (r *runReader) fill(count int) {
 		start := len(r.out)
 		switch {
 		case single:
-			var value Value
-			value, r.out = c.value(r.out, c.take())
-			r.values = append(r.values, value)
+			r.takeDecoded(c, count-len(r.values))
 		case r.field.repeated && c.peek().DefinitionLevel() < r.field.definition-1: // the struct above is null
 			r.table.field(r.field)
 			r.values = append(r.values, Value{})
@@ -155,18 +154,33 @@ func (r *runReader) fill(count int) {
 	}
 }
 
+// takeDecoded converts up to so many of the values that a column has at hand.
+func (r *runReader) takeDecoded(c *column, most int) {
+	c.peek() // which decodes more, or notes that there are none
+	first, taken := len(r.values), 0
+	r.values = slices.Grow(r.values, most)
+	values := r.values[first : first+min(most, len(c.values))]
+	for ; taken < len(values) && len(r.out) < bufferSize; taken++ {
+		v, value := &c.values[taken], &values[taken]
+		switch kind := v.Kind(); {
+		case c.plain && (kind == parquet.Int64 || kind == parquet.Int32):
+			value.Kind, value.Int = Int, integer(*v)
+		case c.plain && kind == parquet.Double && !math.IsNaN(v.Double()):
+			value.Kind, value.Float = Float, v.Double()
+		default:
+			*value, r.out = c.value(r.out, *v)
+		}
+	}
+	r.values, c.values = r.values[:first+taken], c.values[taken:]
+}
+
 // value converts a value, with any text appended to out.
 func (c *column) value(out []byte, v parquet.Value) (Value, []byte) {
 	start := len(out)
-	switch kind := v.Kind(); {
+	switch {
 	case v.IsNull():
 		return Value{}, out
-	case !c.plain:
-	case kind == parquet.Int32 || kind == parquet.Int64:
-		return Value{Kind: Int, Int: integer(v)}, out
-	case kind == parquet.Double:
-		return floatValue(v.Double()), out
-	case kind == parquet.ByteArray && !isBinary(v.ByteArray()):
+	case c.plain && v.Kind() == parquet.ByteArray && !isBinary(v.ByteArray()):
 		out = append(out, v.ByteArray()...)
 		return Value{Kind: Text, Text: out[start:]}, out
 	}

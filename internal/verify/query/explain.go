@@ -3,6 +3,7 @@ package query
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func sqliteMessage(err error) string {
 	if !errors.As(err, &failure) {
 		return ""
 	}
-	return asWritten(strings.TrimPrefix(strings.TrimPrefix(failure.Error(), failure.Code().Error()), ": "))
+	return strings.TrimPrefix(strings.TrimPrefix(failure.Error(), failure.Code().Error()), ": ")
 }
 
 var complaint = sync.OnceValue(func() *regexp.Regexp {
@@ -29,7 +30,7 @@ var complaint = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // explain rewords an error of SQLite's, and adds what to do about it.
-func (db *DB) explain(err error, parsed statement, visible []*source) error {
+func (j *job) explain(err error) error {
 	if errors.Is(err, sqlite3.TOOBIG) {
 		return fmt.Errorf("a value passed the limit of %d MiB", maxValueBytes>>20)
 	}
@@ -38,8 +39,8 @@ func (db *DB) explain(err error, parsed statement, visible []*source) error {
 		return err
 	}
 	if name, ok := strings.CutPrefix(message, "wrong number of arguments to function "); ok {
-		if usage := sqlfunc.Usage(strings.TrimSuffix(name, "()")); usage != "" {
-			return fmt.Errorf("%s; write %s", message, usage)
+		if f := sqlfunc.Find(strings.ToLower(strings.TrimSuffix(name, "()"))); f != nil {
+			return fmt.Errorf("%s; write %s", message, f.Usage())
 		}
 	}
 	parts := complaint().FindStringSubmatch(message)
@@ -48,29 +49,30 @@ func (db *DB) explain(err error, parsed statement, visible []*source) error {
 	}
 	switch kind, name := parts[1], parts[2]; kind {
 	case "no such table: ":
-		if below := find(db.sources, name); below != nil {
-			return errBelow(below)
+		if below := find(j.db.definitions, strings.TrimPrefix(name, "main.")); below != nil {
+			return fmt.Errorf("table %q is not above this one; a derived table reads only those above it", below.name)
 		}
-		if len(visible) == 0 {
+		if len(j.visible) == 0 {
 			return fmt.Errorf("no such table: %s; declare tables under data in pubcheck.yaml", name)
 		}
-		return fmt.Errorf("no such table: %s%s", name, suggest.Hint(name, namesOf(visible)))
+		return fmt.Errorf("no such table: %s%s", name, suggest.Hint(name, namesOf(j.visible)))
 	case "no such function: ":
-		return sqlfunc.Unknown(name)
+		return sqlfunc.Unknown(name, slices.Concat(calculating, givingNumbers, givingText, otherFunctions,
+			slices.Sorted(maps.Keys(j.db.functions))))
 	case "near ":
 		if isReservedName(name) {
 			return fmt.Errorf(`%s; if %s is a name, put it in double quotes: "%[2]s"`, message, name)
 		}
 		return errors.New(message)
 	case "no such column: ":
-		for _, s := range loadedIn(parsed, visible) {
-			if s.shown.rows.Rows == 0 && len(s.shown.rows.Columns) <= 2 {
-				return fmt.Errorf("no such column: %s; the files of table %q have no rows", name, s.name)
+		for _, tableName := range j.statement.tables {
+			if t := j.tables[tableName]; t != nil && t.rows.Rows == 0 && len(t.rows.Files) > 0 && len(t.columns) <= 2 {
+				return fmt.Errorf("no such column: %s; the files of table %q have no rows", name, tableName)
 			}
 		}
-		return unknownColumn(name, parts[3] != "", columnsNamedIn(parsed, visible))
+		return unknownColumn(name, parts[3] != "", j.columnNames())
 	default:
-		others := slices.DeleteFunc(columnsNamedIn(parsed, visible), func(column string) bool { return strings.EqualFold(column, name) })
+		others := slices.DeleteFunc(j.columnNames(), func(column string) bool { return strings.EqualFold(column, name) })
 		return fmt.Errorf("%s%s", message, suggest.Hint(name, others))
 	}
 }
@@ -92,21 +94,17 @@ func unknownColumn(name string, quoted bool, known []string) error {
 
 // isReservedName reports whether a word is one of SQL's keywords that data often uses for a field.
 func isReservedName(name string) bool {
-	return slices.Contains(strings.Fields("set to from group order index table check default references values case limit in is"), strings.ToLower(name))
+	const keywords = "set to from group order index table check default references values case limit in is"
+	return slices.Contains(strings.Fields(keywords), strings.ToLower(name))
 }
 
-// loadedIn returns the loaded tables that a statement names.
-func loadedIn(parsed statement, visible []*source) []*source {
-	return slices.DeleteFunc(slices.Clone(visible), func(s *source) bool {
-		return s.shown == nil || !slices.Contains(parsed.names, strings.ToLower(s.name))
-	})
-}
-
-func columnsNamedIn(parsed statement, visible []*source) (columns []string) {
-	for _, s := range loadedIn(parsed, visible) {
-		for _, column := range s.shown.rows.Columns {
-			columns = append(columns, column.Name)
+func (j *job) columnNames() (names []string) {
+	for _, name := range j.statement.tables {
+		if t := j.tables[name]; t != nil {
+			names = append(names, t.rows.Names()...)
 		}
 	}
-	return columns
+	return names
 }
+
+var otherFunctions = strings.Fields("coalesce count ifnull iif json_extract json_group_array max min nullif")

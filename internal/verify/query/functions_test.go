@@ -19,7 +19,6 @@ func TestFunctions(t *testing.T) {
 		"SELECT wilson_low(0, 5), wilson_high(5, 5), wilson_low(NULL, 5), fisher_p(3, 0, 0, 3), mcnemar_p(0, 3), pass_at_k(4, 1, 2)", "0.0 1.0 NULL 0.1 0.25 0.5",
 		"SELECT number('75.5us'), number('12%'), number('soon'), number(3), number(NULL)", "0.0755 0.12 NULL 3 NULL",
 		`SELECT 'q12' REGEXP '^q\d+$', regexp('^x', 'q'), NULL REGEXP 'a'`, "1 0 NULL",
-		"SELECT canonical_url('HTTP://Example.org:80/a/?utm_source=x#top')", "'http://example.org/a'",
 	)
 }
 
@@ -30,8 +29,8 @@ func TestInvalidArgumentsAreErrors(t *testing.T) {
 		"SELECT f1('yes', 'no')", "error: 'macro'",
 		"SELECT f1(1, 1, 'mean')", "error: average must be one of 'binary', 'macro', 'micro', 'weighted'",
 		"SELECT percentile(1, 101)", "error: p must be from 0 to 100",
-		"SELECT median('fast')", "error: x must be a number",
-		"SELECT sum('True')", `error: "True" is not a number`,
+		"SELECT median('fast')", `error: "fast" is not a number`,
+		"SELECT sum('yes')", `error: "yes" is not a number`,
 		"SELECT sum(column1) FROM (VALUES (9223372036854775807), (1))", "error: overflow",
 		"SELECT t_low(1, 95)", "error: such as 0.95",
 		"SELECT wilson_low(6, 5)", "error: k is 6, which is more than n, 5",

@@ -24,13 +24,9 @@ func openFolder(t *testing.T, fsys fstest.MapFS, bounds limits) (*DB, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	db, err := open(t.Context(), fsys, cfg, nil, bounds)
+	db, err := Open(t.Context(), fsys, cfg, nil)
 	if err == nil {
-		t.Cleanup(func() {
-			if err := db.Close(); err != nil {
-				t.Error(err)
-			}
-		})
+		db.limits = bounds
 	}
 	return db, err
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,64 +11,91 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-const (
-	maxStatementBytes = 1 << 20
-	maxValueBytes     = 128 << 20
-)
-
-// limits bound what a stranger's queries can take. They grow with the data, so that a runaway query on little data ends soon.
+// limits bound the work, the memory and the result of a stranger's queries. They grow with the data, so that a runaway
+// query on little data ends soon. None is wall time, which a busy machine would use up on a good query.
 type limits struct {
-	fileBytes      int64         // the tables that are read from files
-	workBytes      int64         // see workMemory
-	time           time.Duration // for one statement
-	timePerMillion time.Duration // more, for each million rows that were read from files
+	steps, stepsPerRow int64 // for one statement, and more for each row of the largest table of files behind it
+	tableBytes         int64 // for all tables together
+	workBytes          int64 // for one statement to sort and group, and 16 times the bytes of its tables more
+	resultBytes        int64
 }
 
 func defaultLimits() limits {
-	return limits{fileBytes: 2 << 30, workBytes: 256 << 20, time: 15 * time.Second, timePerMillion: 30 * time.Second}
-}
-
-// workMemory is what SQLite may take to sort and group. As much again is for derived tables, indexes,
-// the values under a statistic, and a result.
-func (db *DB) workMemory() int64 {
-	const perFileByte, mostSteps = 16, 12
-	return db.limits.workBytes * min(1+perFileByte*db.fileBytes/db.limits.workBytes, mostSteps)
+	return limits{steps: 500e6, stepsPerRow: 1000, tableBytes: 3 << 30, workBytes: 256 << 20, resultBytes: 1 << 30}
 }
 
 const (
-	// All statements together get the time of this many.
-	statementsOfTime = 20
+	maxValueBytes = 128 << 20
+	// All statements together get the work of this many.
+	statementsOfWork = 20
 	// After this many statements were stopped, no other is tried.
 	maxStopped = 2
-	// SQLite looks at the clock between steps. A single step that overruns by this much is left behind.
-	grace = time.Second
+	// One step can be slow, as on a text of many megabytes. Processor time far beyond that of usual steps ends it.
+	slowestStep = 120 * time.Nanosecond
+	leastTime   = 10 * time.Second
 )
+
+type limitError struct{ message string }
+
+func (e limitError) Error() string { return e.message }
+
+// meter counts one trial's work and memory. It is SQLite's context, since SQLite asks that for an error at intervals.
+type meter struct {
+	context.Context
+	steps, maxSteps int64
+	bytes, maxBytes int64
+	err             error
+}
+
+// stepsPerCheck is the interval, as go-sqlite3 sets it.
+const stepsPerCheck = 1000
+
+func (m *meter) Err() error { return m.Work(stepsPerCheck) }
+
+func (m *meter) Work(steps int64) error {
+	m.steps += steps
+	if m.steps > m.maxSteps && m.err == nil {
+		m.err = m.tooMuchWork()
+	}
+	if m.err != nil {
+		return m.err
+	}
+	return m.Context.Err()
+}
+
+func (m *meter) Hold(bytes int64) error {
+	m.bytes += bytes
+	if m.bytes > m.maxBytes && m.err == nil {
+		m.err = m.tooMuchMemory()
+	}
+	return m.err
+}
+
+func (m *meter) tooMuchWork() error {
+	return limitError{fmt.Sprintf("the query passed the work limit of %d million steps; look for a recursion without an end, "+
+		"a join that has no plain column on one side of an =, or too many resamples", m.maxSteps/1e6)}
+}
+
+func (m *meter) tooMuchMemory() error {
+	return limitError{fmt.Sprintf("the query passed the memory limit of %d MiB; sort, group or keep fewer rows", m.maxBytes>>20)}
+}
 
 // connection is an SQLite in memory that can do nothing but read our tables.
 type connection struct {
 	*sqlite3.Conn
-	memory  int64
-	refusal error           // why the authorizer said no
-	read    map[string]bool // the tables of the statement last prepared, in lower case
+	meter   *meter
+	refusal error // why the authorizer said no
 }
 
-func connect(ctx context.Context, memory int64) (*connection, error) {
-	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, memory), ":memory:")
-	if err != nil {
-		return nil, err
-	}
-	c := &connection{Conn: conn, memory: memory, read: map[string]bool{}}
-	conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
-	conn.Limit(sqlite3.LIMIT_LENGTH, maxValueBytes)
-	return c, errors.Join(conn.Exec("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON"), conn.SetAuthorizer(c.authorize))
+// step is Stmt.Step, which asks the context for an error although it has done no work.
+func (c *connection) step(stmt *sqlite3.Stmt) bool {
+	c.meter.steps -= stepsPerCheck
+	return stmt.Step()
 }
 
-func (c *connection) authorize(action sqlite3.AuthorizerActionCode, subject, detail, _, _ string) sqlite3.AuthorizerReturnCode {
+func (c *connection) authorize(action sqlite3.AuthorizerActionCode, _, detail, _, _ string) sqlite3.AuthorizerReturnCode {
 	switch action {
-	case sqlite3.AUTH_SELECT, sqlite3.AUTH_RECURSIVE:
-		return sqlite3.AUTH_OK
-	case sqlite3.AUTH_READ:
-		c.read[strings.ToLower(subject)] = true
+	case sqlite3.AUTH_SELECT, sqlite3.AUTH_RECURSIVE, sqlite3.AUTH_READ:
 		return sqlite3.AUTH_OK
 	case sqlite3.AUTH_FUNCTION:
 		switch strings.ToLower(detail) {
@@ -82,74 +110,81 @@ func (c *connection) authorize(action sqlite3.AuthorizerActionCode, subject, det
 	return sqlite3.AUTH_DENY
 }
 
-// guarded runs work on SQLite within the limits on time and memory.
-func (db *DB) guarded(ctx context.Context, work func() error) error {
-	limit := db.limits.time + time.Duration(float64(db.limits.timePerMillion)*float64(db.fileRows())/1e6).Truncate(time.Second)
-	switch {
-	case db.abandoned || db.stopped >= maxStopped:
-		return errors.New("not run, because earlier queries passed the limits on time or memory; mend those first")
-	case db.spent > statementsOfTime*limit:
-		return fmt.Errorf("not run, because the queries together passed the time limit of %s", statementsOfTime*limit)
+func (j *job) newMeter(ctx context.Context) *meter {
+	const workPerTableByte, mostWorkBytes = 16, 3 << 30
+	limits := j.db.limits
+	m := &meter{Context: ctx, maxSteps: limits.steps + limits.stepsPerRow*int64(j.fileRows), maxBytes: limits.workBytes}
+	for _, t := range j.tables {
+		m.maxBytes = min(m.maxBytes+workPerTableByte*t.rows.Bytes(), mostWorkBytes)
 	}
-	if err := db.ensureConnection(ctx); err != nil {
-		return err
-	}
-	db.budget.Allow(db.fileBytes, db.workMemory())
-	timed, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	defer func(start time.Time) { db.spent += time.Since(start) }(time.Now())
-	db.conn.SetInterrupt(timed)
-	db.conn.refusal = nil
+	return m
+}
 
+// guarded does some work on a new SQLite, within the limits.
+func (j *job) guarded(ctx context.Context, work func(*connection) error) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	m := j.newMeter(running)
+	switch {
+	case j.db.stopped.Load() >= maxStopped:
+		return errors.New("not run, because earlier queries passed the limits on work or memory; fix those first")
+	case j.db.steps.Load() > statementsOfWork*m.maxSteps:
+		return fmt.Errorf("not run, because the queries together passed %d times the work limit of one", statementsOfWork)
+	}
 	done := make(chan error, 1)
-	go func() { done <- recovering(work) }()
-	var err error
-	select {
-	case err = <-done:
-	case <-timed.Done():
-		select {
-		case err = <-done:
-		case <-time.After(grace):
-			db.abandoned, err = true, timed.Err()
-		}
-	}
-
-	var crash crashError
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case timed.Err() != nil:
-		db.stopped++
-		return fmt.Errorf("the query passed the time limit of %s; look for a recursion without an end, "+
-			"or a join that has no plain column on one side of an =", limit)
-	case errors.As(err, &crash):
-		db.stopped++
-		db.disconnect()
-		if crash.outOfMemory() {
-			return fmt.Errorf("the query passed the memory limit of %d MiB; sort, group or keep fewer rows", db.workMemory()>>20)
-		}
-	case db.conn.refusal != nil:
-		return db.conn.refusal
+	go func() {
+		err := connect(m, work)
+		j.db.steps.Add(m.steps)
+		done <- err
+	}()
+	// A step cannot be interrupted, so after a stop it is left to end by itself.
+	err := await(ctx, done, max(leastTime, time.Duration(m.maxSteps)*slowestStep)*time.Duration(j.parallel), m.tooMuchWork())
+	if errors.As(err, new(limitError)) {
+		j.db.stopped.Add(1)
 	}
 	return err
 }
 
-// crashError is a panic under SQLite, which is how it says that its memory is used up. The connection is lost.
-type crashError struct{ cause any }
-
-func (e crashError) Error() string {
-	return fmt.Sprintf("SQLite gave up on the query, which may be nested too deeply (%v)", e.cause)
+func await(ctx context.Context, done <-chan error, processorLimit time.Duration, overrun error) error {
+	start, ticker := processorTime(), time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+			if processorTime()-start > processorLimit {
+				return overrun
+			}
+		}
+	}
 }
 
-func (e crashError) outOfMemory() bool { return strings.Contains(fmt.Sprint(e.cause), "out of memory") }
-
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = crashError{cause}
+func connect(m *meter, work func(*connection) error) (err error) {
+	defer func() { // a panic is how SQLite says that its memory is used up
+		if cause := recover(); strings.Contains(fmt.Sprint(cause), "out of memory") {
+			err = m.tooMuchMemory()
+		} else if cause != nil {
+			err = fmt.Errorf("SQLite gave up on the query, which may be nested too deeply (%v)", cause)
 		}
 	}()
-	return work()
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(m.Context, m.maxBytes), ":memory:")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }() // it is in memory, so nothing can be lost
+	c := &connection{Conn: conn, meter: m}
+	conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
+	conn.Limit(sqlite3.LIMIT_LENGTH, maxValueBytes)
+	err = errors.Join(conn.Exec("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON"), conn.SetAuthorizer(c.authorize))
+	if err != nil {
+		return err
+	}
+	conn.SetInterrupt(m)
+	if err := work(c); err != nil {
+		return cmp.Or(m.Context.Err(), m.err, c.refusal, err)
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -56,30 +57,45 @@ func limited(t *testing.T, bounds limits) *DB {
 func TestMemoryLimitsEndInAnErrorAndTheNextQueryRuns(t *testing.T) {
 	for sql, message := range map[string]string{
 		endless + "SELECT printf('%1000d', i) FROM n ORDER BY -i": "memory limit of 2 MiB",
-		endless + "SELECT i FROM n":                               "memory limit of 2 MiB",
+		endless + "SELECT i FROM n":                               "result passed the limit of 3 MiB",
 		endless + "SELECT median(i) FROM n":                       "memory limit of 2 MiB",
-		"SELECT max(i) FROM all_numbers":                          "memory limit of 2 MiB",
+		"SELECT max(i) FROM all_numbers":                          "memory limit of 1 MiB",
 		"SELECT length(zeroblob(1000000000))":                     "a value passed the limit",
 	} {
-		db := limited(t, limits{fileBytes: 1 << 20, workBytes: 2 << 20, time: time.Minute})
+		db := limited(t, limits{tableBytes: 1 << 20, workBytes: 2 << 20, resultBytes: 3 << 20, steps: 1e9})
 		expect(t, db, "SELECT a FROM t", "1", sql, "error: "+message, "SELECT median(a) FROM t", "1.0")
 	}
 }
 
 func TestDataPastTheMemoryLimit(t *testing.T) {
 	db := oneTable(t, "t.jsonl", "t.jsonl", strings.Repeat(`{"p":0.5}`+"\n", 100_000))
-	db.limits.fileBytes = 1 << 20
-	expect(t, db, "SELECT count(*) FROM t", "100000", "SELECT sum(p) FROM t", "error: t.jsonl: tables and results passed the memory limit of 1 MiB")
+	db.limits.tableBytes = 1 << 20
+	expect(t, db, "SELECT count(*) FROM t", "100000", "SELECT sum(p) FROM t", "error: the tables passed the memory limit of 1 MiB")
 }
 
-func TestTimeLimit(t *testing.T) {
+func counting(to int) string {
+	return fmt.Sprintf("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) ", to)
+}
+
+func TestTheLimitCountsWork(t *testing.T) {
 	db := limited(t, defaultLimits())
-	db.limits.time = 20 * time.Millisecond
-	expect(t, db, endless+"SELECT count(*) FROM n", "error: time limit of 20ms")
-	db.limits.time = time.Minute
-	expect(t, db, "SELECT a FROM t", "1")
-	db.limits.time, db.spent = 20*time.Millisecond, 0
-	expect(t, db, endless+"SELECT count(*) FROM n", "error: time limit", "SELECT 1", "error: not run")
+	db.limits.steps = 2e6
+	expect(t, db,
+		counting(20_000)+"SELECT count(*) FROM n", "20000",
+		endless+"SELECT count(*) FROM n", "error: work limit of 2 million steps",
+		"SELECT a FROM t", "1",
+		counting(5000)+"SELECT bootstrap_low(i) FROM n", "error: work limit",
+		"SELECT 1", "error: not run")
+}
+
+// Computed anew for each row, these would take 200 million steps.
+func TestRunningStatisticsTakeLinearWork(t *testing.T) {
+	db := limited(t, defaultLimits())
+	db.limits.steps = 3e6
+	for function, want := range map[string]string{"median(i)": "5000.5", "stddev_samp(i)": "2886.9", "percentile(i, 0)": "1.0"} {
+		expect(t, db, counting(10_000)+"SELECT max(m) FROM (SELECT "+function+" OVER (ORDER BY i) AS m FROM n)", want)
+	}
+	expect(t, db, counting(10_000)+"SELECT max(m) FROM (SELECT geomean(i) OVER (ORDER BY i) AS m FROM n)", "error: work limit")
 }
 
 func TestCancellation(t *testing.T) {

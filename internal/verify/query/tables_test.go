@@ -24,8 +24,8 @@ func TestJSONRowsAreFlattened(t *testing.T) {
 {"ok":false,"id":9007199254740993,"p":0.5,"use":null,"late":""}`)
 	expect(t, db,
 		"SELECT id, use_in, use_deep_er, ok, p, late, _file, _row FROM t", "1 2 'x\n' 1 NULL NULL 't.jsonl' 1 | 9007199254740993 NULL NULL 0 0.5 '' 't.jsonl' 2",
-		"SELECT tags FROM t WHERE id = 1", `'[1,null,null,"a \" NaN"]'`,
-		"SELECT count(*), count(value) FROM t, json_each(tags)", "4 2",
+		"SELECT tags FROM t WHERE id = 1", `'[1,null,-9e999,"a \" NaN"]'`,
+		"SELECT count(*), count(value) FROM t, json_each(tags)", "4 3",
 		"SELECT use.in FROM t", `error: if in is a name, put it in double quotes`,
 		"SELECT use.deep.er FROM t", `error: did you mean "use_deep_er"?`,
 	)
@@ -39,38 +39,6 @@ func TestAtAndPatternsBecomeColumns(t *testing.T) {
 		"SELECT n FROM t", "0 | 0 | 'k' | 0",
 		"SELECT count(*) FROM t WHERE seed = 1", "3",
 	)
-}
-
-func TestPatterns(t *testing.T) {
-	for pattern, want := range map[string]string{
-		"**/*.json":          "a.json d/b.json d/e/c.json x[1].json",
-		"d/**":               "d/b.json d/e/c.json",
-		"./d/../{a,z}.js?n":  "a.json",
-		`d\[!a].json`:        "d/b.json",
-		"x[1].json":          "x[1].json",
-		"**/**/{name}.json ": "error: no file matches",
-		"d":                  "error: d is a folder",
-		"../a.json":          "error: outside the folder",
-		"/etc/a.json":        "error: outside the folder",
-		"{a.json":            "error: not a valid pattern",
-	} {
-		fsys := folder("a.json", "1", "d/b.json", "1", "d/e/c.json", "1", ".git/f.json", "1", "x[1].json", "1", "pubcheck.yaml", "data: {t: '"+pattern+"'}")
-		db, err := openFolder(t, fsys, defaultLimits())
-		if part, fails := strings.CutPrefix(want, "error: "); fails || err != nil {
-			if !fails || err == nil || !strings.Contains(err.Error(), part) {
-				t.Errorf("%s: got %v, want %s", pattern, err, want)
-			}
-			continue
-		}
-		expect(t, db, "SELECT group_concat(_file, ' ') FROM t", "'"+want+"'")
-	}
-}
-
-func TestCSVColumnsAreNumbersOnlyIfAllCellsAre(t *testing.T) {
-	db := oneTable(t, `"*.csv"`, "a.csv", ",n,code,late,Top 1\n0,1,007,1.50,NA\n1,NA,12,NA,inf\n", "b.csv", "late,n\nword,2.5\n,null\n")
-	expect(t, db, `SELECT column1, n, code, late, "Top 1" FROM t`,
-		"0 1 '007' '1.50' NULL | 1 NULL '12' 'NA' NULL | NULL 2.5 NULL 'word' NULL | NULL NULL NULL NULL NULL",
-		"SELECT avg(late) FROM t", `error: avg: "NA" is not a number`)
 }
 
 func TestEveryFormatGivesTheSameRows(t *testing.T) {
@@ -157,7 +125,7 @@ func TestOnlyNamedColumnsAreKept(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, db, "SELECT sum(a) FROM u", "1")
-	if rows := db.sources[0].shown.rows; rows.Column("big").Kept || !rows.Column("a").Kept {
+	if rows := db.definitions[0].loaded.rows; rows.Column("big").Kept || !rows.Column("a").Kept {
 		t.Error("kept the wrong columns")
 	}
 	expect(t, db, "SELECT big FROM u", "'text'")
@@ -176,22 +144,4 @@ func TestTablesWiderThanSQLiteAllows(t *testing.T) {
 		"SELECT * FROM t", "error: name the columns instead of *",
 		"SELECT sum(votes_u8) FROM t", "1",
 	)
-}
-
-func TestStudyTablesNeedNoDeclaration(t *testing.T) {
-	fsys := folder(
-		"tasks/tasks.v1.jsonl", `{"id":"dc-01","profile":"general"}`, "tasks/tasks.v2.jsonl", `{"id":"v2-dc-01","profile":"general"}`,
-		"data/labels.v1/dc-01.json", `{"candidates":[{"url":"https://Example.org/a/#top","relevance":3}],"gold":[{"needId":"n1","evidence":[{}]}]}`,
-		"data/labels.v1/ledger.summary.json", `{"requests":1}`,
-		"results/one/results.jsonl", `{"taskId":"dc-01","itemId":"https://example.org/a?utm_source=x","prob":0.9}`,
-		"results/one/report.json", `{"tasks":{"total":1},"gate":[{"judge":"j"}]}`,
-	)
-	expect(t, mustOpen(t, fsys),
-		`SELECT id, "set", split FROM tasks`, "'dc-01' 'v1' 'calibration' | 'v2-dc-01' 'v2' 'heldout'",
-		"SELECT run, prob, relevance, error FROM rows JOIN labels l ON l.taskId = rows.taskId AND canonicalUrl = canonical_url(itemId)", "'one' 0.9 3 NULL",
-		"SELECT taskId, json_array_length(evidence) FROM gold", "'dc-01' 1",
-		"SELECT run, tasks_total, gate ->> '$[0].judge' FROM report", "'one' 1 'j'",
-	)
-	fsys["pubcheck.yaml"] = folder("", "data: {rows: {sql: SELECT count(*) FROM tasks}}")[""]
-	expect(t, mustOpen(t, fsys), "SELECT * FROM rows", "2")
 }

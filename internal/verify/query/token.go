@@ -9,9 +9,11 @@ type tokenKind int
 
 const (
 	symbol tokenKind = iota
-	word             // a keyword, a bare name or digits
+	word             // a keyword or a bare name
 	quotedName
-	literal
+	literal // a text in single quotes
+	numeral
+	blob
 )
 
 type token struct {
@@ -27,12 +29,21 @@ func (t token) is(texts ...string) bool {
 
 // name is the name that the token spells, in lower case.
 func (t token) name() string {
-	if t.kind != quotedName || len(t.text) < 2 {
-		return strings.ToLower(t.text)
+	return strings.ToLower(t.unquoted())
+}
+
+func (t token) unquoted() string {
+	if t.kind != quotedName && t.kind != literal || len(t.text) < 2 {
+		return t.text
 	}
 	quote := t.text[len(t.text)-1:]
-	return strings.ToLower(strings.ReplaceAll(t.text[1:len(t.text)-1], quote+quote, quote))
+	return strings.ReplaceAll(t.text[1:len(t.text)-1], quote+quote, quote)
 }
+
+func (t token) end() int { return t.start + len(t.text) }
+
+// longSymbols lists a symbol before any that it starts with.
+var longSymbols = []string{"->>", "->", "||", "<=", ">=", "<>", "!=", "==", "<<", ">>"}
 
 // tokenize cuts SQL where SQLite would, as far as quotes and comments go, and drops comments and white space.
 func tokenize(sql string) []token {
@@ -55,9 +66,15 @@ func tokenize(sql string) []token {
 			kind, end = literal, afterQuoted(sql, start)
 		case c == '"' || c == '`':
 			kind, end = quotedName, afterQuoted(sql, start)
+		case c|0x20 == 'x' && strings.HasPrefix(sql[end:], "'"):
+			kind, end = blob, afterQuoted(sql, end)
+		case isDigit(c), c == '.' && end < len(sql) && isDigit(sql[end]):
+			kind, end = numeral, afterNumeral(sql, end)
 		case inWord(c):
-			for kind = word; end < len(sql) && inWord(sql[end]); {
-				end++
+			kind, end = word, afterWord(sql, end)
+		default:
+			if i := slices.IndexFunc(longSymbols, func(s string) bool { return strings.HasPrefix(sql[start:], s) }); i >= 0 {
+				end = start + len(longSymbols[i])
 			}
 		}
 		tokens = append(tokens, token{kind, sql[start:end], start})
@@ -66,8 +83,31 @@ func tokenize(sql string) []token {
 	return tokens
 }
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 func inWord(c byte) bool {
-	return c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	isLetter := c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isLetter || isDigit(c) || c == '_' || c == '$'
+}
+
+func afterWord(sql string, end int) int {
+	for end < len(sql) && inWord(sql[end]) {
+		end++
+	}
+	return end
+}
+
+func afterNumeral(sql string, end int) int {
+	isHexadecimal := end < len(sql) && sql[end]|0x20 == 'x'
+	end = afterWord(sql, end)
+	if strings.HasPrefix(sql[end:], ".") {
+		end = afterWord(sql, end+1)
+	}
+	hasSignedExponent := sql[end-1]|0x20 == 'e' && strings.IndexAny(sql[end:min(end+1, len(sql))], "+-") == 0
+	if hasSignedExponent && !isHexadecimal {
+		end = afterWord(sql, end+1)
+	}
+	return end
 }
 
 // after returns the position that follows the next closer, or the end.

@@ -1,7 +1,7 @@
 package query
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,22 +11,23 @@ import (
 	"pubcheck/internal/verify/query/store"
 )
 
-// virtualTable shows a table to SQLite, and offers its planner an index for any equality and any grouping.
+// virtualTable shows a table to one statement, and offers its planner an index for any equality and any order.
+// A column that was not kept is NULL, since no statement names it.
 type virtualTable struct {
 	rows  *store.Table
-	plans []plan
-	// missed is set when a statement reached, through a *, a column whose values were not kept.
-	missed bool
+	meter *meter
+	walks []walk
+	// groups makes it show only the first row of each; see grouping. A group's number is its rowid.
+	groups [][]int32
 }
 
-// plan is one way to walk a table.
-type plan struct {
+// walk is one way through a table.
+type walk struct {
 	columns     []int  // those that must equal an argument
 	nullMatches []bool // for each of them: IS, not =
 	order       []store.Sort
+	metered     bool
 }
-
-var errColumnNotKept = errors.New("a column was not loaded")
 
 func (v *virtualTable) declaration() string {
 	columns := make([]string, len(v.rows.Columns))
@@ -53,29 +54,32 @@ func affinity(column *store.Column) string {
 }
 
 func (v *virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
-	var chosen plan
+	if v.groups != nil {
+		return nil
+	}
+	var chosen walk
 	found := float64(v.rows.Rows)
 	for i, constraint := range info.Constraint {
 		equality := constraint.Op == sqlite3.INDEX_CONSTRAINT_EQ || constraint.Op == sqlite3.INDEX_CONSTRAINT_IS
-		if !equality || !constraint.Usable || constraint.Column < 0 || slices.Contains(chosen.columns, constraint.Column) ||
-			info.In(i, -1) || !strings.EqualFold(info.Collation(i), "BINARY") {
+		isNewKey := constraint.Column >= 0 && !slices.Contains(chosen.columns, constraint.Column)
+		if !equality || !constraint.Usable || !isNewKey {
+			continue
+		}
+		if info.In(i, -1) || !strings.EqualFold(info.Collation(i), "BINARY") {
 			continue
 		}
 		column := v.rows.Columns[constraint.Column]
-		if !column.Kept {
-			continue
-		}
 		chosen.columns = append(chosen.columns, constraint.Column)
 		chosen.nullMatches = append(chosen.nullMatches, constraint.Op == sqlite3.INDEX_CONSTRAINT_IS)
 		info.ConstraintUsage[i] = sqlite3.IndexConstraintUsage{ArgvIndex: len(chosen.columns), Omit: column.OnlyWords()}
-		found /= float64(column.Distinct(v.rows.Rows))
+		found /= float64(column.Distinct())
 	}
 	chosen.order = v.order(info.OrderBy)
 	info.OrderByConsumed = chosen.order != nil
 	info.EstimatedRows = int64(max(found, 1))
 	info.EstimatedCost = max(found, 1) + 1/float64(1+len(chosen.columns)) // among equals, the plan that uses more keys
-	info.IdxNum = len(v.plans)
-	v.plans = append(v.plans, chosen)
+	info.IdxNum = len(v.walks)
+	v.walks = append(v.walks, chosen)
 	return nil
 }
 
@@ -91,7 +95,20 @@ func (v *virtualTable) order(terms []sqlite3.IndexOrderBy) []store.Sort {
 	return order
 }
 
+// meterLookup counts a walk's index or order once, whether this statement or another builds it.
+func (v *virtualTable) meterLookup(w *walk) error {
+	const bytesPerRow = 20
+	if w.metered || len(w.columns)+len(w.order) == 0 {
+		return nil
+	}
+	w.metered = true
+	return cmp.Or(v.meter.Work(int64(v.rows.Rows)), v.meter.Hold(bytesPerRow*int64(v.rows.Rows)))
+}
+
 func (v *virtualTable) Open() (sqlite3.VTabCursor, error) {
+	if v.groups != nil {
+		return &groupCursor{table: v}, nil
+	}
 	return &cursor{table: v, asked: make([]bool, len(v.rows.Columns))}, nil
 }
 
@@ -103,6 +120,7 @@ type cursor struct {
 	ordered []int32 // nil for the table's own order
 	place   int
 	asked   []bool // by column: SQLite has read it
+	fetched byte   // see Column.Prefetch
 
 	// A search walks those that an index has for some keys.
 	index  *store.Index // nil in a scan
@@ -117,13 +135,13 @@ type indexChoice struct {
 	loose bool
 }
 
-func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) (err error) {
-	rows, chosen := c.table.rows, &c.table.plans[planned]
+func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) error {
+	rows, chosen := c.table.rows, &c.table.walks[planned]
+	if err := c.table.meterLookup(chosen); err != nil {
+		return err
+	}
 	if len(arguments) == 0 {
-		if c.ordered, err = rows.Ordered(chosen.order); err != nil {
-			return err
-		}
-		c.index, c.place = nil, -1
+		c.ordered, c.index, c.place = rows.Ordered(chosen.order), nil, -1
 		return c.Next()
 	}
 
@@ -134,14 +152,11 @@ func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) (err 
 		if kind == sqlite3.BLOB || kind == sqlite3.NULL && !chosen.nullMatches[i] {
 			return nil
 		}
-		c.values = append(c.values, valueOf(argument, kind))
+		c.values = append(c.values, valueOf(argument))
 		choice.loose = choice.loose || rows.Columns[chosen.columns[i]].NeedsLoose(c.values[i])
 	}
 	if c.index == nil || choice != c.choice {
-		if c.index, err = rows.Index(chosen.columns, choice.loose, chosen.order); err != nil {
-			return err
-		}
-		c.choice = choice
+		c.index, c.choice = rows.Index(chosen.columns, choice.loose, chosen.order), choice
 	}
 	for i, value := range c.values {
 		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(value, choice.loose))
@@ -151,14 +166,16 @@ func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) (err 
 }
 
 func (c *cursor) Next() error {
-	switch c.place++; {
+	c.place++
+	switch {
 	case c.index != nil && c.more:
 		c.row = c.index.Next(c.row)
 	case c.index != nil || c.place >= c.table.rows.Rows:
 		c.row = -1
 	default:
-		if c.row = c.rowAt(c.place); c.place%store.WarmRows == 1 {
-			c.warm()
+		c.row = c.rowAt(c.place)
+		if c.place%store.PrefetchRows == 1 {
+			c.prefetch()
 		}
 	}
 	return nil
@@ -171,15 +188,15 @@ func (c *cursor) rowAt(place int) int {
 	return place
 }
 
-// warm fetches the next rows of a scan ahead, in the columns that were read so far.
-func (c *cursor) warm() {
-	rows := make([]int32, min(store.WarmRows, c.table.rows.Rows-c.place), store.WarmRows)
+// prefetch fetches the next rows of a scan ahead, in the columns that were read so far.
+func (c *cursor) prefetch() {
+	rows := make([]int32, min(store.PrefetchRows, c.table.rows.Rows-c.place), store.PrefetchRows)
 	for i := range rows {
 		rows[i] = int32(c.rowAt(c.place + i))
 	}
 	for position, asked := range c.asked {
 		if asked {
-			c.table.rows.Columns[position].Warm(rows)
+			c.fetched += c.table.rows.Columns[position].Prefetch(rows)
 		}
 	}
 }
@@ -189,32 +206,22 @@ func (c *cursor) EOF() bool { return c.row < 0 }
 func (c *cursor) RowID() (int64, error) { return int64(c.row) + 1, nil }
 
 func (c *cursor) Column(ctx sqlite3.Context, position int) error {
-	column := c.table.rows.Columns[position]
-	if !column.Kept {
-		c.table.missed = true
-		return errColumnNotKept
-	}
 	c.asked[position] = true
-	switch kind, integer, float, text := column.Get(c.row); kind {
-	case store.Int:
-		ctx.ResultInt64(integer)
-	case store.Float:
-		ctx.ResultFloat(float)
-	case store.Text:
-		ctx.ResultText(text)
-	}
+	setResult(ctx, c.table.rows.Columns[position].Get(c.row), nil)
 	return nil
 }
 
-// valueOf borrows a value of SQLite's; its text is valid until the next step.
-func valueOf(value sqlite3.Value, kind sqlite3.Datatype) store.Value {
-	switch kind {
-	case sqlite3.NULL:
-		return store.Value{}
-	case sqlite3.INTEGER:
-		return store.Value{Kind: store.Int, Int: value.Int64()}
-	case sqlite3.FLOAT:
-		return store.Value{Kind: store.Float, Float: value.Float()}
-	}
-	return store.Value{Kind: store.Text, Text: value.RawText()}
+type groupCursor struct {
+	table *virtualTable
+	group int
+}
+
+func (c *groupCursor) Filter(int, string, ...sqlite3.Value) error { c.group = 0; return nil }
+func (c *groupCursor) Next() error                                { c.group++; return nil }
+func (c *groupCursor) EOF() bool                                  { return c.group >= len(c.table.groups) }
+func (c *groupCursor) RowID() (int64, error)                      { return int64(c.group) + 1, nil }
+
+func (c *groupCursor) Column(ctx sqlite3.Context, position int) error {
+	setResult(ctx, c.table.rows.Columns[position].Get(int(c.table.groups[c.group][0])), nil)
+	return nil
 }

@@ -1,12 +1,15 @@
 package query
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
 	"pgregory.net/rapid"
+
+	"pubcheck/internal/verify/query/store"
 )
 
 // Our indexes and orders must never change an answer: the same rows in SQLite's own tables are the judge.
@@ -49,14 +52,19 @@ func TestAnswersEqualThoseOfOrdinaryTables(t *testing.T) {
 			files[name+".jsonl"] = folder("", lines)[""]
 		}
 		db := mustOpen(t, files)
-		answer(t, db, queries[2])
+		answer(t, db, queries[1])
+		for _, d := range db.definitions {
+			for _, column := range d.loaded.rows.Columns {
+				column.Typing = store.Typing{Type: store.Words} // so that nothing is converted
+			}
+		}
 		plain, err := sqlite3.Open(":memory:")
 		if err != nil {
 			r.Fatal(err)
 		}
 		defer func() { _, _ = plain.Close(), db.Close() }()
-		for _, s := range db.sources {
-			inserts = strings.Replace(s.shown.declaration(), "x(", s.name+"(", 1) + ";" + inserts
+		for _, d := range db.definitions {
+			inserts = strings.Replace((&virtualTable{rows: d.loaded.rows}).declaration(), "x(", d.name+"(", 1) + ";" + inserts
 		}
 		if err := plain.Exec(inserts); err != nil {
 			r.Fatal(err)
@@ -66,15 +74,19 @@ func TestAnswersEqualThoseOfOrdinaryTables(t *testing.T) {
 			if err != nil {
 				r.Fatal(err)
 			}
-			want, err := db.collect(stmt)
-			if got := answer(t, db, sql); err != nil || stmt.Close() != nil || got != printRows(want.Rows) {
-				r.Fatalf("%s\n%s\n got %s\nwant %s (%v)", inserts, sql, got, printRows(want.Rows), err)
+			var want [][]any
+			for stmt.Step() {
+				want = append(want, make([]any, stmt.ColumnCount()))
+				err = errors.Join(err, stmt.Columns(want[len(want)-1]...))
+			}
+			if got := answer(t, db, sql); err != nil || stmt.Close() != nil || got != printRows(want) {
+				r.Fatalf("%s\n%s\n got %s\nwant %s (%v)", inserts, sql, got, printRows(want), err)
 			}
 		}
 	})
 }
 
-// A quadratic plan would take billions of steps here, and end at the time limit. As numbers, these ids are all infinity.
+// A quadratic plan would take billions of steps here, and end at the work limit. As numbers, these ids are all infinity.
 func TestLargeJoinsUseAnIndex(t *testing.T) {
 	const count = 40_000
 	var rows strings.Builder
@@ -92,4 +104,32 @@ func TestLargeJoinsUseAnIndex(t *testing.T) {
 	} {
 		expect(t, db, sql, fmt.Sprint(count))
 	}
+}
+
+// Groups must never change an answer: the same statement over a subquery, which is not grouped, is the judge.
+func TestGroupsGiveTheAnswersOfRows(t *testing.T) {
+	queries := []string{
+		"SELECT k, count(*), count(x), sum(x), avg(x), total(n), median(x), min(x), max(n) FROM %s GROUP BY k",
+		"SELECT upper(k) AS u, percentile(x, 75), stddev_samp(n) FROM %s WHERE ok GROUP BY u HAVING count(*) > 1 ORDER BY sum(n), u",
+		"SELECT avg(ok), sum(ok = 'True'), avg(x) FILTER (WHERE k = 'a'), accuracy(ok, k = 'a'), max(x) - min(x) FROM %s",
+		"SELECT count(*), sum(x), max(x) FROM %s WHERE k = 'nobody'",
+		"SELECT ok, pearson(x, n), sum(t.n) / count(*) FROM %s GROUP BY 1 ORDER BY 1 DESC",
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		rows := "k,ok,x,n\n"
+		for range rapid.IntRange(100, 130).Draw(r, "rows") {
+			for _, pool := range [][]string{{"a,", "A,", "b,", ","}, {"True,", "False,"}, {"0.5,", "2,", "-7.25,", "N/A,"}, {"1\n", "30\n", "\n"}} {
+				rows += rapid.SampledFrom(pool).Draw(r, "cell")
+			}
+		}
+		db := oneTable(t, "t.csv", "t.csv", rows)
+		for _, sql := range queries {
+			got, want := answer(t, db, fmt.Sprintf(sql, "t")), answer(t, db, fmt.Sprintf(sql, "(SELECT * FROM t) t"))
+			parsed, _ := parse(fmt.Sprintf(sql, "t"))
+			plan, _ := rewrite(parsed, map[string]*table{"t": db.definitions[0].loaded}, false)
+			if got != want || strings.HasPrefix(got, "error") || len(plan.groupings) != 1 {
+				r.Fatalf("%s\n got %s\nwant %s", plan.sql, got, want)
+			}
+		}
+	})
 }

@@ -2,8 +2,9 @@ package stats
 
 import (
 	"math"
+	"math/big"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // Method says how a rank test finds its p-value.
@@ -13,6 +14,14 @@ type Method string
 const (
 	Auto       Method = "auto"
 	Asymptotic Method = "asymptotic"
+	Enumerated Method = "exact"
+)
+
+// The largest samples for which Auto is exact.
+const (
+	exactGroupSize  = 8
+	exactPairs      = 50
+	exactPairsIfTie = 13
 )
 
 // studentP is the two-sided p-value of a difference with its standard error.
@@ -24,11 +33,19 @@ func studentP(difference, standardError, freedom float64) float64 {
 	case math.IsNaN(t) || math.IsNaN(freedom):
 		return math.NaN()
 	}
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(t)
+	return mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+t*t))
 }
 
+// studentCritical is the t whose two-sided p-value is 1 - level.
+func studentCritical(level, freedom float64) float64 {
+	x := mathext.InvRegIncBeta(freedom/2, 0.5, 1-level)
+	return math.Sqrt(freedom * (1 - x) / x)
+}
+
+func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
+
 // normalP is two-sided for z >= 0. The lower tail keeps its precision where the upper one rounds to 0.
-func normalP(z float64) float64 { return min(1, 2*distuv.UnitNormal.CDF(-z)) }
+func normalP(z float64) float64 { return min(1, 2*normalCDF(-z)) }
 
 // WelchP is the p-value of the t-test for unequal variances, between the values in group A and the others.
 func WelchP(x []float64, inA []bool) float64 {
@@ -42,11 +59,16 @@ func WelchP(x []float64, inA []bool) float64 {
 
 // PairedTP is the p-value of the paired t-test.
 func PairedTP(x, y []float64) float64 {
-	differences := make([]float64, len(x))
+	d := differences(x, y)
+	return studentP(Mean(d), StandardError(d), float64(len(x)-1))
+}
+
+func differences(x, y []float64) []float64 {
+	d := make([]float64, len(x))
 	for i := range x {
-		differences[i] = x[i] - y[i]
+		d[i] = x[i] - y[i]
 	}
-	return studentP(Mean(differences), StandardError(differences), float64(len(x)-1))
+	return d
 }
 
 // MannWhitneyU is the U of group A.
@@ -59,7 +81,7 @@ func MannWhitneyU(x []float64, inA []bool) float64 {
 }
 
 // MannWhitneyP is, under Auto, exact when there are no ties and a group has at most 8 values.
-// Otherwise it is normal, with corrections for ties and continuity.
+// Otherwise it is normal, with corrections for ties and continuity. Like SciPy's, the exact test ignores ties.
 func MannWhitneyP(x []float64, inA []bool, method Method) float64 {
 	a, b := split(inA, x)
 	if len(a) == 0 || len(b) == 0 || min(a[0], b[0]) == max(a[len(a)-1], b[len(b)-1]) {
@@ -68,28 +90,32 @@ func MannWhitneyP(x []float64, inA []bool, method Method) float64 {
 	n, pairs := float64(len(x)), float64(len(a))*float64(len(b))
 	u := min(wins(a, b), wins(b, a))
 	_, ties := ranks(x)
-	if small := min(len(a), len(b)); method == Auto && ties == 0 && small <= 8 {
-		return min(1, 2*uAtMost(int(u), small, len(x)-small))
+	small := min(len(a), len(b))
+	if method == Enumerated || method == Auto && ties == 0 && small <= exactGroupSize {
+		return min(1, 2*uAtMost(int(math.Ceil(u)), small, len(x)-small))
 	}
 	return normalP((pairs/2 - u - 0.5) / math.Sqrt(pairs/12*(n+1-ties/(n*(n-1)))))
 }
 
-// uAtMost is the chance of a U of at most u. Its frequencies are the coefficients of the
-// Gaussian binomial, the product over i of (1 - q^(large+i)) / (1 - q^i).
+// uAtMost is the chance of a U of at most u. Its frequencies are the coefficients of the Gaussian binomial,
+// the product over i of (1 - q^(large+i)) / (1 - q^i). In floats the subtractions would cancel every digit.
 func uAtMost(u, small, large int) float64 {
-	ways := make([]float64, u+1)
-	ways[0] = 1
-	all := 1.0
+	ways := make([]big.Int, u+1)
+	ways[0].SetInt64(1)
 	for i := 1; i <= small; i++ {
 		for k := u; k >= large+i; k-- {
-			ways[k] -= ways[k-large-i]
+			ways[k].Sub(&ways[k], &ways[k-large-i])
 		}
 		for k := i; k <= u; k++ {
-			ways[k] += ways[k-i]
+			ways[k].Add(&ways[k], &ways[k-i])
 		}
-		all *= float64(large+i) / float64(i)
 	}
-	return Mean(ways) * float64(len(ways)) / all
+	var tail big.Int
+	for k := range ways {
+		tail.Add(&tail, &ways[k])
+	}
+	chance, _ := new(big.Rat).SetFrac(&tail, new(big.Int).Binomial(int64(small+large), int64(small))).Float64()
+	return chance
 }
 
 // WilcoxonP is the p-value of the signed-rank test, without the pairs that do not differ. Under Auto it is
@@ -112,7 +138,9 @@ func WilcoxonP(x, y []float64, method Method) float64 {
 		sum += rank * indicator(positive[i])
 	}
 	mean := n * (n + 1) / 4
-	if method == Auto && (len(x) <= 13 || len(x) <= 50 && ties == 0 && len(sizes) == len(x)) {
+	untied := ties == 0 && len(sizes) == len(x)
+	isSmall := len(x) <= exactPairsIfTie || untied && len(x) <= exactPairs
+	if method == Auto && isSmall {
 		return min(1, 2*rankSumAtMost(min(sum, 2*mean-sum), ranked))
 	}
 	return normalP(math.Abs(sum-mean) / math.Sqrt((n*(n+1)*(2*n+1)-ties/2)/24))

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // Wilson is the score interval for k successes in n, without a continuity correction.
@@ -12,7 +12,7 @@ func Wilson(k, n, level float64) (low, high float64) {
 	if n == 0 {
 		return math.NaN(), math.NaN()
 	}
-	z := distuv.UnitNormal.Quantile((1 + level) / 2)
+	z := mathext.NormalQuantile((1 + level) / 2)
 	centre, margin := (k+z*z/2)/(n+z*z), z*math.Sqrt(k*(n-k)/n+z*z/4)/(n+z*z)
 	low, high = 0, 1
 	if k > 0 {
@@ -31,10 +31,10 @@ func ClopperPearson(k, n, level float64) (low, high float64) {
 	}
 	low, high = 0, 1
 	if k > 0 {
-		low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile((1 - level) / 2)
+		low = mathext.InvRegIncBeta(k, n-k+1, (1-level)/2)
 	}
 	if k < n {
-		high = distuv.Beta{Alpha: k + 1, Beta: n - k}.Quantile((1 + level) / 2)
+		high = mathext.InvRegIncBeta(k+1, n-k, (1+level)/2)
 	}
 	return low, high
 }
@@ -55,7 +55,8 @@ func FisherP(a, b, c, d float64, alternative Alternative) float64 {
 		return 1
 	}
 	top, bottom, left := a+b, c+d, a+c
-	tables := outwards(max(0, left-bottom), math.Floor((top+1)*(left+1)/(top+bottom+2)), min(top, left), func(first float64) float64 {
+	mode := math.Floor((top + 1) * (left + 1) / (top + bottom + 2))
+	tables := outwards(max(0, left-bottom), mode, min(top, left), func(first float64) float64 {
 		return (top - first) * (left - first) / ((first + 1) * (bottom - left + first + 1))
 	})
 	seen := 0.0
@@ -67,9 +68,13 @@ func FisherP(a, b, c, d float64, alternative Alternative) float64 {
 	var tail, all float64
 	for first, weight := range tables {
 		all += weight
-		if alternative == Less && first <= a || alternative == Greater && first >= a ||
-			alternative == TwoSided && weight <= seen*(1+1e-9) { // equally likely tables differ by rounding
-			tail += weight
+		switch alternative {
+		case Less:
+			tail += weight * indicator(first <= a)
+		case Greater:
+			tail += weight * indicator(first >= a)
+		default:
+			tail += weight * indicator(weight <= seen*(1+1e-9)) // equally likely tables differ by rounding
 		}
 	}
 	return tail / all
@@ -86,7 +91,8 @@ func outwards(least, mode, most float64, ratio func(k float64) float64) iter.Seq
 			}
 		}
 		for k, weight := mode-1, 1.0; k >= least && weight > smallest; k-- {
-			if weight /= ratio(k); !yield(k, weight) {
+			weight /= ratio(k)
+			if !yield(k, weight) {
 				return
 			}
 		}
@@ -108,7 +114,8 @@ func McNemarP(b, c float64, method McNemarMethod) float64 {
 	switch {
 	case method == Exact: // summed, since gonum's binomial is off by 0.1% at ten million
 		var tail, all float64
-		for k, weight := range outwards(0, math.Floor((b+c)/2), b+c, func(k float64) float64 { return (b + c - k) / (k + 1) }) {
+		ratio := func(k float64) float64 { return (b + c - k) / (k + 1) }
+		for k, weight := range outwards(0, math.Floor((b+c)/2), b+c, ratio) {
 			tail, all = tail+weight*indicator(k <= min(b, c)), all+weight
 		}
 		return min(1, 2*tail/all)

@@ -9,8 +9,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Sum adds numbers and carries the rounding error along (Neumaier's method). The zero value is 0.
@@ -60,64 +58,52 @@ func Mean(x []float64) float64 {
 	return meanOf(len(x), func(i int) float64 { return x[i] })
 }
 
-// PopulationVariance divides by n.
-func PopulationVariance(x []float64) float64 {
-	mean := Mean(x)
-	return meanOf(len(x), func(i int) float64 { return (x[i] - mean) * (x[i] - mean) })
+// Moments is what the mean and the spread of some values follow from.
+type Moments struct {
+	count, mean float64
+	squares     float64 // of the distances from the mean
 }
+
+// MomentsOf takes two passes, so that values far from zero lose no digits.
+func MomentsOf(x []float64) Moments {
+	mean := Mean(x)
+	var squares Sum
+	for _, value := range x {
+		squares.Add((value - mean) * (value - mean))
+	}
+	return Moments{float64(len(x)), mean, squares.Value()}
+}
+
+// PopulationVariance divides by n.
+func (m Moments) PopulationVariance() float64 { return m.squares / m.count }
 
 // SampleVariance divides by n - 1.
-func SampleVariance(x []float64) float64 {
-	return PopulationVariance(x) * Share(len(x), len(x)-1)
-}
+func (m Moments) SampleVariance() float64 { return m.squares / max(m.count-1, 0) }
 
 // StandardError is that of the mean, from the sample variance.
-func StandardError(x []float64) float64 { return math.Sqrt(SampleVariance(x) / float64(len(x))) }
+func (m Moments) StandardError() float64 { return math.Sqrt(m.SampleVariance() / m.count) }
+
+// Interval is Student's confidence interval of the mean, for a level between 0 and 1.
+func (m Moments) Interval(level float64) (low, high float64) {
+	if m.count < 2 {
+		return math.NaN(), math.NaN()
+	}
+	margin := studentCritical(level, m.count-1) * m.StandardError()
+	return m.mean - margin, m.mean + margin
+}
+
+// PopulationVariance is that of MomentsOf(x), as are SampleVariance and StandardError.
+func PopulationVariance(x []float64) float64 { return MomentsOf(x).PopulationVariance() }
+
+// SampleVariance divides by n - 1.
+func SampleVariance(x []float64) float64 { return MomentsOf(x).SampleVariance() }
+
+// StandardError is that of the mean.
+func StandardError(x []float64) float64 { return MomentsOf(x).StandardError() }
 
 // GeometricMean is 0 if a value is 0, and undefined if one is negative.
 func GeometricMean(x []float64) float64 {
 	return math.Exp(meanOf(len(x), func(i int) float64 { return math.Log(x[i]) }))
-}
-
-// MeanInterval is Student's confidence interval of the mean, for a level between 0 and 1.
-func MeanInterval(x []float64, level float64) (low, high float64) {
-	if len(x) < 2 {
-		return math.NaN(), math.NaN()
-	}
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(len(x) - 1)}.Quantile((1 + level) / 2)
-	mean, margin := Mean(x), t*StandardError(x)
-	return mean - margin, mean + margin
-}
-
-// PercentileMethod says what a percentile is when it falls between two values.
-type PercentileMethod string
-
-// The methods are NumPy's; NearestRank is its inverted_cdf.
-const (
-	Linear      PercentileMethod = "linear"
-	NearestRank PercentileMethod = "nearest-rank"
-	Lower       PercentileMethod = "lower"
-	Higher      PercentileMethod = "higher"
-)
-
-// Percentile takes p from 0 to 100.
-func Percentile(x []float64, p float64, method PercentileMethod) float64 {
-	if len(x) == 0 {
-		return math.NaN()
-	}
-	sorted := slices.Clone(x)
-	slices.Sort(sorted)
-	position := p / 100 * float64(len(x)-1)
-	below, above := sorted[int(position)], sorted[int(math.Ceil(position))]
-	switch {
-	case method == NearestRank:
-		return sorted[max(1, int(math.Ceil(float64(len(x))*p/100)))-1]
-	case method == Lower || below == above:
-		return below
-	case method == Higher:
-		return above
-	}
-	return below + (above-below)*(position-math.Floor(position))
 }
 
 // ranks counts from 1, and gives equal values the mean of their ranks.

@@ -96,7 +96,7 @@ func TestKnownValues(t *testing.T) {
 		"geometric mean with 0":    {GeometricMean([]float64{0, 2}), 0},
 		"linear percentile":        {Percentile([]float64{4, 1, 2}, 75, Linear), 3},
 		"nearest rank":             {Percentile([]float64{4, 1, 2, 3}, 50, NearestRank), 2},
-		"t interval":               {first(MeanInterval([]float64{-1, 1}, 0.5)), -1},
+		"t interval":               {first(MomentsOf([]float64{-1, 1}).Interval(0.5)), -1},
 		"paired t":                 {PairedTP([]float64{0, 2}, []float64{0, 0}), 0.5},
 		"Welch":                    {WelchP([]float64{0, 2, 0, 0}, []bool{true, true, false, false}), 0.5},
 		"Welch without variance":   {WelchP([]float64{1, 1, 0, 0}, []bool{true, true, false, false}), 0},

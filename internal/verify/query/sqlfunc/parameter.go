@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/verify/query/store"
 )
@@ -33,6 +31,7 @@ const (
 	labelled
 	chosen
 	identifying
+	textual
 )
 
 type nullRule int
@@ -46,6 +45,8 @@ const (
 func number(name string) parameter { return parameter{name: name, wanted: "a number"} }
 
 func flag(name string) parameter { return parameter{name: name, wanted: "true or false"} }
+
+func text(name string) parameter { return parameter{name: name, kind: textual} }
 
 func label(name string) parameter { return parameter{name: name, kind: labelled} }
 
@@ -67,13 +68,15 @@ func between(name string, least, most float64) parameter {
 func whole(name string, least, most float64) parameter {
 	p := between(name, least, most)
 	inRange := p.accepts
-	p.wanted, p.accepts = "a whole number "+p.wanted, func(v float64) bool { return inRange(v) && v == math.Trunc(v) }
+	p.wanted = "a whole number " + p.wanted
+	p.accepts = func(v float64) bool { return inRange(v) && v == math.Trunc(v) }
 	return p
 }
 
 func level() parameter {
 	return optional(setting(parameter{
-		name: "level", wanted: "between 0 and 1, such as 0.95", accepts: func(v float64) bool { return 0 < v && v < 1 },
+		name: "level", wanted: "between 0 and 1, such as 0.95",
+		accepts: func(v float64) bool { return 0 < v && v < 1 },
 	}), 0.95)
 }
 
@@ -108,22 +111,13 @@ func notNull(p parameter) parameter {
 }
 
 // read turns a number or a choice that is not NULL into its float.
-func (p *parameter) read(value sqlite3.Value, kind sqlite3.Datatype) (float64, error) {
+func (p *parameter) read(value store.Value) (float64, error) {
 	if p.kind == chosen {
-		text := value.RawText()
-		if i := slices.IndexFunc(p.choices, func(word string) bool { return word == string(text) }); i >= 0 {
+		if i := slices.Index(p.choices, value.Text); i >= 0 {
 			return float64(i), nil
 		}
-	} else if v := asNumber(value, kind); !math.IsNaN(v) && (p.accepts == nil || p.accepts(v)) {
+	} else if v := value.Number(); !math.IsNaN(v) && (p.accepts == nil || p.accepts(v)) {
 		return v, nil
 	}
-	return 0, fmt.Errorf("%s must be %s, not %s", p.name, p.wanted, record.Quote(value.Text()))
-}
-
-// asNumber is NaN for a text that is no number, where SQLite would make a silent 0 of it.
-func asNumber(value sqlite3.Value, kind sqlite3.Datatype) float64 {
-	if kind == sqlite3.INTEGER || kind == sqlite3.FLOAT {
-		return value.Float()
-	}
-	return store.AsNumber(value.RawText())
+	return 0, fmt.Errorf("%s must be %s, not %s", p.name, p.wanted, record.Quote(value.String()))
 }

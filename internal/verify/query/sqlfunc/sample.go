@@ -3,11 +3,9 @@ package sqlfunc
 import (
 	"fmt"
 	"math"
-	"strconv"
-
-	"github.com/ncruces/go-sqlite3"
 
 	"pubcheck/internal/verify/query/store"
+	"pubcheck/internal/verify/stats"
 )
 
 // statistic is an SQL function that gives a number, or NULL where its formula gives NaN.
@@ -16,6 +14,7 @@ type statistic struct {
 	parameters []parameter
 	formula    formula
 	require    func(*sample) error // a condition on the arguments together, or nil
+	resampled  bool
 }
 
 type formula func(*sample) float64
@@ -29,29 +28,64 @@ func (s statistic) requiring(condition func(*sample) error) statistic {
 	return s
 }
 
-// sample gathers the arguments of a statistic, row by row. It is SQLite's aggregate and window function.
+func (s statistic) aggregate() *Function {
+	create := func(env *Env) Aggregate { return newSample(&s, env) }
+	return &Function{Name: s.name, New: create, Resampled: s.resampled, parameters: s.parameters}
+}
+
+func (s statistic) scalar() *Function {
+	call := func(env *Env, arguments []store.Value) (store.Value, error) {
+		row := newSample(&s, env)
+		defer row.Close()
+		if err := row.Add(arguments); err != nil {
+			return store.Value{}, err
+		}
+		return row.Value()
+	}
+	return &Function{Name: s.name, Call: call, parameters: s.parameters}
+}
+
+// sample gathers the arguments of a statistic, row by row.
 type sample struct {
 	*statistic
+	env     *Env
 	rows    int
 	columns [][]float64 // by parameter; a setting has one value
 	ids     []string
-	labels  map[string]float64 // class numbers; "0" and "1" are 0 and 1
-	budget  *store.Budget
+	labels  map[store.Value]float64 // class numbers; 0 and 1 are themselves
 
-	kinds  []sqlite3.Datatype
-	result *float64 // until the rows change
+	held, unmetered int64    // bytes
+	result          *float64 // until the rows change
+	err             error    // of a formula
+	evaluations     int
+
+	// A sample that is evaluated again after its rows changed is a window. These then follow its first column.
+	moments *stats.RunningMoments
+	order   *stats.RunningOrder
 }
 
-func newSample(of *statistic, budget *store.Budget) *sample {
-	count := len(of.parameters)
-	return &sample{statistic: of, columns: make([][]float64, count), kinds: make([]sqlite3.Datatype, count), budget: budget.Part()}
+func newSample(of *statistic, env *Env) *sample {
+	return &sample{statistic: of, env: env, columns: make([][]float64, len(of.parameters))}
 }
 
-func (s *sample) numbers(i int) []float64 { return s.columns[i] }
+// numbers returns the values of a parameter, and counts a formula's pass over them as work.
+func (s *sample) numbers(i int) []float64 {
+	const stepsPerValue = 2
+	s.work(stepsPerValue * float64(s.rows))
+	return s.columns[i]
+}
+
+// work counts steps, and reports whether the statement may take them.
+func (s *sample) work(steps float64) bool {
+	if s.err == nil {
+		s.err = s.env.Meter.Work(int64(min(steps, 1<<60)))
+	}
+	return s.err == nil
+}
 
 func (s *sample) flags(i int) []bool {
 	flags := make([]bool, s.rows)
-	for row, value := range s.columns[i] {
+	for row, value := range s.numbers(i) {
 		flags[row] = value != 0
 	}
 	return flags
@@ -59,7 +93,7 @@ func (s *sample) flags(i int) []bool {
 
 func (s *sample) classes(i int) []int {
 	classes := make([]int, s.rows)
-	for row, value := range s.columns[i] {
+	for row, value := range s.numbers(i) {
 		classes[row] = int(value)
 	}
 	return classes
@@ -74,87 +108,116 @@ func (s *sample) value(i int) float64 {
 
 func (s *sample) choice(i int) string { return s.parameters[i].choices[int(s.value(i))] }
 
-// counts notes the types of a row's arguments, and reports whether the row takes part.
-func (s *sample) counts(arguments []sqlite3.Value) bool {
-	for i, argument := range arguments {
-		if s.kinds[i] = argument.Type(); s.kinds[i] == sqlite3.NULL && s.parameters[i].onNull == skipRow {
-			return false
+func (s *sample) spread() stats.Moments {
+	if s.evaluations == 0 {
+		return stats.MomentsOf(s.numbers(0))
+	}
+	if s.moments == nil {
+		s.moments = new(stats.RunningMoments)
+		for _, value := range s.numbers(0) {
+			s.moments.Add(value)
 		}
 	}
-	return true
+	return s.moments.Moments()
 }
 
-func (s *sample) Step(ctx sqlite3.Context, arguments ...sqlite3.Value) {
-	if !s.counts(arguments) {
-		return
+func (s *sample) percentile(p float64, method stats.PercentileMethod) float64 {
+	if s.evaluations == 0 {
+		return stats.Percentile(s.numbers(0), p, method)
 	}
-	for i, argument := range arguments {
-		if err := s.add(i, argument); err != nil {
-			s.fail(ctx, err)
-			s.rows = 0 // the columns are uneven now, and SQLite still asks for a result
-			return
+	if s.order == nil {
+		s.order = new(stats.RunningOrder)
+		for _, value := range s.numbers(0) {
+			s.order.Add(value)
 		}
+	}
+	return s.order.Percentile(p, method)
+}
+
+// bytesPerArgument allows for a formula's sorted copy.
+const bytesPerArgument = 16
+
+func (s *sample) Add(row []store.Value) error {
+	for i := range row {
+		if err := s.add(i, row[i]); err != nil {
+			s.rows = 0 // the columns are uneven now, and SQLite still asks for a result
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	if s.moments != nil {
+		s.moments.Add(s.columns[0][s.rows])
+	}
+	if s.order != nil {
+		s.order.Add(s.columns[0][s.rows])
 	}
 	s.rows++
 	s.result = nil
-	s.budget.Spend(16 * len(arguments)) // a formula may need a sorted copy
-	ctx.ResultError(s.budget.Err())
+	s.unmetered += bytesPerArgument * int64(len(row))
+	if s.unmetered < 4096 {
+		return nil
+	}
+	bytes := s.unmetered
+	s.held, s.unmetered = s.held+bytes, 0
+	return s.env.Meter.Hold(bytes)
 }
 
-func (s *sample) add(i int, argument sqlite3.Value) (err error) {
-	p, kind, value := &s.parameters[i], s.kinds[i], math.NaN()
+func (s *sample) add(i int, argument store.Value) (err error) {
+	p, value := &s.parameters[i], math.NaN()
 	switch {
-	case kind == sqlite3.NULL && p.onNull == refuse:
+	case argument.Kind == store.Null && p.onNull == refuse:
 		return fmt.Errorf("%s must be %s, not NULL", p.name, p.wanted)
-	case kind == sqlite3.NULL:
+	case argument.Kind == store.Null:
 	case p.kind == identifying:
-		s.ids = append(s.ids, argument.Text())
-		s.budget.Spend(len(s.ids[len(s.ids)-1]))
+		s.ids = append(s.ids, argument.Owned().String())
+		s.unmetered += int64(len(argument.Text))
 		return nil
 	case p.kind == labelled:
-		value = s.class(argument, kind)
+		value = s.class(argument.Whole())
 	default:
-		if value, err = p.read(argument, kind); err != nil {
+		if value, err = p.read(argument); err != nil {
 			return err
 		}
 	}
 	if !p.setting || len(s.columns[i]) == 0 {
 		s.columns[i] = append(s.columns[i], value)
-	} else if first := s.columns[i][0]; value != first && (!math.IsNaN(value) || !math.IsNaN(first)) {
+		return nil
+	}
+	first := s.columns[i][0]
+	bothNull := math.IsNaN(value) && math.IsNaN(first)
+	if value != first && !bothNull {
 		return fmt.Errorf("%s must be the same in every row", p.name)
 	}
 	return nil
 }
 
-// class numbers a label. 2, 2.0 and '2' are one class, since one stray word makes text of a CSV column.
-func (s *sample) class(argument sqlite3.Value, kind sqlite3.Datatype) float64 {
-	var text []byte
-	switch kind {
-	case sqlite3.INTEGER:
-		text = strconv.AppendInt(make([]byte, 0, 32), argument.Int64(), 10)
-	case sqlite3.FLOAT:
-		text = strconv.AppendFloat(make([]byte, 0, 32), argument.Float()+0, 'f', -1, 64)
-	default:
-		text = argument.RawText()
+// class numbers a label. 2, 2.0 and '2' are one class.
+func (s *sample) class(label store.Value) float64 {
+	const bytesPerClass = 96
+	if label.Kind == store.Text {
+		if number, spelling := store.Read(label.Text); spelling == store.Integer {
+			label = number
+		}
 	}
 	if s.labels == nil {
-		s.labels = map[string]float64{"0": 0, "1": 1}
+		s.labels = map[store.Value]float64{store.IntValue(0): 0, store.IntValue(1): 1}
 	}
-	class, known := s.labels[string(text)]
+	class, known := s.labels[label]
 	if !known {
 		class = float64(len(s.labels))
-		s.labels[string(text)] = class
-		s.budget.Spend(len(text) + 64)
+		s.labels[label.Owned()] = class
+		s.unmetered += int64(len(label.Text) + bytesPerClass)
 	}
 	return class
 }
 
-// Inverse drops the oldest row of a window.
-func (s *sample) Inverse(_ sqlite3.Context, arguments ...sqlite3.Value) {
-	if !s.counts(arguments) {
-		return
+func (s *sample) Remove(row []store.Value) {
+	if s.moments != nil {
+		s.moments.Remove()
 	}
-	for i, p := range s.parameters[:len(arguments)] {
+	if s.order != nil {
+		s.order.Remove(s.columns[0][0])
+	}
+	for i, p := range s.parameters[:len(row)] {
 		if p.kind == identifying {
 			s.ids = s.ids[1:]
 		} else if !p.setting {
@@ -163,32 +226,23 @@ func (s *sample) Inverse(_ sqlite3.Context, arguments ...sqlite3.Value) {
 	}
 	s.rows--
 	s.result = nil
-	s.budget.Spend(-16 * len(arguments))
+	s.unmetered -= bytesPerArgument * int64(len(row))
 }
 
-func (s *sample) Value(ctx sqlite3.Context) {
-	if s.rows == 0 || s.budget.Err() != nil {
-		return
+func (s *sample) Value() (store.Value, error) {
+	if s.rows == 0 || !s.work(1) {
+		return store.Value{}, s.err
 	}
 	if s.result == nil {
 		if s.require != nil {
 			if err := s.require(s); err != nil {
-				s.fail(ctx, err)
-				return
+				return store.Value{}, fmt.Errorf("%s: %w", s.name, err)
 			}
 		}
 		s.result = new(s.formula(s))
+		s.evaluations++
 	}
-	if !math.IsNaN(*s.result) {
-		ctx.ResultFloat(*s.result)
-	}
+	return store.FloatValue(*s.result), s.err
 }
 
-func (s *sample) Close() error {
-	s.budget.Release()
-	return nil
-}
-
-func (s *sample) fail(ctx sqlite3.Context, err error) {
-	ctx.ResultError(fmt.Errorf("%s: %w", s.name, err))
-}
+func (s *sample) Close() { _ = s.env.Meter.Hold(-s.held) } // giving back passes no limit

@@ -17,22 +17,28 @@ func aggregates() []statistic {
 	actual, predicted := label("y"), label("pred")
 	average := choice("average", stats.Binary, stats.Macro, stats.Micro, stats.Weighted)
 	method := choice("method", stats.Auto, stats.Asymptotic)
-	rel, retrievedScore, k, doc := orNull(number("rel")), orNull(score), setting(whole("k", 1, math.MaxInt32)), identifier("doc")
+	k, doc := setting(whole("k", 1, math.MaxInt32)), identifier("doc")
+	ranking := func(name string, measure func(stats.Ranking, int) float64, k, doc parameter) statistic {
+		return define(name, ofRanking(measure), orNull(number("rel")), orNull(score), k, doc).requiring(distinctDocuments)
+	}
+	ofLabels := func(name string, measure func(stats.Confusion, stats.Average) float64) statistic {
+		return define(name, averaged(measure), actual, predicted, average).requiring(twoClassesIfBinary)
+	}
 	percentileMethod := choice("method", stats.Linear, stats.NearestRank, stats.Lower, stats.Higher)
 
-	return []statistic{
-		define("var_pop", ofOne(stats.PopulationVariance), x),
-		define("var_samp", ofOne(stats.SampleVariance), x),
-		define("stddev_pop", func(s *sample) float64 { return math.Sqrt(stats.PopulationVariance(s.numbers(0))) }, x),
-		define("stddev_samp", func(s *sample) float64 { return math.Sqrt(stats.SampleVariance(s.numbers(0))) }, x),
-		define("sem", ofOne(stats.StandardError), x),
-		define("geomean", ofOne(stats.GeometricMean), x),
-		define("median", func(s *sample) float64 { return stats.Percentile(s.numbers(0), 50, stats.Linear) }, x),
+	return append([]statistic{
+		define("var_pop", func(s *sample) float64 { return s.spread().PopulationVariance() }, x),
+		define("var_samp", func(s *sample) float64 { return s.spread().SampleVariance() }, x),
+		define("stddev_pop", func(s *sample) float64 { return math.Sqrt(s.spread().PopulationVariance()) }, x),
+		define("stddev_samp", func(s *sample) float64 { return math.Sqrt(s.spread().SampleVariance()) }, x),
+		define("sem", func(s *sample) float64 { return s.spread().StandardError() }, x),
+		define("geomean", func(s *sample) float64 { return stats.GeometricMean(s.numbers(0)) }, x),
+		define("median", func(s *sample) float64 { return s.percentile(50, stats.Linear) }, x),
 		define("percentile", func(s *sample) float64 {
-			return stats.Percentile(s.numbers(0), s.value(1), stats.PercentileMethod(s.choice(2)))
+			return s.percentile(s.value(1), stats.PercentileMethod(s.choice(2)))
 		}, x, setting(between("p", 0, 100)), percentileMethod),
-		define("t_low", func(s *sample) float64 { return low(stats.MeanInterval(s.numbers(0), s.value(1))) }, x, level()),
-		define("t_high", func(s *sample) float64 { return high(stats.MeanInterval(s.numbers(0), s.value(1))) }, x, level()),
+		define("t_low", func(s *sample) float64 { return low(s.spread().Interval(s.value(1))) }, x, level()),
+		define("t_high", func(s *sample) float64 { return high(s.spread().Interval(s.value(1))) }, x, level()),
 
 		define("roc_auc", ofScores(stats.AUC), positive, score),
 		define("average_precision", ofScores(stats.AveragePrecision), positive, score),
@@ -45,9 +51,9 @@ func aggregates() []statistic {
 		define("accuracy", ofClasses(stats.Confusion.Accuracy), actual, predicted),
 		define("mcc", ofClasses(stats.Confusion.MCC), actual, predicted),
 		define("cohen_kappa", ofClasses(stats.Confusion.Kappa), actual, predicted),
-		define("precision", averaged(stats.Confusion.Precision), actual, predicted, average).requiring(twoClassesIfBinary),
-		define("recall", averaged(stats.Confusion.Recall), actual, predicted, average).requiring(twoClassesIfBinary),
-		define("f1", averaged(stats.Confusion.F1), actual, predicted, average).requiring(twoClassesIfBinary),
+		ofLabels("precision", stats.Confusion.Precision),
+		ofLabels("recall", stats.Confusion.Recall),
+		ofLabels("f1", stats.Confusion.F1),
 
 		define("pearson", ofTwo(stats.Pearson), x, y),
 		define("spearman", ofTwo(stats.Spearman), x, y),
@@ -55,27 +61,26 @@ func aggregates() []statistic {
 
 		define("welch_p", func(s *sample) float64 { return stats.WelchP(s.numbers(0), s.flags(1)) }, x, inA),
 		define("mann_whitney_u", func(s *sample) float64 { return stats.MannWhitneyU(s.numbers(0), s.flags(1)) }, x, inA),
-		define("mann_whitney_p", func(s *sample) float64 {
-			return stats.MannWhitneyP(s.numbers(0), s.flags(1), stats.Method(s.choice(2)))
-		}, x, inA, method),
+		define("mann_whitney_p", mannWhitneyP, x, inA, choice("method", stats.Auto, stats.Asymptotic, stats.Enumerated)),
 		define("paired_t_p", ofTwo(stats.PairedTP), x, y),
 		define("wilcoxon_p", func(s *sample) float64 {
 			return stats.WilcoxonP(s.numbers(0), s.numbers(1), stats.Method(s.choice(2)))
 		}, x, y, method),
 
-		define("ndcg_at", ofRanking(stats.Ranking.NDCG), rel, retrievedScore, orNull(k), optional(doc, 0)).requiring(distinctDocuments),
-		define("ap_at", ofRanking(stats.Ranking.AveragePrecision), rel, retrievedScore, orNull(k), doc).requiring(distinctDocuments),
-		define("rr_at", ofRanking(stats.Ranking.ReciprocalRank), rel, retrievedScore, orNull(k), doc).requiring(distinctDocuments),
-		define("recall_at", ofRanking(stats.Ranking.Recall), rel, retrievedScore, orNull(k), doc).requiring(distinctDocuments),
-		define("precision_at", ofRanking(stats.Ranking.Precision), rel, retrievedScore, notNull(k), doc).requiring(distinctDocuments),
-	}
+		ranking("ndcg_at", stats.Ranking.NDCG, orNull(k), optional(doc, 0)),
+		ranking("ap_at", stats.Ranking.AveragePrecision, orNull(k), doc),
+		ranking("rr_at", stats.Ranking.ReciprocalRank, orNull(k), doc),
+		ranking("recall_at", stats.Ranking.Recall, orNull(k), doc),
+		ranking("precision_at", stats.Ranking.Precision, notNull(k), doc),
+	}, resampling()...)
 }
 
 // scalars lists the statistics of counts.
 func scalars() []statistic {
 	count := func(name string) parameter { return setting(whole(name, 0, 1e12)) }
 	successes, trials := setting(between("k", 0, 1e12)), setting(between("n", 0, 1e12))
-	interval := func(name string, end func(low, high float64) float64, of func(k, n, level float64) (low, high float64)) statistic {
+	type ofCounts = func(k, n, level float64) (low, high float64)
+	interval := func(name string, end func(low, high float64) float64, of ofCounts) statistic {
 		return define(name, func(s *sample) float64 { return end(of(s.value(0), s.value(1), s.value(2))) },
 			successes, trials, level()).requiring(atMost(0, 1))
 	}
@@ -102,8 +107,18 @@ func scalars() []statistic {
 func low(low, _ float64) float64   { return low }
 func high(_, high float64) float64 { return high }
 
-func ofOne(f func(x []float64) float64) formula {
-	return func(s *sample) float64 { return f(s.numbers(0)) }
+func mannWhitneyP(s *sample) float64 {
+	inA, method := s.flags(1), stats.Method(s.choice(2))
+	sizeA := float64(len(slices.DeleteFunc(slices.Clone(inA), func(in bool) bool { return !in })))
+	sizeB := float64(s.rows) - sizeA
+	const mostPairs = 250_000 // the exact test counts arrangements for each number of pairs won
+	if method == stats.Enumerated && sizeA*sizeB > mostPairs {
+		s.err = fmt.Errorf("%s: 'exact' takes groups of up to 500 by 500 values; use 'asymptotic'", s.name)
+	}
+	if method == stats.Enumerated && !s.work(sizeA*sizeB*min(sizeA, sizeB)) {
+		return math.NaN()
+	}
+	return stats.MannWhitneyP(s.numbers(0), inA, method)
 }
 
 func ofTwo(f func(x, y []float64) float64) formula {
@@ -128,10 +143,10 @@ func averaged(f func(stats.Confusion, stats.Average) float64) formula {
 func ofRanking(f func(r stats.Ranking, k int) float64) formula {
 	return func(s *sample) float64 {
 		var retrieved []stats.Hit
-		judged := make([]float64, s.rows)
+		judged, relevance := make([]float64, s.rows), s.numbers(0)
 		for i, score := range s.numbers(1) {
-			if rel := s.numbers(0)[i]; rel > 0 {
-				judged[i] = rel
+			if relevance[i] > 0 {
+				judged[i] = relevance[i]
 			}
 			hit := stats.Hit{Score: score, Gain: judged[i]}
 			if len(s.ids) > 0 {
@@ -151,7 +166,8 @@ func ofRanking(f func(r stats.Ranking, k int) float64) formula {
 
 func twoClassesIfBinary(s *sample) error {
 	if stats.Average(s.choice(2)) == stats.Binary && max(slices.Max(s.numbers(0)), slices.Max(s.numbers(1))) > 1 {
-		return errors.New("the 'binary' average needs y and pred of 0 or 1; compare them with the positive label, or pass 'macro', 'micro' or 'weighted'")
+		return errors.New("the 'binary' average needs y and pred of 0 or 1; compare them with the positive label, " +
+			"or pass 'macro', 'micro' or 'weighted'")
 	}
 	return nil
 }
@@ -160,7 +176,7 @@ func distinctDocuments(s *sample) error {
 	sorted := slices.Sorted(slices.Values(s.ids))
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i] == sorted[i-1] {
-			return errors.New("doc " + record.Quote(sorted[i]) + " is repeated; group by the query, and give each document one row")
+			return fmt.Errorf("doc %s is repeated; group by the query, and give each document one row", record.Quote(sorted[i]))
 		}
 	}
 	return nil
@@ -169,7 +185,8 @@ func distinctDocuments(s *sample) error {
 func atMost(part, whole int) func(*sample) error {
 	return func(s *sample) error {
 		if s.value(part) > s.value(whole) {
-			return fmt.Errorf("%s is %v, which is more than %s, %v", s.parameters[part].name, s.value(part), s.parameters[whole].name, s.value(whole))
+			return fmt.Errorf("%s is %v, which is more than %s, %v",
+				s.parameters[part].name, s.value(part), s.parameters[whole].name, s.value(whole))
 		}
 		return nil
 	}

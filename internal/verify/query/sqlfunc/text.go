@@ -3,72 +3,65 @@ package sqlfunc
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
-	"github.com/ncruces/go-sqlite3"
-
-	"pubcheck/internal/study"
 	printed "pubcheck/internal/verify/number"
+	"pubcheck/internal/verify/query/store"
 )
 
-type function struct {
-	name  string
-	arity int
-	call  sqlite3.ScalarFunction
-}
-
-func textFunctions(units map[string]float64) []function {
-	return []function{
-		{"number", 1, unlessNull(func(ctx sqlite3.Context, arguments ...sqlite3.Value) {
-			if kind := arguments[0].Type(); kind == sqlite3.INTEGER || kind == sqlite3.FLOAT {
-				ctx.ResultValue(arguments[0])
-			} else if value, ok := printed.Parse(arguments[0].Text(), units); ok {
-				ctx.ResultFloat(value)
-			}
-		})},
-		{"regexp", 2, unlessNull(matches)},
-		{"canonical_url", 1, unlessNull(canonicalURL())},
+func textFunctions() []*Function {
+	return []*Function{
+		{Name: "number", Call: readNumber, parameters: []parameter{text("text")}},
+		{Name: "regexp", Call: matches, parameters: []parameter{text("pattern"), text("text")}},
 	}
 }
 
-// unlessNull makes a function give NULL for a NULL argument.
-func unlessNull(call sqlite3.ScalarFunction) sqlite3.ScalarFunction {
-	return func(ctx sqlite3.Context, arguments ...sqlite3.Value) {
-		if !slices.ContainsFunc(arguments, func(v sqlite3.Value) bool { return v.Type() == sqlite3.NULL }) {
-			call(ctx, arguments...)
-		}
+func readNumber(env *Env, arguments []store.Value) (store.Value, error) {
+	if arguments[0].IsNumber() {
+		return arguments[0], nil
 	}
+	if value, ok := printed.Parse(arguments[0].Text, env.Units); ok {
+		return store.FloatValue(value), nil
+	}
+	value, spelling := store.Read(arguments[0].Text)
+	if spelling == store.Word {
+		return store.Value{}, nil
+	}
+	return value, nil
 }
 
 // matches is regexp(pattern, text), which SQLite also calls for text REGEXP pattern.
-func matches(ctx sqlite3.Context, arguments ...sqlite3.Value) {
-	pattern, compiled := ctx.GetAuxData(0).(*regexp.Regexp)
-	if !compiled {
-		var err error
-		if pattern, err = regexp.Compile(arguments[0].Text()); err != nil {
-			ctx.ResultError(fmt.Errorf("regexp: %w", err))
-			return
+func matches(env *Env, arguments []store.Value) (store.Value, error) {
+	const stepsToCompile = 200
+	pattern, subject := arguments[0].String(), arguments[1].String()
+	steps := int64(len(subject))
+	if env.pattern == nil || env.pattern.String() != pattern {
+		compiled, err := regexp.Compile(arguments[0].Owned().String())
+		if err != nil {
+			return store.Value{}, fmt.Errorf("regexp: %w", err)
 		}
-		ctx.SetAuxData(0, pattern)
+		env.pattern, steps = compiled, steps+stepsToCompile
 	}
-	ctx.ResultBool(pattern.Match(arguments[1].RawText()))
+	return store.TruthValue(env.pattern.MatchString(subject)), env.Meter.Work(steps / 4)
 }
 
-// canonicalURL remembers recent results, since a join asks for the same URLs many times.
-func canonicalURL() sqlite3.ScalarFunction {
-	const rememberedBytes = 16 << 20
+// OnText makes a function of one text. It remembers recent results, since a join asks for the same ones many times.
+// Make one for each statement.
+func OnText(name string, convert func(string) string) *Function {
+	const rememberedBytes, bytesPerEntry = 16 << 20, 64
 	known, size := map[string]string{}, 0
-	return func(ctx sqlite3.Context, arguments ...sqlite3.Value) {
-		raw := arguments[0].RawText()
-		canonical, found := known[string(raw)]
+	call := func(_ *Env, arguments []store.Value) (store.Value, error) {
+		converted, found := known[arguments[0].String()]
 		if !found {
-			if size += 2*len(raw) + 64; size > rememberedBytes {
+			text := arguments[0].Owned().String()
+			size += 2*len(text) + bytesPerEntry
+			if size > rememberedBytes {
 				clear(known)
 				size = 0
 			}
-			canonical = study.CanonicalURL(string(raw))
-			known[string(raw)] = canonical
+			converted = convert(text)
+			known[text] = converted
 		}
-		ctx.ResultText(canonical)
+		return store.TextValue(converted), nil
 	}
+	return &Function{Name: name, Call: call, parameters: []parameter{text("text")}}
 }

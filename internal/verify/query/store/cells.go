@@ -2,49 +2,85 @@ package store
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
+	"sync"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
 )
 
-// cells is what is known of a column of CSV, TSV or txt files. It is taken for numbers until a cell is none.
-type cells struct {
-	text      bool
-	started   bool  // a cell was stored as a number, or as a missing one
-	misread   bool  // that was wrong, so the files must be read again
-	ambiguous error // about the first number that can be read in two ways
+// cellBatch is some rows of a table of text cells, with the values of the kept columns, one column after another.
+type cellBatch struct {
+	rows   []record.Row
+	values []Value
 }
 
-func (l *loader) readCells(content io.Reader, format record.Format, header []string) error {
-	reader, err := record.NewTable(content, format, header)
+var cellBatches = sync.Pool{New: func() any { return new(cellBatch) }}
+
+func (l *loader) readCells(table *record.Table) error {
+	fields, err := l.headerFields(table.Columns)
 	if err != nil {
-		return err
+		return &record.Fault{Line: table.HeaderLine, Message: err.Error()}
 	}
-	fields, err := l.headerFields(reader.Columns)
-	if err != nil {
-		return &record.Fault{Line: reader.HeaderLine, Message: err.Error()}
-	}
-	for {
-		row, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+	var kept []int
+	for i, f := range fields {
+		f.fromCells = true
+		if f.Kept {
+			kept = append(kept, i)
 		}
-		for i, f := range fields {
-			if f.Kept && len(row.Cells[i]) > 0 {
-				f.Set(l.table.Rows, l.cellValue(f, reader, row.Cells[i], row.Line))
+	}
+	const probe = "1.234"
+	reading, _ := table.AppendNumber(nil, []byte(probe))
+	reader := cellReader{table, string(reading) == probe}
+	return record.MapRows(table, func(rows []record.Row) (*cellBatch, error) {
+		b := cellBatches.Get().(*cellBatch)
+		b.rows, b.values = rows, slices.Grow(b.values[:0], len(kept)*len(rows))[:len(kept)*len(rows)]
+		for r := range rows {
+			for k, i := range kept {
+				b.values[k*len(rows)+r] = reader.read(rows[r].Cells[i])
 			}
 		}
-		if err := l.endRow(); err != nil {
-			return err
+		return b, nil
+	}, func(b *cellBatch) error {
+		defer cellBatches.Put(b)
+		for k, i := range kept {
+			if err := l.putCells(fields[i], table, b.rows, b.values[k*len(b.rows):]); err != nil {
+				return err
+			}
+		}
+		l.labelled.look(l.table.Rows, len(b.rows), func(r int) bool {
+			lostLabel := r > 0 && r == len(b.rows)-1 && lacksLabel(b.rows[r], b.rows[r-1])
+			return lostLabel || slices.ContainsFunc(b.rows[r].Cells, source.IsTotalLabel)
+		})
+		return l.endRows(len(b.rows))
+	})
+}
+
+// lacksLabel reports whether a row has no text at all, unlike the one above it.
+func lacksLabel(row, above record.Row) bool {
+	isWord := func(cell []byte) bool {
+		_, spelling := Read(borrowed(cell))
+		return spelling == Word
+	}
+	return !slices.ContainsFunc(row.Cells, isWord) && slices.ContainsFunc(above.Cells, isWord)
+}
+
+func (l *loader) putCells(f *field, table *record.Table, rows []record.Row, values []Value) error {
+	for r := range rows {
+		value := values[r]
+		if value.Text == "" {
+			continue
+		}
+		if value.Kind == Null && value.notes&regional != 0 && f.ambiguous == nil {
+			_, err := table.AppendNumber(nil, bytesOf(value.Text))
+			f.ambiguous = fmt.Errorf("%s:%d: in column %s, %w", l.current.Path, rows[r].Line, record.Quote(f.Name), err)
+		}
+		if err := f.put(l.table.Rows+r, value); err != nil {
+			return &record.Fault{Line: rows[r].Line, Message: err.Error()}
 		}
 	}
+	return nil
 }
 
 func (l *loader) headerFields(names []string) ([]*field, error) {
@@ -62,42 +98,64 @@ func (l *loader) headerFields(names []string) ([]*field, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.cells.text = f.cells.text || l.textColumns[name]
 		fields[i] = f
 	}
 	return fields, nil
 }
 
-func (l *loader) cellValue(f *field, reader *record.Table, cell []byte, line int) Value {
-	if c := &f.cells; !c.text {
-		number, err := reader.Number(cell)
-		if err != nil && c.ambiguous == nil {
-			c.ambiguous = fmt.Errorf("%s:%d: in column %s, %w", l.path, line, record.Quote(f.Name), err)
-		}
-		switch {
-		case number != nil:
-			c.started = true
-			return numberValue(number)
-		case err != nil || record.Missing(cell) || isInfinity(cell):
-			c.started = true
-			return Value{}
-		}
-		*c = cells{text: true, misread: c.started}
-	}
-	return Value{Kind: Text, Text: cell}
+type cellReader struct {
+	table        *record.Table
+	decimalPoint bool
 }
 
-// isInfinity knows the spellings of Python, pandas and R.
-func isInfinity(cell []byte) bool {
-	return slices.Contains([]string{"Infinity", "inf", "Inf"}, string(bytes.TrimPrefix(bytes.TrimSpace(cell), []byte("-"))))
+func (c cellReader) read(cell []byte) Value {
+	text := borrowed(cell)
+	value, spelling := readShort(text)
+	if spelling == Integer || spelling == Decimal && c.decimalPoint {
+		value.Text = text
+		return value
+	}
+	value = Value{Text: text}
+	if isPlainWord(text) {
+		value.Kind, value.notes = Text, keepsText
+		return value
+	}
+	number, err := c.table.AppendNumber(nil, cell)
+	_, isInfinity := record.Infinity(cell)
+	switch {
+	case err != nil: // it may mean two numbers
+		value.notes = regional
+	case number != nil:
+		value = numberValue(borrowed(number), text)
+		if !bytes.Equal(number, bytes.TrimSpace(cell)) {
+			value.notes |= regional
+		}
+		if value.isInfinite() { // rather an id
+			value.notes |= keepsText
+		}
+	case isInfinity:
+		value = numberValue(text, text)
+	case !isStoredAsNull(cell):
+		value.Kind, value.notes = Text, keepsText
+	}
+	return value
 }
 
-// reviewCells notes which columns hold text, and reports whether the files must be read again for one of them.
-func (l *loader) reviewCells() (again bool, err error) {
-	for _, column := range l.table.Columns {
-		f := l.fields[strings.ToLower(column.Name)]
-		l.textColumns[f.Name] = f.cells.text
-		again, err = again || f.cells.misread, cmp.Or(err, f.cells.ambiguous)
+// isPlainWord is a quick test for most texts: they start with a letter that neither NA, null nor inf does.
+func isPlainWord(text string) bool {
+	if text == "" {
+		return false
 	}
-	return again, err
+	first := text[0] | 0x20
+	return 'a' <= first && first <= 'z' && first != 'n' && first != 'i'
+}
+
+// isStoredAsNull knows what programs write for a missing number. The other words for "missing" are as often an
+// answer, as None and N/A are, so their cells stay to be compared with and count as NULL only in calculations.
+func isStoredAsNull(cell []byte) bool {
+	switch string(bytes.TrimSpace(cell)) {
+	case "", "NA", "NaN", "nan", "null":
+		return true
+	}
+	return false
 }

@@ -1,9 +1,12 @@
 package store
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // A cell is a value in four bytes: a tag in the two lowest bits, and above them a small integer
-// or a position in the column's numbers or among the Texts. The zero cell is NULL.
+// or a position among the column's numbers or texts. The zero cell is NULL.
 type cell int32
 
 const (
@@ -19,55 +22,81 @@ func (c cell) payload() int               { return int(c >> 2) }
 
 // Column is the values that the rows of a table have under one name.
 type Column struct {
-	Name string
-	// Kept is false for a column that nobody asked for; it holds no values.
-	Kept bool
+	Name  string
+	Kept  bool // false for a column that nobody asked for; it holds no values
+	Table *Table
+	Typing
 
 	cells   paged[cell]
 	numbers paged[uint64]
-	texts   *Texts
-	budget  *Budget
+	padding paged[uint8] // of numbers, up to the last that has any
+	texts   dictionary
 
 	holds       [Text + 1]bool
+	values      int  // the rows that are not NULL
 	numericText bool // some text reads as a number
-	lastText    cell
-	distinct    int
-	touched     byte // see Warm
+	bytes       int64
+
+	distinctOnce, spellingsOnce sync.Once
+	distinct                    int
+	spellings                   Spellings
 }
 
 // Holds reports whether some row has a value of this kind.
-func (c *Column) Holds(kind Kind) bool { return c.holds[kind] }
+func (c *Column) Holds(kind Kind) bool {
+	if kind == Null {
+		return c.values < c.Table.Rows
+	}
+	return c.holds[kind]
+}
 
 // Set gives a row its value. Rows are set in ascending order; those left out are NULL.
 func (c *Column) Set(row int, value Value) {
+	c.set(row, value)
+	c.settle()
+}
+
+// set leaves the table alone, so that several columns can be filled at once. Call settle afterwards.
+func (c *Column) set(row int, value Value) {
 	if !c.Kept || value.Kind == Null {
 		return
 	}
-	c.budget.Spend(4 * (row + 1 - c.cells.length))
+	c.bytes += int64(4 * (row + 1 - c.cells.length))
 	for c.cells.length < row {
 		c.cells.append(0)
 	}
+	c.holds[value.Kind] = true
+	c.values++
 	c.cells.append(c.store(value))
 }
 
+func (c *Column) settle() { c.Table.bytes, c.bytes = c.Table.bytes+c.bytes, 0 }
+
 func (c *Column) store(value Value) cell {
-	c.holds[value.Kind] = true
+	const bytesPerText = 40
 	switch {
 	case value.Kind == Text:
-		if c.lastText == 0 || c.texts.text(c.lastText.payload()) != string(value.Text) { // neighbours tend to repeat a text
-			c.lastText = makeCell(tagText, c.texts.add(value.Text))
+		code, isNew := c.texts.add(value.Text)
+		if isNew {
+			c.bytes += int64(len(value.Text) + bytesPerText)
 			c.numericText = c.numericText || !math.IsNaN(AsNumber(value.Text))
 		}
-		return c.lastText
+		return makeCell(tagText, code)
 	case value.Kind == Float:
-		c.budget.Spend(8)
-		c.numbers.append(math.Float64bits(value.Float))
+		if value.padding > 0 {
+			for c.padding.length < c.numbers.length {
+				c.padding.append(0)
+			}
+			c.padding.append(value.padding)
+		}
+		c.bytes += 9
+		c.numbers.append(value.bits)
 		return makeCell(tagFloat, c.numbers.length-1)
-	case -1<<29 <= value.Int && value.Int < 1<<29:
-		return makeCell(tagSmall, int(value.Int))
+	case -1<<29 <= value.Int() && value.Int() < 1<<29:
+		return makeCell(tagSmall, int(value.Int()))
 	default:
-		c.budget.Spend(8)
-		c.numbers.append(uint64(value.Int))
+		c.bytes += 8
+		c.numbers.append(value.bits)
 		return makeCell(tagLarge, c.numbers.length)
 	}
 }
@@ -79,56 +108,74 @@ func (c *Column) cell(row int) cell {
 	return *c.cells.at(row)
 }
 
-// Get returns a row's value in the result that its kind names.
-func (c *Column) Get(row int) (kind Kind, integer int64, float float64, text string) {
-	return c.decode(c.cell(row))
-}
+// Get returns a row's value as it is stored.
+func (c *Column) Get(row int) Value { return c.decode(c.cell(row)) }
 
-func (c *Column) decode(stored cell) (kind Kind, integer int64, float float64, text string) {
+func (c *Column) decode(stored cell) Value {
 	switch {
 	case stored == 0:
-		return Null, 0, 0, ""
-	case stored.tag() == tagText:
-		return Text, 0, 0, c.texts.read(stored.payload())
+		return Value{}
 	case stored.tag() == tagSmall:
-		return Int, int64(stored.payload()), 0, ""
+		return IntValue(int64(stored.payload()))
 	case stored.tag() == tagFloat:
-		return Float, 0, math.Float64frombits(*c.numbers.at(stored.payload())), ""
+		return Value{Kind: Float, bits: *c.numbers.at(stored.payload())}
+	case stored.tag() == tagText:
+		return TextValue(c.texts.text(stored.payload()))
 	default:
-		return Int, int64(*c.numbers.at(stored.payload() - 1)), 0, ""
+		return IntValue(int64(*c.numbers.at(stored.payload() - 1)))
 	}
 }
 
-// WarmRows is the most rows that Warm takes at once.
-const WarmRows = 128
+// Find returns the first row that has a text, or -1.
+func (c *Column) Find(text string) int {
+	code := c.texts.find(text)
+	for row := 0; code >= 0 && row < c.cells.length; row++ {
+		if c.cell(row) == makeCell(tagText, code) {
+			return row
+		}
+	}
+	return -1
+}
 
-// Warm brings the values of rows into the processor's cache. Loops this tight wait for many reads of
-// memory at once, where SQL would wait for each in turn; on rows in no order that halves a query's time.
-func (c *Column) Warm(rows []int32) {
-	var cells [WarmRows]cell
-	var texts [WarmRows]string
+// FilesWithout lists the files that have rows but no value in this column, if other files have one.
+func (c *Column) FilesWithout() (paths []string) {
+	for _, file := range c.Table.Files {
+		row := file.First
+		for row < file.End && c.cell(row) == 0 {
+			row++
+		}
+		if row == file.End && file.First < file.End && c.values > 0 {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// PrefetchRows is the most rows that Prefetch takes at once.
+const PrefetchRows = 128
+
+// Prefetch brings the values of rows into the processor's cache. Loops this tight wait for many reads of memory
+// at once, where SQL would wait for each in turn. Store the result, or the compiler drops the reads.
+func (c *Column) Prefetch(rows []int32) (checksum byte) {
+	var cells [PrefetchRows]cell
+	var texts [PrefetchRows]string
 	for i, row := range rows {
 		cells[i] = c.cell(int(row))
 	}
-	var touched byte
 	for i, stored := range cells[:len(rows)] {
 		switch stored.tag() {
 		case tagText:
 			texts[i] = c.texts.text(stored.payload())
 		case tagFloat:
-			touched += byte(*c.numbers.at(stored.payload()))
+			checksum += byte(*c.numbers.at(stored.payload()))
 		}
 	}
-	c.touched = touched + touch(texts[:len(rows)]) // stored, so that the compiler keeps the reads
-}
-
-func touch(texts []string) (sum byte) {
-	for _, text := range texts {
+	for _, text := range texts[:len(rows)] {
 		if text != "" {
-			sum += text[0] + text[len(text)-1]
+			checksum += text[0] + text[len(text)-1]
 		}
 	}
-	return sum
+	return checksum
 }
 
 // paged is a list that grows without copying, so that a large column never needs its memory twice.
@@ -142,7 +189,7 @@ const pageSize = 1 << 14
 func (p *paged[T]) at(i int) *T { return &p.pages[uint(i)/pageSize][uint(i)%pageSize] }
 
 func (p *paged[T]) append(item T) {
-	if p.length%pageSize == 0 {
+	if uint(p.length)%pageSize == 0 {
 		p.pages = append(p.pages, make([]T, 0, min(p.length, pageSize)))
 	}
 	last := &p.pages[len(p.pages)-1]

@@ -3,8 +3,6 @@ package store
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 )
 
 // Key stands for a value in an index. A number's key is its bits as a float; other keys lie among the NaNs.
@@ -23,20 +21,6 @@ func numberKey(number float64) Key {
 	return Key(math.Float64bits(number))
 }
 
-// AsNumber reads a text as SQL does where it needs a number. It returns NaN for any other text.
-func AsNumber[T string | []byte](text T) float64 {
-	for i := range len(text) {
-		if c := text[i]; (c < '0' || c > '9') && strings.IndexByte("+-.eE \t\n\v\f\r", c) < 0 {
-			return math.NaN()
-		}
-	}
-	number, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-	if err != nil && !math.IsInf(number, 0) {
-		return math.NaN()
-	}
-	return number
-}
-
 // OnlyWords reports whether the column has nothing that SQL could take for a number. Equal keys then mean equal values.
 func (c *Column) OnlyWords() bool {
 	return !c.holds[Int] && !c.holds[Float] && !c.numericText
@@ -45,7 +29,7 @@ func (c *Column) OnlyWords() bool {
 // NeedsLoose reports whether only a loose index finds all that SQL may hold equal to the value: 7 may equal '07'.
 // Other look-ups are strict, since many hexadecimal ids read as 0 or as infinity, and would all share a key.
 func (c *Column) NeedsLoose(value Value) bool {
-	return c.numericText && (value.Kind == Int || value.Kind == Float)
+	return c.numericText && value.IsNumber()
 }
 
 // Key returns the key under which an index of this column has the rows that may equal the value.
@@ -54,9 +38,9 @@ func (c *Column) Key(value Value, loose bool) Key {
 	case Null:
 		return nullKey
 	case Int:
-		return numberKey(float64(value.Int))
+		return numberKey(float64(value.Int()))
 	case Float:
-		return numberKey(value.Float)
+		return numberKey(value.Float())
 	}
 	if loose && c.numericText || !c.holds[Text] {
 		if number := AsNumber(value.Text); !math.IsNaN(number) {
@@ -72,8 +56,7 @@ func (c *Column) Key(value Value, loose bool) Key {
 func (c *Column) keyAt(row int, loose bool) Key {
 	stored := c.cell(row)
 	if stored.tag() != tagText {
-		kind, integer, float, _ := c.decode(stored)
-		return c.Key(Value{Kind: kind, Int: integer, Float: float}, loose)
+		return c.Key(c.decode(stored), loose)
 	}
 	if loose && c.numericText {
 		if number := AsNumber(c.texts.text(stored.payload())); !math.IsNaN(number) {
@@ -92,16 +75,12 @@ type Index struct {
 }
 
 // Index returns an index on the columns that yields rows in the given order. It is built on first use.
-func (t *Table) Index(columns []int, loose bool, order []Sort) (*Index, error) {
-	name := fmt.Sprint(columns, loose, order)
-	if index := t.indexes[name]; index != nil {
-		return index, nil
-	}
-	ordered, err := t.Ordered(order)
-	if err != nil {
-		return nil, err
-	}
-	t.lookups.Spend(4 * t.Rows)
+func (t *Table) Index(columns []int, loose bool, order []Sort) *Index {
+	return lookup(t, fmt.Sprint("index", columns, loose, order), func() *Index { return t.buildIndex(columns, loose, order) })
+}
+
+func (t *Table) buildIndex(columns []int, loose bool, order []Sort) *Index {
+	ordered := t.Ordered(order)
 	index := &Index{loose: loose, slots: make(slots, 16), next: make([]int32, t.Rows)}
 	for _, position := range columns {
 		index.columns = append(index.columns, t.Columns[position])
@@ -123,13 +102,12 @@ func (t *Table) Index(columns []int, loose bool, order []Sort) (*Index, error) {
 			continue
 		}
 		*place = slot{hash, int32(row + 1)}
-		if used++; 4*used > 3*len(index.slots) {
-			t.lookups.Spend(8 * len(index.slots))
+		used++
+		if 4*used > 3*len(index.slots) {
 			index.slots = index.slots.doubled()
 		}
 	}
-	t.indexes[name] = index
-	return index, t.lookups.Err()
+	return index
 }
 
 func hashOf(keys []Key) uint32 {
@@ -167,10 +145,12 @@ func (x *Index) First(keys []Key) (row int, more bool) {
 // Next returns the row after the given one that has the same keys.
 func (x *Index) Next(row int) int { return int(x.next[row]) }
 
-// Distinct estimates how many different values the column has in so many rows, from the repeats in a sample.
-func (c *Column) Distinct(rows int) int {
-	if c.distinct == 0 {
-		sample, seen := min(rows, 2000), map[Key]bool{}
+// Distinct estimates how many different values the column has, from the repeats in a sample.
+func (c *Column) Distinct() int {
+	const sampleRows = 2000
+	c.distinctOnce.Do(func() {
+		rows := c.Table.Rows
+		sample, seen := min(rows, sampleRows), map[Key]bool{}
 		for i := range sample {
 			seen[c.keyAt(int(int64(i)*int64(rows)/int64(sample)), false)] = true
 		}
@@ -178,6 +158,6 @@ func (c *Column) Distinct(rows int) int {
 		if repeats := sample - len(seen); sample < rows && repeats < sample/2 {
 			c.distinct = min(rows, sample*sample/(2*repeats+1))
 		}
-	}
+	})
 	return c.distinct
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
 )
 
 // readJSON flattens batches of records on all cores, and stores them in the file's order.
@@ -20,22 +21,17 @@ func (l *loader) readJSON(content io.Reader, options record.Options) error {
 		if keys[i], err = l.field(name, fmt.Sprintf("{%s}, part %d of at,", name, i+1)); err != nil {
 			return err
 		}
+		keys[i].isName = true
 	}
 	return record.Map(content, options, l.flatten, func(f *flattener) error {
-		err := l.store(f, keys)
-		select {
-		case l.idle <- f:
-		default:
-		}
-		return err
+		defer l.idle.Put(f)
+		return l.store(f, keys)
 	})
 }
 
 func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
-	var f *flattener
-	select {
-	case f = <-l.idle:
-	default:
+	f, reused := l.idle.Get().(*flattener)
+	if !reused {
 		f = &flattener{wanted: l.table.wanted}
 	}
 	f.records, f.entries, f.ends, f.arrays = batch.Records, f.entries[:0], f.ends[:0], f.arrays[:0]
@@ -54,44 +50,53 @@ func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
 func (l *loader) store(f *flattener, keys []*field) error {
 	start := 0
 	for i, end := range f.ends {
-		if i%warmRecords == 0 {
-			l.warm(f.entries[start:f.ends[min(i+warmRecords, len(f.ends))-1]])
-		}
-		for k, key := range keys {
-			value := TextValue(f.records[i].Keys[k])
-			if f.records[i].Indexed>>k&1 == 1 {
-				value = numberValue(value.Text)
-			}
-			key.Set(l.table.Rows, value)
-		}
-		for e := range f.entries[start:end] {
-			entry := &f.entries[start+e]
-			if entry.node.field == nil {
-				var err error
-				if entry.node.field, err = l.field(entry.node.name, entry.node.origin()); err != nil {
-					return &record.Fault{Line: f.records[i].Line, Message: err.Error()}
-				}
-			}
-			entry.node.field.Set(l.table.Rows, entry.value)
+		if err := l.storeRecord(l.table.Rows+i, &f.records[i], keys, f.entries[start:end]); err != nil {
+			return &record.Fault{Line: f.records[i].Line, Message: err.Error()}
 		}
 		start = end
-		if err := l.endRow(); err != nil {
+	}
+	l.labelled.look(l.table.Rows, len(f.ends), func(i int) bool { return hasTotalLabel(&f.records[i]) })
+	return l.endRows(len(f.ends))
+}
+
+func (l *loader) storeRecord(row int, rec *record.Record, keys []*field, entries []entry) (err error) {
+	for k, key := range keys {
+		value := TextValue(rec.Keys[k])
+		if rec.Indexed>>k&1 == 1 {
+			value = numberValue(value.Text, value.Text)
+		}
+		if err := key.put(row, value); err != nil {
+			return err
+		}
+	}
+	for e := range entries {
+		n := entries[e].node
+		if n.field == nil {
+			if n.field, err = l.field(n.name, n.origin()); err != nil {
+				return err
+			}
+		}
+		if err := n.field.put(row, entries[e].value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-const warmRecords = 32
-
-func (l *loader) warm(entries []entry) {
-	hashes := make([]uint32, 0, WarmRows)
-	for i := range entries {
-		if value := &entries[i].value; value.Kind == Text && len(hashes) < WarmRows {
-			hashes = append(hashes, l.table.texts.hash(value.Text))
+// hasTotalLabel looks at a record's keys and, roughly, at its strings.
+func hasTotalLabel(rec *record.Record) bool {
+	const longestRow = 8 << 10
+	if slices.ContainsFunc(rec.Keys, func(key string) bool { return source.IsTotalLabel(bytesOf(key)) }) {
+		return true
+	}
+	pieces := bytes.Split(rec.Raw[:min(len(rec.Raw), longestRow)], []byte(`"`))
+	for i := 1; i+1 < len(pieces); i++ {
+		isValue := bytes.HasSuffix(bytes.TrimSpace(pieces[i-1]), []byte(":"))
+		if isValue && source.IsTotalLabel(record.Unquote(slices.Concat([]byte(`"`), pieces[i], []byte(`"`)))) {
+			return true
 		}
 	}
-	l.table.texts.warm(hashes)
+	return false
 }
 
 // flattener turns one batch at a time into the values of wanted columns, and the names of the others.
@@ -174,7 +179,8 @@ func (f *flattener) child(parent *node, key []byte) *node {
 		return known
 	}
 	n := &node{key: string(key), parent: parent}
-	if n.name = n.key; parent.parent != nil {
+	n.name = n.key
+	if parent.parent != nil {
 		n.name = parent.name + "_" + n.key
 	}
 	n.wanted = f.wanted(n.name)
@@ -190,34 +196,44 @@ func (f *flattener) leaf(n *node) {
 	var value Value
 	if n.wanted {
 		value = f.value()
-	} else if f.scanner.Value(); n.announced {
-		return
+	} else {
+		f.scanner.Value()
 	}
-	n.announced = true
-	f.entries = append(f.entries, entry{n, value})
+	if n.wanted || !n.announced {
+		n.announced = true
+		f.entries = append(f.entries, entry{n, value})
+	}
 }
 
 func (f *flattener) value() Value {
 	kind := f.scanner.Peek()
 	if kind == record.String {
-		return Value{Kind: Text, Text: f.scanner.Text()}
+		return Borrow(f.scanner.Text())
 	}
-	switch raw := f.scanner.Value(); {
+	raw := f.scanner.Value()
+	switch {
 	case len(raw) == 0 || kind == record.Null:
 		return Value{}
 	case kind == record.Number:
-		return numberValue(raw)
+		return jsonNumber(raw)
 	case kind == record.Array:
 		start := len(f.arrays)
 		f.arrays = appendCompact(f.arrays, raw)
-		return Value{Kind: Text, Text: f.arrays[start:]}
+		return Borrow(f.arrays[start:])
 	case raw[0] == 't':
-		return Value{Kind: Int, Int: 1}
+		return Value{Kind: Int, bits: 1, Text: "true"}
 	}
-	return Value{Kind: Int}
+	return Value{Kind: Int, Text: "false"}
 }
 
-// appendCompact appends well-formed JSON without its white space, and with null for NaN and Infinity.
+// jsonNumber forgets zeros after the last decimal: JSON says that 3.10 is a number.
+func jsonNumber(raw []byte) Value {
+	value := numberValue(borrowed(raw), borrowed(raw))
+	value.padding = 0
+	return value
+}
+
+// appendCompact appends well-formed JSON without its white space, and with null for NaN.
 func appendCompact(dst, raw []byte) []byte {
 	for i := 0; i < len(raw); i++ {
 		switch c := raw[i]; c {
@@ -233,7 +249,7 @@ func appendCompact(dst, raw []byte) []byte {
 		case 'N':
 			dst, i = append(dst, "null"...), i+len("aN")
 		case 'I':
-			dst, i = append(bytes.TrimSuffix(dst, []byte("-")), "null"...), i+len("nfinity")
+			dst, i = append(dst, "9e999"...), i+len("nfinity")
 		default:
 			dst = append(dst, c)
 		}

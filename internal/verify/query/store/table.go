@@ -1,4 +1,6 @@
 // Package store holds rows in memory, column by column, and finds and orders them for SQL.
+//
+// A table is filled by one goroutine. After Finish it is only read, by any number of them.
 package store
 
 import (
@@ -6,57 +8,51 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
-
-// Kind is the type of a value, as in SQLite.
-type Kind uint8
-
-// The kinds of value.
-const (
-	Null Kind = iota
-	Int
-	Float
-	Text
-)
-
-// Value is one cell on its way into a table, or a key to look for.
-type Value struct {
-	Kind  Kind
-	Int   int64
-	Float float64
-	Text  []byte
-}
 
 // Table is a set of named columns of one length.
 type Table struct {
 	Columns []*Column
 	Rows    int
+	Files   []FileRows // in the order of the rows; none for a derived table
+	Totals  []Total
+	// Narrowed says that the columns which were not kept are gone.
+	Narrowed bool
 
-	wanted  func(name string) bool
-	texts   *Texts
-	budget  *Budget
-	lookups *Budget // the part that orders and indexes take
-	orders  map[string][]int32
-	indexes map[string]*Index
+	wanted   func(name string) bool
+	bytes    int64
+	maxBytes int64
+
+	lock    sync.Mutex
+	lookups map[string]func() any // orders and indexes, each built once
 }
+
+// FileRows is the rows from First up to End, which came from one file.
+type FileRows struct {
+	Path       string
+	First, End int
+}
+
+// Total is a row that sums or averages other rows of its file.
+type Total struct {
+	Row           int
+	Column, Label string
+}
+
+// ErrTooLarge says that a table passed the bytes that it was allowed.
+var ErrTooLarge = errors.New("the table is too large")
 
 // New returns an empty table that will keep the values of the wanted columns, and only the names of the others.
-func New(wanted func(name string) bool, texts *Texts, budget *Budget) *Table {
-	t := &Table{wanted: wanted, texts: texts, budget: budget.Part(), lookups: budget.Part()}
-	t.Forget()
-	return t
-}
-
-// Forget frees the table's orders and indexes, which are built again when needed.
-func (t *Table) Forget() {
-	t.lookups.Release()
-	t.orders, t.indexes = map[string][]int32{}, map[string]*Index{}
+func New(wanted func(name string) bool, maxBytes int64) *Table {
+	return &Table{wanted: wanted, maxBytes: maxBytes}
 }
 
 // Add appends a column.
 func (t *Table) Add(name string) *Column {
-	column := &Column{Name: name, Kept: t.wanted(name), texts: t.texts, budget: t.budget}
+	column := &Column{Name: name, Kept: t.wanted(name), Table: t}
 	t.Columns = append(t.Columns, column)
+	t.bytes += int64(2 * len(name))
 	return column
 }
 
@@ -69,6 +65,15 @@ func (t *Table) Keep(names ...string) {
 	t.wanted = func(name string) bool { return slices.Contains(names, name) || wanted(name) }
 }
 
+// Names lists the columns.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
 // Column returns the column of a name, in any case, or nil.
 func (t *Table) Column(name string) *Column {
 	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
@@ -77,81 +82,98 @@ func (t *Table) Column(name string) *Column {
 	return nil
 }
 
-// EndRow completes the row whose values were just set.
-func (t *Table) EndRow() error {
+// EndRow completes the row whose values were just set, and counts some bytes more for it.
+func (t *Table) EndRow(extraBytes int64) error {
 	t.Rows++
-	t.budget.Spend(1) // rows without a kept column must not be endless either
-	return t.budget.Err()
+	t.bytes += 1 + extraBytes // rows without a kept column must not be endless either
+	return t.checkSize()
 }
 
-// Reset empties a table that is still being filled.
-func (t *Table) Reset() {
-	t.Release()
-	t.Columns, t.Rows = nil, 0
+func (t *Table) checkSize() error {
+	if t.bytes > t.maxBytes {
+		return ErrTooLarge
+	}
+	return nil
 }
 
-// MaxColumns is SQLite's own limit.
-const MaxColumns = 2000
+// Bytes is the memory that the table's values take.
+func (t *Table) Bytes() int64 { return t.bytes }
+
+// maxColumns is SQLite's own limit.
+const maxColumns = 2000
 
 var errTooWide = errors.New("it has more than the limit of 2000 columns for a query; name the columns instead of *, " +
 	"or make rows of an object's keys with at: /{key}")
 
-// Narrow makes the table fit MaxColumns, by putting one column in the place of all that are not kept.
-func (t *Table) Narrow() error {
-	if len(t.Columns) <= MaxColumns {
-		return nil
+// Finish ends the filling. In a table too wide for SQLite, one column takes the place of all that are not kept.
+func (t *Table) Finish() error {
+	if len(t.Columns) > maxColumns {
+		t.Columns, t.Narrowed = slices.DeleteFunc(t.Columns, func(c *Column) bool { return !c.Kept }), true
+		t.Columns = append(t.Columns, &Column{Name: "(others)", Table: t})
 	}
-	t.Columns = append(slices.DeleteFunc(t.Columns, func(c *Column) bool { return !c.Kept }), &Column{Name: "(others)"})
-	if len(t.Columns) > MaxColumns {
+	if len(t.Columns) > maxColumns {
 		return errTooWide
 	}
 	return nil
 }
 
-// Bytes is the memory of the table's cells and numbers.
-func (t *Table) Bytes() int64 { return t.budget.used }
-
-// Release gives the table's memory back to its budget.
-func (t *Table) Release() {
-	t.Forget()
-	t.budget.Release()
+// Place names a row for a message, as the columns _file and _row would.
+func (t *Table) Place(row int) string {
+	i := slices.IndexFunc(t.Files, func(file FileRows) bool { return row < file.End })
+	if i < 0 {
+		return fmt.Sprintf("row %d", row+1)
+	}
+	return fmt.Sprintf("%s, row %d", t.Files[i].Path, row-t.Files[i].First+1)
 }
 
-// Budget counts bytes against a limit. It is for one goroutine at a time.
-type Budget struct {
-	used, exempt, limit int64
-	whole               *Budget
+// EmptyFiles lists the files that gave no row.
+func (t *Table) EmptyFiles() (paths []string) {
+	hasRows := map[string]bool{}
+	for _, file := range t.Files {
+		hasRows[file.Path] = hasRows[file.Path] || file.First < file.End
+	}
+	for _, file := range t.Files {
+		if !hasRows[file.Path] {
+			paths = append(paths, file.Path)
+		}
+	}
+	return slices.Compact(paths)
 }
 
-// Allow sets the limit of a whole budget, over and above some bytes that are exempt from it.
-func (b *Budget) Allow(exempt, limit int64) { b.exempt, b.limit = exempt, limit }
-
-// Used returns the bytes in use.
-func (b *Budget) Used() int64 { return b.used }
-
-// Part returns a budget that draws on b, and can be released by itself.
-func (b *Budget) Part() *Budget { return &Budget{whole: b} }
-
-// Spend records that memory is in use.
-func (b *Budget) Spend(bytes int) {
-	for ; b != nil; b = b.whole {
-		b.used += int64(bytes)
+// WithoutTotals returns a copy that lacks the rows of totals.
+func (t *Table) WithoutTotals() *Table {
+	isTotal := map[int]bool{}
+	for _, total := range t.Totals {
+		isTotal[total.Row] = true
 	}
+	copied := &Table{wanted: t.wanted, Rows: t.Rows - len(isTotal)}
+	for _, column := range t.Columns {
+		twin, next := copied.Add(column.Name), 0
+		twin.Kept, twin.Typing = column.Kept, column.Typing
+		for row := 0; row < t.Rows && column.Kept; row++ {
+			if !isTotal[row] {
+				twin.Set(next, column.Get(row))
+				next++
+			}
+		}
+	}
+	return copied
 }
 
-// Release takes back all that was spent.
-func (b *Budget) Release() { b.Spend(-int(b.used)) }
+// maxLookups bounds the orders and indexes that a table remembers.
+const maxLookups = 16
 
-// Tight reports whether a whole budget is more than half spent.
-func (b *Budget) Tight() bool { return b.used-b.exempt > b.limit/2 }
-
-// Err says whether the limit has been passed.
-func (b *Budget) Err() error {
-	for b.whole != nil {
-		b = b.whole
+// lookup builds something from a finished table once, however many queries ask at the same time.
+func lookup[T any](t *Table, name string, build func() T) T {
+	t.lock.Lock()
+	once := t.lookups[name]
+	if once == nil {
+		if t.lookups == nil || len(t.lookups) == maxLookups {
+			t.lookups = map[string]func() any{}
+		}
+		once = sync.OnceValue(func() any { return build() })
+		t.lookups[name] = once
 	}
-	if b.used-b.exempt > b.limit {
-		return fmt.Errorf("tables and results passed the memory limit of %d MiB; name fewer columns or select fewer rows", b.limit>>20)
-	}
-	return nil
+	t.lock.Unlock()
+	return once().(T)
 }

@@ -1,13 +1,16 @@
-package query
+// Package tables gives queries the tables that a study has without declaring them, and canonical_url.
+package tables
 
 import (
 	"context"
 	"io/fs"
-	"slices"
 	"strings"
 
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
+	"pubcheck/internal/files/glob"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/study"
+	"pubcheck/internal/verify/query"
 	"pubcheck/internal/verify/query/store"
 )
 
@@ -27,21 +30,35 @@ type addedColumn struct {
 	value      func(place study.Place, field string) (string, error)
 }
 
-// studySources returns the tables of the study at the root of fsys, if there is one.
-func studySources(fsys fs.FS) []*source {
+// Plugin has the tables of the study at the root of fsys, if there is one.
+func Plugin(fsys fs.FS) query.Plugin {
+	plugin := query.Plugin{Functions: map[string]func(string) string{"canonical_url": study.CanonicalURL}}
 	taskFiles, _ := fs.Glob(fsys, "tasks/*") // the error is for bad patterns only
 	labelFolders, _ := fs.Glob(fsys, "data/labels.v*")
 	if len(study.Find(taskFiles)) == 0 && len(labelFolders) == 0 {
-		return nil
+		return plugin
 	}
-	set := addedColumn{"set", store.FileColumn, func(place study.Place, _ string) (string, error) { return place.Set, nil }}
-	task := addedColumn{"taskId", store.FileColumn, func(place study.Place, _ string) (string, error) { return place.Task, nil }}
-	run := addedColumn{"run", store.FileColumn, func(place study.Place, _ string) (string, error) { return place.Run, nil }}
-	canonical := addedColumn{"canonicalUrl", "url", func(_ study.Place, url string) (string, error) { return study.CanonicalURL(url), nil }}
+	for _, t := range studyTables(fsys) {
+		fill := func(ctx context.Context, rows *store.Table) error { return t.fill(ctx, fsys, rows) }
+		plugin.Tables = append(plugin.Tables, query.PluginTable{Name: t.name, Fill: fill})
+	}
+	return plugin
+}
+
+func fromPlace(name string, value func(study.Place) string) addedColumn {
+	return addedColumn{name, store.FileColumn, func(place study.Place, _ string) (string, error) { return value(place), nil }}
+}
+
+func studyTables(fsys fs.FS) []studyTable {
+	set := fromPlace("set", func(place study.Place) string { return place.Set })
+	task := fromPlace("taskId", func(place study.Place) string { return place.Task })
+	run := fromPlace("run", func(place study.Place) string { return place.Run })
+	canonical := addedColumn{"canonicalUrl", "url", func(_ study.Place, url string) (string, error) {
+		return study.CanonicalURL(url), nil
+	}}
 	labelFiles := []string{"data/labels.*/*"}
 
-	var sources []*source
-	for _, t := range []studyTable{
+	return []studyTable{
 		{
 			name: "tasks", kind: study.TasksFile, patterns: []string{"tasks/tasks.*"},
 			optional: "id profile lang goal query notes traps needs constraints",
@@ -61,26 +78,43 @@ func studySources(fsys fs.FS) []*source {
 				"grade decision latencyMs requestId batchSize usage_inputTokens usage_outputTokens cached truncated error",
 			added: []addedColumn{run},
 		},
-		{name: "report", kind: study.ReportFile, patterns: []string{"results/*/report.*", "data/runs/*/report.*"}, added: []addedColumn{run}},
-	} {
-		sources = append(sources, &source{name: t.name, fill: func(ctx context.Context, rows *store.Table) error { return t.fill(ctx, fsys, rows) }})
+		{
+			name: "report", kind: study.ReportFile, patterns: []string{"results/*/report.*", "data/runs/*/report.*"},
+			added: []addedColumn{run},
+		},
 	}
-	return sources
+}
+
+func (t studyTable) files(fsys fs.FS) (files store.Files, err error) {
+	files.FS = fsys
+	if files.Source, err = source.New(nil, source.Options{At: t.at}); err != nil {
+		return files, err
+	}
+	for _, text := range t.patterns {
+		pattern, _ := glob.Compile(text) // they are constants
+		found, err := pattern.Find(fsys)
+		if err != nil {
+			return files, err
+		}
+		for _, file := range found {
+			if file.IsDir || study.Locate(file.Path).Kind != t.kind {
+				continue
+			}
+			// Where a run has both plain and compressed rows, as after gzip -k, the compressed ones count.
+			if last := len(files.List) - 1; last >= 0 && unwrap.Uncompressed(files.List[last].Path) == unwrap.Uncompressed(file.Path) {
+				files.List = files.List[:last]
+			}
+			files.List = append(files.List, source.File{Path: file.Path})
+		}
+	}
+	return files, nil
 }
 
 func (t studyTable) fill(ctx context.Context, fsys fs.FS, rows *store.Table) error {
-	files := store.Files{FS: fsys, At: t.at}
-	for _, pattern := range t.patterns {
-		found, err := store.Glob(fsys, pattern)
-		if err != nil {
-			return err
-		}
-		files.List = append(files.List, slices.DeleteFunc(found, func(f store.File) bool { return study.Locate(f.Path).Kind != t.kind })...)
+	files, err := t.files(fsys)
+	if err != nil {
+		return err
 	}
-	// Where a run has both plain and compressed rows, as after gzip -k, the compressed ones count.
-	slices.Reverse(files.List)
-	files.List = slices.CompactFunc(files.List, func(a, b store.File) bool { return record.Uncompressed(a.Path) == record.Uncompressed(b.Path) })
-	slices.Reverse(files.List)
 	for _, added := range t.added {
 		if rows.Wants(added.name) {
 			rows.Keep(store.FileColumn, added.from)
@@ -109,17 +143,18 @@ func (a addedColumn) fill(rows *store.Table) error {
 	column, files, fields := rows.Add(a.name), rows.Column(store.FileColumn), rows.Column(a.from)
 	var place study.Place
 	for row := 0; row < rows.Rows && column.Kept; row++ {
-		if _, _, _, file := files.Get(row); file != place.Path {
+		if file := files.Get(row).Text; file != place.Path {
 			place = study.Locate(file)
 		}
-		if kind, _, _, field := fields.Get(row); kind == store.Text {
-			value, err := a.value(place, field)
+		if field := fields.Get(row); field.Kind == store.Text {
+			value, err := a.value(place, field.Text)
 			if err != nil {
 				return err
 			}
 			column.Set(row, store.TextValue(value))
 		}
 	}
+	column.Type = store.Words
 	return nil
 }
 

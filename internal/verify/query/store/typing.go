@@ -1,0 +1,186 @@
+package store
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Type is what a column of a file holds. Only Numeric columns store numbers throughout. The others keep their
+// cells as written, so that x = 'N/A' and LIKE see the file's text, and a query converts them where it needs numbers.
+type Type uint8
+
+// The types.
+const (
+	Numeric    Type = iota
+	NumberText      // every cell is a number, true, false or a word for "missing"
+	Mixed           // mostly numbers; ordering or calculating with another cell is an error
+	Codes           // digits that are equal only if spelt alike: 007, long ids, versions
+	Words
+)
+
+// Typing is what a query must know to convert a column's cells.
+type Typing struct {
+	Type      Type
+	Truths    []string // the spellings of true and false that occur
+	Fractions bool     // some number is not written as SQL writes an integer
+
+	declared bool
+	regional map[string]Value // cells that only their file's style explains, such as 0,25 and 1,234
+}
+
+// NeedsConversion reports whether cells are stored as text although they stand for numbers.
+func (t Typing) NeedsConversion() bool { return t.Type != Numeric && t.Type != Words }
+
+// Regional reports whether some cells have decimal commas or grouped thousands.
+func (t Typing) Regional() bool { return t.regional != nil }
+
+// Read is the package's Read, with what the column's files showed about their decimal marks.
+func (t Typing) Read(text string) (Value, Spelling) {
+	switch value, known := t.regional[text]; {
+	case !known:
+		return Read(text)
+	case value.Kind == Text:
+		return value, Word
+	default:
+		value.padding = 0
+		return value, Decimal
+	}
+}
+
+// Number is a row's value as a calculation sees it. A word stays text.
+func (c *Column) Number(row int) Value {
+	value := c.Get(row)
+	if value.Kind == Text {
+		value, _ = c.Read(value.Text)
+	}
+	return value
+}
+
+// Classify gives a filled column its type.
+func (c *Column) Classify() {
+	if !c.holds[Text] || c.declared {
+		return
+	}
+	rows := make([]int32, c.texts.entries.length) // by text
+	for row := range c.cells.length {
+		if stored := c.cell(row); stored.tag() == tagText {
+			rows[stored.payload()]++
+		}
+	}
+	var count [Code + 1]int
+	texts, withUnit := 0, 0
+	for code, times := range rows {
+		text := c.texts.text(code)
+		_, spelling := c.Read(text)
+		count[spelling] += int(times)
+		texts += int(times)
+		if spelling == Truth {
+			c.Truths = append(c.Truths, text)
+		} else if spelling == Word && hasPercentOrCurrency(text) {
+			withUnit += int(times)
+		}
+	}
+	c.Fractions = count[Decimal] > 0
+	numbers := c.values - count[Word] - count[Missing]
+	switch {
+	case numbers+withUnit < count[Word]-withUnit, numbers+withUnit == 0:
+		c.Type = Words
+	case count[Word] > 0:
+		c.Type = Mixed
+	case texts == c.values && count[Truth] == 0 && (count[Code] > 0 && !c.Fractions || c.holdsVersions()):
+		c.Type = Codes
+	case count[Code] > 0 || c.Fractions && c.Spellings().Twins[0] != "":
+		c.Type = Mixed // which a result shows as written
+	default:
+		c.Type = NumberText
+	}
+}
+
+// hasPercentOrCurrency tells 9% and $10, which nobody means to order as text.
+func hasPercentOrCurrency(text string) bool {
+	bare := strings.Trim(text, "%$€£¥ ")
+	return len(bare) < len(text) && !math.IsNaN(AsNumber(strings.ReplaceAll(bare, ",", "")))
+}
+
+var versionName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(version|release|(^|[^a-z])(ver|v|tag|section|code|id|python|py|cuda|torch))$`)
+})
+
+// holdsVersions tells 3.9, 3.10 under a name such as "version" from measurements, which have a fixed number of
+// decimals or no zeros at their end.
+func (c *Column) holdsVersions() bool {
+	if c.padding.length == 0 && !c.Fractions || !versionName().MatchString(c.Name) {
+		return false
+	}
+	majors, widths, padded := map[string]bool{}, map[int]bool{}, false
+	for text, value := range c.written {
+		major, minor, _ := strings.Cut(text, ".")
+		majors[major], widths[len(minor)], padded = true, true, padded || value.padding > 0
+	}
+	return padded && (len(widths) > 1 || len(majors) == 1 && !majors["0"])
+}
+
+// written yields the column's numbers with their spelling, each at least once.
+func (c *Column) written(yield func(text string, value Value) bool) {
+	for code := range c.texts.entries.length {
+		text := c.texts.text(code)
+		if value, _ := readPadded(text); value.IsNumber() && !yield(text, value) {
+			return
+		}
+	}
+	seen := map[Value]bool{}
+	for row := range c.cells.length {
+		stored := c.cell(row)
+		value := c.decode(stored)
+		if stored.tag() == tagFloat && stored.payload() < c.padding.length {
+			value.padding = *c.padding.at(stored.payload())
+		}
+		if value.IsNumber() && !seen[value] {
+			seen[value] = true
+			if !yield(value.String(), value) {
+				return
+			}
+		}
+	}
+}
+
+// Spellings says whether a column writes one number in several ways.
+type Spellings struct {
+	Twins   [2]string // such as 3.1 and 3.10, which may be two codes; empty if there are none
+	Several bool      // cells that are stored apart surely mean the same, as 1, "1.0" and "True" do
+}
+
+// Spellings is computed on first use, since it takes a pass over the column.
+func (c *Column) Spellings() Spellings {
+	c.spellingsOnce.Do(func() {
+		holdsBoth := c.holds[Text] && (c.holds[Int] || c.holds[Float])
+		mayDiffer := holdsBoth || c.Fractions || len(c.Truths) > 0 || c.padding.length > 0
+		if c.declared || !mayDiffer {
+			return
+		}
+		type spelt struct {
+			text    string
+			padding uint8
+		}
+		first := map[Value]spelt{}
+		for text, value := range c.written {
+			padding := value.padding
+			value.padding = 0
+			switch earlier, known := first[value.Whole()]; {
+			case !known:
+				first[value.Whole()] = spelt{text, padding}
+			case earlier.padding != padding:
+				c.spellings = Spellings{Twins: [2]string{earlier.text, text}}
+				return
+			default:
+				c.spellings.Several = c.holds[Text]
+			}
+		}
+	})
+	return c.spellings
+}
+
+// SpellsNumbers reports whether some text of the column stands for a number.
+func (c *Column) SpellsNumbers() bool { return c.numericText || c.Fractions || len(c.Truths) > 0 }

@@ -1,0 +1,225 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// column makes the table t(id, x) of a CSV file, with the derived table d beside it.
+func column(t *testing.T, name string, cells ...string) *DB {
+	t.Helper()
+	rows := "id," + name + "\n"
+	for i, cell := range cells {
+		rows += fmt.Sprintf("r%d,%s\n", i+1, cell)
+	}
+	return mustOpen(t, folder("t.csv", rows, "pubcheck.yaml", "data: {t: t.csv, d: {sql: 'SELECT *, "+name+" AS y FROM t'}}"))
+}
+
+func TestTrueAndFalseAreOneAndZero(t *testing.T) {
+	expect(t, column(t, "ok", "True", "False", "True", "N/A"),
+		"SELECT count(*) FROM t WHERE ok", "2",
+		"SELECT count(*) FROM d WHERE NOT y", "1",
+		"SELECT ok FROM t", "1 | 0 | 1 | NULL",
+		"SELECT sum(ok), count(ok), avg(ok = 1), sum(ok IS TRUE), sum(ok = FALSE), sum(iif(ok, 1, 0)), min(ok) FROM t", "2 3 0.666667 2 1 2 0",
+		"SELECT roc_auc(ok, _row), f1(ok, 1) FROM t WHERE ok NOT NULL", "0.5 0.8",
+		"SELECT count(*) FROM t WHERE ok = 'true'", "error: write ok = 1",
+	)
+	shards := mustOpen(t, folder("a.csv", "id,ok\n1,True\n2,FALSE\n", "b.jsonl", `{"id":3,"ok":true}`,
+		"pubcheck.yaml", "data: {t: [a.csv, b.jsonl], a: a.csv, b: b.jsonl}"))
+	expect(t, shards,
+		"SELECT count(*) FROM t GROUP BY ok", "1 | 2",
+		"SELECT count(DISTINCT ok) FROM t", "2",
+		"SELECT count(*) FROM (SELECT ok FROM a UNION SELECT ok FROM b)", "2",
+		"SELECT count(*) FROM a JOIN b ON a.ok = b.ok", "1",
+		"SELECT count(*) FROM a WHERE ok IN (SELECT ok FROM b)", "1",
+		"SELECT count(*) FROM a JOIN b USING (ok)", "error: join them with ON",
+		"SELECT count(*) FROM t WHERE ok = 'True'", "error: write ok = 1",
+	)
+}
+
+func TestCellsCompareWithTextAsTheyAreWritten(t *testing.T) {
+	expect(t, column(t, "ok", "True", "False", "True"),
+		"SELECT sum(ok = 'True'), sum(y <> 'True'), sum(y IN ('True')), sum(ok LIKE 't%'), sum(lower(y) = 'false') FROM d", "2 1 2 2 1",
+		"SELECT sum(CASE y WHEN 'True' THEN 1 END), max(CAST(ok AS TEXT)) FROM d", "2 'True'",
+		"SELECT accuracy(ok, 'True'), max(ok) = 'True', sum(nullif(ok, 0) = 'True') FROM t", "0.666667 1 2",
+		"SELECT count(*) FROM (SELECT ok FROM t UNION SELECT 1) WHERE ok = 'True'", "1",
+		"SELECT y, count(*) FROM d GROUP BY 1", "'False' 1 | 'True' 2",
+		"SELECT count(*) FROM t JOIN (SELECT 'True' AS ok) USING (ok)", "2",
+	)
+	expect(t, column(t, "ms", "9", "N/A", "100", "-"),
+		"SELECT sum(ms = 'N/A'), sum(y <> 'N/A'), sum(ms <> 9), sum(coalesce(ms, '') = '-'), avg(nullif(y, '-')) FROM d", "1 3 3 1 54.5",
+		"SELECT sum(ifnull(ms, 0) = 'N/A') FROM t", "error: write IS NULL",
+		"SELECT sum(ms >= 'N/A') FROM t", "error: 'N/A' is no number",
+	)
+}
+
+func TestWordsForMissingAreNull(t *testing.T) {
+	for _, word := range []string{"", "NA", "N/A", "#N/A", "None", "-", "#DIV/0!", "NULL", "<NA>"} {
+		expect(t, column(t, "x", "9.5", word, "100", "10.5"),
+			"SELECT min(x), max(y), avg(100 * x), count(x), sum(x IS NULL), sum(y > 10), sum(coalesce(x, 1)) FROM d", "9.5 100 4000.0 3 1 2 121.0",
+			"SELECT x FROM t ORDER BY x", "NULL | 9.5 | 10.5 | 100",
+			"SELECT id FROM (SELECT *, rank() OVER (ORDER BY y DESC) AS place FROM d) WHERE place = 1", "'r3'",
+			"SELECT avg(CAST(x AS REAL)), sum(x BETWEEN 10 AND 200), sum(x = 100.0), json_group_array(x) FROM t", "40.0 2 1 '[9.5,null,100,10.5]'",
+		)
+	}
+	expect(t, oneTable(t, "t.csv", "t.csv", "id;x\na;9,5\nb;N/A\nc;10,25\n"), "SELECT max(x), sum(x), sum(x = 9.5) FROM t", "10.25 19.75 1")
+}
+
+func TestNumbersInJSONStringsAreNumbers(t *testing.T) {
+	db := mustOpen(t, folder("t.json", `[{"id":"9","x":"5400.8","v":7},{"id":"10","x":"8.40","v":"7"}]`, "u.csv", "id,w\n10,1\n",
+		"pubcheck.yaml", "data: {t: t.json, u: u.csv}"))
+	expect(t, db,
+		"SELECT id, x FROM t ORDER BY 1", "9 5400.8 | 10 8.4",
+		"SELECT sum(x = 8.4), sum(x = '8.40'), sum(id LIKE '1%'), count(DISTINCT v), sum(v = 7) FROM t", "1 1 1 1 2",
+		"SELECT x FROM t JOIN u USING (id)", "8.4",
+		"SELECT x FROM t JOIN u ON t.id = u.id - 1.0", "5400.8",
+	)
+	if result, err := db.Select(t.Context(), "SELECT x FROM t"); err != nil || result.Written(1, 0) != "8.40" {
+		t.Error(result, err)
+	}
+}
+
+func TestInfinity(t *testing.T) {
+	for _, db := range []*DB{
+		column(t, "x", "1", "inf", "3", "-Infinity"),
+		oneTable(t, "t.json", "t.json", `[{"x":1},{"x":Infinity},{"x":3},{"x":"-inf"}]`),
+	} {
+		expect(t, db,
+			"SELECT max(x) > 1e308, min(x) < -1e308, count(x), median(x), sum(x) FROM t", "1 1 4 2.0 NULL",
+			"SELECT sum(x) OVER (ROWS 0 PRECEDING) FROM t LIMIT 1 OFFSET 2", "3.0")
+	}
+}
+
+func TestCodesStayDistinct(t *testing.T) {
+	const long = "1800000000000000000"
+	for _, db := range []*DB{
+		column(t, "x", long+"2", "5", long+"1"),
+		oneTable(t, "t.json", "t.json", `[{"x":`+long+`2},{"x":5},{"x":`+long+`1}]`),
+	} {
+		expect(t, db,
+			"SELECT count(DISTINCT x), min(x), max(x), sum(x = "+long+"1), sum(x > 6) FROM t", "3 '5' '"+long+"2' 1 2",
+			"SELECT _row FROM t ORDER BY x", "2 | 3 | 1",
+			"SELECT count(*) FROM t a JOIN t b USING (x)", "3")
+	}
+	expect(t, column(t, "x", "007", "7", "010"), "SELECT count(DISTINCT x), sum(x = 7), max(x) FROM t", "3 1 '010'")
+	expect(t, column(t, "python", "3.1", "3.10", "3.9"),
+		"SELECT count(DISTINCT python), sum(python = '3.10'), sum(python = 3.10) FROM t", "3 1 1",
+		"SELECT python FROM t", "'3.1' | '3.10' | '3.9'")
+	const unclear = "error: has both 3.1 and 3.10"
+	expect(t, column(t, "x", "3.1", "3.10", "3.9"),
+		"SELECT max(x), sum(x = 3.1), sum(x = (SELECT min(x) FROM t)) FROM t", "3.9 2 2",
+		"SELECT count(DISTINCT x) FROM t", unclear,
+		"SELECT count(*) FROM d GROUP BY y", unclear,
+		"SELECT count(*) FROM t WHERE x = '3.10'", unclear,
+		"SELECT count(*) FROM t JOIN d USING (x)", unclear)
+	expect(t, column(t, "x", "0.50", "0.25", "1", "1.0"), "SELECT count(DISTINCT x) FROM t", "3")
+}
+
+func TestAWordAmongNumbersStopsOrderingAndCalculating(t *testing.T) {
+	db := column(t, "x", "9", "timeout", "10.0", "N/A")
+	for _, use := range []string{"max(x)", "avg(y)", "sum(2 * x)", "sum(y > 5)", "sum(NOT x)", "round(y)", "CAST(x AS REAL)", "median(x)"} {
+		expect(t, db, "SELECT "+use+" FROM d", `error: "timeout" in column "x" (t.csv, row 2) is not a number; leave it out`)
+	}
+	expect(t, db,
+		"SELECT x FROM t ORDER BY 1", `error: "timeout"`,
+		"SELECT max(x), avg(x) FROM t WHERE x <> 'timeout'", "10.0 9.5",
+		"SELECT max(nullif(y, 'timeout')), max(number(x)), sum(x = 10), sum(x = 'timeout'), accuracy(x, 10) FROM d", "10.0 10.0 1 1 0.25",
+	)
+	expect(t, column(t, "x", "9%", "10%"), "SELECT max(x) FROM t", "error: number(x)", "SELECT max(number(x)) FROM t", "0.1")
+}
+
+func TestMostlyTextStaysText(t *testing.T) {
+	expect(t, column(t, "x", "1.2.3", "1.10", "main"),
+		"SELECT x FROM t WHERE x > '1' ORDER BY x", "'1.10' | '1.2.3' | 'main'",
+		"SELECT count(*) FROM t WHERE x", `error: "1.2.3" in column "x"`,
+		"SELECT count(*) FROM t WHERE x > 1", `error: "1.2.3" in column "x"`,
+		"SELECT CAST('7b' AS INTEGER)", "7",
+		"SELECT CAST('1,234' AS INTEGER)", "error: is not a number",
+	)
+}
+
+func TestDeclaredTypes(t *testing.T) {
+	const rows = "a,b,c,d\n3.1,3.1,yes,1\n3.10,3.10,No,x\n10,N/A,,2\n"
+	typed := func(types string) *DB { return oneTable(t, "{files: t.csv, types: {"+types+"}}", "t.csv", rows) }
+	expect(t, typed("a: text, B: number, c: boolean"),
+		"SELECT count(DISTINCT a), max(a), count(DISTINCT b), avg(c) FROM t", "3 '3.10' 1 0.5")
+	expect(t, typed("d: number"), "SELECT sum(d) FROM t", `error: t.csv:3: types says that "d" is a number, but a row has "x"`)
+	expect(t, typed("a: boolean"), "SELECT sum(a) FROM t", "error: is true or false")
+	expect(t, typed("aa: text"), "SELECT 1 FROM t", `error: types names "aa", which is no column`)
+}
+
+func TestRowsOfTotalsAreNotAggregatedWithTheirRows(t *testing.T) {
+	for name, content := range map[string]string{
+		"t.csv":  "model,n,hits\na,100,80\nb,50,10\nTotal,150,90\n",
+		"t.json": `[{"model":"a","n":100,"hits":80},{"model":"b","n":50,"hits":10},{"model":"Total","n":150,"hits":90}]`,
+	} {
+		data := "data: {t: " + name + `, d: {sql: SELECT n AS m FROM t}, own: {sql: "SELECT * FROM t WHERE model <> 'Total'"}}`
+		mixed := `error: aggregates the row "Total" (` + name + `, row 3) with the rows that it totals`
+		for sql, want := range map[string]string{
+			"SELECT count(*) FROM t":           mixed,
+			"SELECT max(n) FROM t":             mixed,
+			"SELECT avg(m) FROM d":             mixed,
+			"SELECT n / sum(n) OVER () FROM t": mixed,
+			"SELECT sum(s) FROM (SELECT sum(n) AS s FROM t GROUP BY model)":                        mixed,
+			"SELECT sum(n) FROM t WHERE model <> 'a'":                                              mixed,
+			"SELECT sum(n) FROM t WHERE model <> 'Total'":                                          "150",
+			"SELECT sum(n) FROM own":                                                               "150",
+			"SELECT sum(n) FROM t WHERE model = 'Total'":                                           "150",
+			"SELECT sum(n) FROM t WHERE _row < (SELECT max(_row) FROM t)":                          "150",
+			"SELECT sum(n) FROM t GROUP BY model":                                                  "150 | 100 | 50",
+			"SELECT sum(iif(model = 'Total', 0, n)), sum(n) FILTER (WHERE model = 'Total') FROM t": "150 150",
+			"SELECT sum(a.n) / b.n FROM t a, t b WHERE a.model = 'b' AND b.model = 'Total'":        "0.333333",
+		} {
+			expect(t, mustOpen(t, folder(name, content, "pubcheck.yaml", data)), sql, want)
+		}
+	}
+	expect(t, oneTable(t, "t.csv", "t.csv", "task,n,m\na,3,1\nb,4,5\n,7,6\n"), "SELECT sum(n) FROM t", `error: WHERE "task" IS NOT NULL`)
+	expect(t, oneTable(t, "t.csv", "t.csv", "task,n\nsum,3\nsort,4\nall,9\n"), "SELECT sum(n) FROM t", "16")
+}
+
+func TestAResultSaysWhatItLacks(t *testing.T) {
+	db := mustOpen(t, folder("a.jsonl", `{"ok":1}`+"\n"+`{"ok":null}`, "b.jsonl", `{"correct":0}`, "c.jsonl", "",
+		"pubcheck.yaml", "data: {t: '*.jsonl', d: {sql: 'SELECT 100 * ok AS score, _file FROM t'}}"))
+	const empty, lacking = `table "t" has no rows from c.jsonl`, ` needs the column "ok", which has no values in b.jsonl`
+	for sql, want := range map[string][]string{
+		"SELECT avg(ok) FROM t":                                      {empty, "avg(ok)" + lacking, "avg(ok) skipped 2 of 3 rows for NULL"},
+		"SELECT max(score) FROM d":                                   {empty, "max(score)" + lacking, "max(score) skipped 2 of 3 rows for NULL"},
+		"SELECT avg(iif(ok, 1, 0)) FROM t":                           {empty, "avg(iif(ok, 1, 0))" + lacking},
+		"SELECT avg(ok) FROM t WHERE ok NOT NULL":                    {empty, "avg(ok)" + lacking},
+		"SELECT avg(ok) FROM t WHERE _row = 1 AND _file = 'a.jsonl'": {empty},
+	} {
+		result, err := db.Select(t.Context(), sql)
+		if got := slices.Concat(result.Warnings, result.Notes); err != nil || !slices.Equal(got, want) || result.Tables[0] != "t" {
+			t.Errorf("%s: got %q (%v)", sql, got, err)
+		}
+	}
+}
+
+func TestMarginsCarryIntoTheResult(t *testing.T) {
+	rows := "x,y\n"
+	for i := range 40 {
+		rows += fmt.Sprintf("%d,%d\n", i*37%101, i*29%89)
+	}
+	db := mustOpen(t, folder("t.csv", rows, "pubcheck.yaml",
+		"data: {t: t.csv, d: {sql: 'SELECT bootstrap_low(x, 0.95, 1000) AS low, bootstrap_high(x, 0.95, 1000) AS high FROM t'}}"))
+	answers := db.SelectAll(t.Context(), []string{
+		"SELECT low, high, 100 * low, (high - low) / 2, 1.5 FROM d",
+		"SELECT bootstrap_low(x, 0.95, 1000), permutation_p(x, y), permutation_p(x, y) FILTER (WHERE _row < 9) FROM (SELECT * FROM t ORDER BY y)",
+	})
+	derived, direct := answers[0], answers[1]
+	if derived.Err != nil || direct.Err != nil {
+		t.Fatal(answers)
+	}
+	low, high := derived.Margin(0, 0), derived.Margin(0, 1)
+	for i, want := range []float64{100 * low, (low + high) / 2, 0} {
+		if got := derived.Margin(0, 2+i); low == 0 || math.Abs(got-want) > 1e-9 {
+			t.Errorf("%s has the margin %v, want %v", derived.Columns[2+i], got, want)
+		}
+	}
+	if direct.Rows[0][0] != derived.Rows[0][0] || direct.Margin(0, 1) == 0 || direct.Margin(0, 2) != 0 {
+		t.Error(strings.Join(direct.Columns, ", "), direct.Result)
+	}
+}
