@@ -94,9 +94,15 @@ func (f *fields) checkSlots(slots []slot, g group, at document.Span, free unused
 				quote(header), cmp.Or(suggest.Hint(header, free.plain), "; the labels are "+quoteSome(free.plain))))
 		}
 	}
-	f.reportUnprinted(g, at,
-		func(row int) string { return free.aboutRow(f.labelsAt(row, f.keys)) },
-		func(column int) string { return free.aboutColumn(f.result.Columns[column]) })
+	advised := 0
+	aboutRow := func(row int) string {
+		advised++
+		if advised > maxSuggestions {
+			return ""
+		}
+		return free.aboutRow(f.labelsAt(row, f.keys))
+	}
+	f.reportUnprinted(g, at, aboutRow, func(column int) string { return free.aboutColumn(f.result.Columns[column]) })
 }
 
 func (c *check) checkSlot(s slot) {

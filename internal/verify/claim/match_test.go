@@ -113,6 +113,22 @@ func FuzzTemplate(f *testing.F) {
 	})
 }
 
+// Whatever a document prints, checking and updating it ends without a panic.
+func FuzzSentences(f *testing.F) {
+	f.Add("{m} scored {v}", "# T\n- a scored 1 500 ms, b (7B) scored 2×10⁻³ and Llama 3 scored four")
+	f.Fuzz(func(t *testing.T, template, source string) {
+		claims := []config.Claim{{SQL: "q", Text: []string{template}, Labels: map[string]string{"four": "4"}}}
+		cfg := &config.Config{Units: map[string]float64{"ms": 1}, Claims: []config.Named[[]config.Claim]{{Name: "a.md", Value: claims}}}
+		k := Open(t.Context(), fstest.MapFS{"a.md": {Data: []byte(source)}}, cfg)
+		k.queries.answers["q"] = query.Answer{Result: query.Result{Columns: []string{"m", "v"}, Rows: [][]any{{"a", -7.5}, {"b", nil}}}}
+		k.Check(t.Context(), NewAccepts(cfg), true)
+		if len(k.Unread) == 0 && len(k.Figures(false)) == 0 {
+			t.Fatal("it passed without a figure")
+		}
+		_, _ = k.Update(func([]document.File) error { return nil }) // it may refuse
+	})
+}
+
 func FuzzTable(f *testing.F) {
 	f.Add("<table><tr><th rowspan=2>k<th colspan=2>x<tr><th>1<th>2<tr><td>a<td>1<td>2</table>\n\n|k|v|\n|-|-|\n|a|1|\n||2|")
 	f.Fuzz(func(t *testing.T, source string) {

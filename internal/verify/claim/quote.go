@@ -8,6 +8,9 @@ import (
 	"pubcheck/internal/data/document"
 )
 
+// maxSuggestions bounds how often a place is searched for the nearest name, which costs as much as it has names.
+const maxSuggestions = 100
+
 // quote shows text in a message.
 func quote(text string) string { return `"` + excerpt(text) + `"` }
 

@@ -1,9 +1,11 @@
 package claim
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,9 +19,17 @@ import (
 
 // outline holds the parts of a document that `under` can name.
 type outline struct {
-	doc    *document.Document
-	titles [2][]string                // of the document's parts, in the form of each fit
-	lines  map[string][]document.Span // by folded text; filled on first use
+	doc         *document.Document
+	labels      map[string][]document.Span
+	titles      [2][]title                 // for each fit, sorted; filled on first use
+	lines       map[string][]document.Span // by folded text; filled on first use
+	suggestions int                        // made so far
+}
+
+// title is that of a part, in the form of a fit.
+type title struct {
+	text string
+	part int
 }
 
 // noSuchPart is the error for a name that the document does not have.
@@ -37,21 +47,30 @@ func (p *Page) outline() *outline {
 }
 
 func newOutline(doc *document.Document) *outline {
-	o := &outline{doc: doc}
+	o := &outline{doc: doc, labels: map[string][]document.Span{}}
 	for _, part := range doc.Parts {
-		o.titles[exact] = append(o.titles[exact], printed.Fold(part.Title))
+		for _, label := range part.Labels {
+			o.labels[label] = append(o.labels[label], part.Span)
+		}
 	}
 	return o
 }
 
-// titlesAs gives the titles in one form. The loose one has no leading number, as in "2.1" or "Table 3:".
-func (o *outline) titlesAs(how fit) []string {
+// titlesFrom gives the titles that start with a text. Loose ones have no leading number, as in "2.1" or "Table 3:".
+func (o *outline) titlesFrom(start string, how fit) []title {
 	if o.titles[how] == nil {
-		for _, part := range o.doc.Parts {
-			o.titles[how] = append(o.titles[how], printed.Plain(numbering().ReplaceAllString(part.Title, "")))
+		for i, part := range o.doc.Parts {
+			text := part.Title
+			if how == loose {
+				text = numbering().ReplaceAllString(text, "")
+			}
+			o.titles[how] = append(o.titles[how], title{how.form(text), i})
 		}
+		slices.SortStableFunc(o.titles[how], func(a, b title) int { return strings.Compare(a.text, b.text) })
 	}
-	return o.titles[how]
+	first, _ := slices.BinarySearchFunc(o.titles[how], start, func(t title, text string) int { return strings.Compare(t.text, text) })
+	rest := o.titles[how][first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].text, start) })]
 }
 
 // search looks for one step of `under` inside some parts of the document; nil is all of it.
@@ -59,11 +78,12 @@ type search struct {
 	*outline
 	inside    []document.Span
 	spellings []string // folded
-	ambiguous []document.Span
+	// mayBeAbsent keeps "Run 1" from taking "Run 10" for want of its own section.
+	mayBeAbsent bool
+	ambiguous   []document.Span
 }
 
-func (o *outline) find(inside []document.Span, name string, spellings []string) ([]document.Span, error) {
-	s := &search{outline: o, inside: inside, spellings: spellings}
+func (s *search) find(name string) ([]document.Span, error) {
 	for _, way := range []func() []document.Span{
 		func() []document.Span { return s.labelled(name) },
 		func() []document.Span { return s.titled(isSection, exact) },
@@ -81,16 +101,25 @@ func (o *outline) find(inside []document.Span, name string, spellings []string) 
 	if len(s.ambiguous) > 0 {
 		return nil, s.ambiguity(name)
 	}
-	var names []string
-	for _, i := range s.parts() {
-		names = append(append(names, o.doc.Parts[i].Title), o.doc.Parts[i].Labels...)
-	}
-	names = choices(names)
-	kinds, hint := "heading or line", suggest.Hint(excerpt(name), names)
-	if o.doc.Format == document.LaTeX {
+	kinds := "heading or line"
+	if s.doc.Format == document.LaTeX {
 		kinds = `heading, caption or \label`
 	}
-	return nil, noSuchPart{fmt.Errorf("under: no %s is %s%s", kinds, quote(name), hint)}
+	return nil, noSuchPart{fmt.Errorf("under: no %s is %s%s", kinds, quote(name), s.suggestion(name))}
+}
+
+func (s *search) suggestion(name string) string {
+	s.suggestions++
+	if s.suggestions > maxSuggestions {
+		return ""
+	}
+	var names []string
+	for _, part := range s.doc.Parts {
+		if s.mayFind(part.Span) {
+			names = append(append(names, part.Title), part.Labels...)
+		}
+	}
+	return suggest.Hint(excerpt(name), choices(names))
 }
 
 func isSection(p document.Part) bool { return !p.IsFloat() }
@@ -102,43 +131,29 @@ func (s *search) isInside(span document.Span) bool {
 	return s.inside == nil || overlaps(s.inside, noWidth(span))
 }
 
-// parts lists the indexes of those that the search may find.
-func (s *search) parts() []int {
-	var indexes []int
-	for i, part := range s.doc.Parts {
-		if s.isInside(part.Span) && !slices.Contains(s.inside, part.Span) {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
+func (s *search) mayFind(part document.Span) bool {
+	return s.isInside(part) && !slices.Contains(s.inside, part)
 }
 
 func (s *search) labelled(name string) []document.Span {
-	var spans []document.Span
-	for _, i := range s.parts() {
-		if part := s.doc.Parts[i]; slices.Contains(part.Labels, name) {
-			spans = append(spans, part.Span)
-		}
-	}
-	return spans
+	return slices.DeleteFunc(slices.Clone(s.labels[name]), func(part document.Span) bool { return !s.mayFind(part) })
 }
 
 // starting lists the parts of a kind whose title is one of the spellings, and then a rest that passes a test.
 func (s *search) starting(kind func(document.Part) bool, how fit, test func(rest string) bool) []document.Span {
 	var spans []document.Span
-	titles, parts := s.titlesAs(how), s.parts()
 	for _, spelling := range s.spellings {
 		if how == loose {
 			spelling = printed.Plain(spelling)
 		}
-		for _, i := range parts {
-			rest, ok := strings.CutPrefix(titles[i], spelling)
-			if part := s.doc.Parts[i]; ok && spelling != "" && kind(part) && test(rest) && !slices.Contains(spans, part.Span) {
+		for _, t := range s.titlesFrom(spelling, how) {
+			if part := s.doc.Parts[t.part]; spelling != "" && kind(part) && test(t.text[len(spelling):]) && s.mayFind(part.Span) {
 				spans = append(spans, part.Span)
 			}
 		}
 	}
-	return spans
+	slices.SortFunc(spans, func(a, b document.Span) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	return slices.Compact(spans)
 }
 
 func (s *search) equal(kind func(document.Part) bool, how fit) []document.Span {
@@ -151,10 +166,10 @@ func (s *search) titled(kind func(document.Part) bool, how fit) []document.Span 
 		return equal
 	}
 	// "Run 1" means "Run 1: warm" sooner than "Run 10".
-	if whole := s.starting(kind, how, startsWithNoWord); len(whole) == 1 {
-		return whole
+	starting := s.starting(kind, how, startsWithNoWord)
+	if len(starting) != 1 && !s.mayBeAbsent {
+		starting = s.starting(kind, how, func(string) bool { return true })
 	}
-	starting := s.starting(kind, how, func(string) bool { return true })
 	if len(starting) <= 1 {
 		return starting
 	}
@@ -188,7 +203,10 @@ func startsWithNoWord(text string) bool {
 // counted finds a table by a name such as "2nd table".
 func (s *search) counted(name string) []document.Span {
 	nth, _ := strconv.Atoi(strings.TrimRightFunc(name, func(r rune) bool { return !isDigit(r) }))
-	if tables := s.tablesIn(s.inside); nth >= 1 && nth <= len(tables) && strings.EqualFold(name, nthTable(nth)) {
+	if nth < 1 || !strings.EqualFold(name, nthTable(nth)) {
+		return nil
+	}
+	if tables := s.tablesIn(s.inside); nth <= len(tables) {
 		return []document.Span{s.doc.Tables[tables[nth-1]].Span}
 	}
 	return nil
@@ -204,72 +222,18 @@ func nthTable(n int) string {
 
 // tablesIn lists the indexes of the tables that start in some merged spans; nil is the whole document.
 func (o *outline) tablesIn(scopes []document.Span) []int {
+	if scopes == nil {
+		scopes = []document.Span{{End: len(o.doc.Text) + 1}}
+	}
 	var indexes []int
-	for i, table := range o.doc.Tables {
-		if scopes == nil || overlaps(scopes, noWidth(table.Span)) {
+	tables := o.doc.Tables
+	for _, scope := range scopes {
+		i := sort.Search(len(tables), func(i int) bool { return tables[i].Start >= scope.Start })
+		for ; i < len(tables) && tables[i].Start < scope.End; i++ {
 			indexes = append(indexes, i)
 		}
 	}
 	return indexes
-}
-
-func (s *search) wholeLines() []document.Span {
-	if s.lines == nil {
-		s.indexLines()
-	}
-	var spans []document.Span
-	for _, spelling := range s.spellings {
-		for _, span := range s.lines[spelling] {
-			if s.isInside(span) {
-				spans = append(spans, span)
-			}
-		}
-	}
-	return spans
-}
-
-// paragraphs gives the lines of each run of text between empty lines.
-func paragraphs(text string) [][]document.Span {
-	var all [][]document.Span
-	at, afterBlank := 0, true
-	for line := range strings.Lines(text) {
-		blank := strings.TrimSpace(line) == ""
-		if !blank && afterBlank {
-			all = append(all, nil)
-		}
-		if !blank {
-			all[len(all)-1] = append(all[len(all)-1], document.Span{Start: at, End: at + len(line)})
-		}
-		at, afterBlank = at+len(line), blank
-	}
-	return all
-}
-
-// indexLines gives each line the rest of its paragraph or, if it ends one, the next paragraph.
-func (o *outline) indexLines() {
-	o.lines = map[string][]document.Span{}
-	all := paragraphs(o.doc.Text)
-	for i, paragraph := range all {
-		end, next := paragraph[len(paragraph)-1].End, all[min(i+1, len(all)-1)]
-		add := func(text string, start int) {
-			scope := document.Span{Start: start, End: end}
-			if start+len(text) >= end {
-				scope.End = next[len(next)-1].End
-			}
-			folded := printed.Fold(text)
-			o.lines[folded] = append(o.lines[folded], scope)
-		}
-		for _, line := range paragraph {
-			text := o.doc.Slice(line)
-			add(text, line.Start)
-			for piece := range strings.SplitAfterSeq(text, string(document.Wrap)) {
-				if piece != text {
-					add(piece, line.Start)
-				}
-				line.Start += len(piece)
-			}
-		}
-	}
 }
 
 // merge sorts spans and joins those that overlap.

@@ -39,7 +39,9 @@ func (c *check) locate(under underPath, rows []int, inside []document.Span) (gro
 	var names []string
 	for _, step := range under {
 		name, spellings := c.spell(step, rows[0])
-		scopes, err := c.outline.find(g.scopes, name, spellings)
+		s := search{outline: c.outline, inside: g.scopes, spellings: spellings}
+		s.mayBeAbsent = c.claim.Partial && len(step.columns()) > 0
+		scopes, err := s.find(name)
 		if err != nil {
 			return g, err
 		}
@@ -82,7 +84,8 @@ func (c *check) spell(step *template, row int) (name string, spellings []string)
 // follow finds the part that a path of plain names leads to.
 func (o *outline) follow(names []string) (scopes []document.Span, err error) {
 	for _, name := range names {
-		scopes, err = o.find(scopes, name, []string{printed.Fold(name)})
+		s := search{outline: o, inside: scopes, spellings: []string{printed.Fold(name)}}
+		scopes, err = s.find(name)
 		if err != nil {
 			return nil, err
 		}
