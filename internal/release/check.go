@@ -75,7 +75,7 @@ func (s Session) inputs(ctx context.Context, subject *Subject, options CheckOpti
 		return Inputs{}, err
 	}
 	s.Masker.remember(known)
-	inputs := Inputs{Known: known, Sums: subject.sums}
+	inputs := Inputs{Known: known, Logins: knownLogins(subject), Sums: subject.sums}
 	if options.Raw == "" {
 		return inputs, nil
 	}

@@ -22,6 +22,7 @@ import (
 // Inputs are what some checks get from the command line.
 type Inputs struct {
 	Known   []leak.Known
+	Logins  []string // of the user and of git's authors
 	Private *private.Texts
 	Sums    map[string]pack.Sum // of the files, if they were hashed already
 }
@@ -34,7 +35,7 @@ func Checks(inputs Inputs) []check.Check {
 		consistency.New(),
 		dataset.New(),
 		file.New(),
-		leaks.New(inputs.Known),
+		leaks.New(leaks.Options{Known: inputs.Known, Logins: inputs.Logins, IsSnippet: studystrip.Layout{}.IsSnippet}),
 		link.New(),
 		manifest.New(inputs.Sums),
 		pagetext.New(),

@@ -13,6 +13,7 @@ import (
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/seal"
 	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
@@ -95,7 +96,7 @@ func (e *editor) checkSkeleton(v *field.Value, skeleton string) {
 		return
 	}
 	for _, match := range e.run.scanner.Find([]byte(skeleton), leak.Options{File: e.Path}) {
-		if match.Rule.Check() != leak.Secret || match.Rule == leak.Unopened {
+		if match.Rule.Check() != detect.Secret || match.Rule == detect.Unopened {
 			continue
 		}
 		fingerprint := digest.Blake3([]byte(match.Value))[:fingerprintLength]

@@ -1,31 +1,43 @@
-// Package leaks is the check for secrets, home folders, e-mail addresses and account data.
+// Package leaks is the check for secrets, logins, e-mail addresses, account data and GPS positions.
 package leaks
 
 import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"pubcheck/internal/check"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/scan/leak"
+	"pubcheck/internal/scan/leak/detect"
+	"pubcheck/internal/scan/leak/home"
 	"pubcheck/internal/scan/window"
 )
 
-// New returns the check. It also searches for the known secrets, literally.
-func New(known []leak.Known) check.Check {
+// Options are what the check knows besides the release. Any of them may be nil.
+type Options struct {
+	// Known secrets are searched for literally.
+	Known []leak.Known
+	// Logins are searched for in all paths, as is any login that the release itself shows.
+	Logins []string
+	// IsSnippet reports whether a pointer into a file is text from a stranger's page, where a path or
+	// a balance is only a warning.
+	IsSnippet func(file, pointer string) bool
+}
+
+// New returns the check.
+func New(options Options) check.Check {
 	return check.Check{
-		Rules: append(slices.Clone(rules[:]), archiveOwner),
+		Rules: append(slices.Clone(rules), archiveOwner),
 		Leaks: true,
 		Start: func(release *check.Release) (check.Examiner, error) {
-			e := &examiner{release: release, scanner: leak.NewScanner(known)}
-			return check.Examiner{Want: e.want}, nil
+			e := &examiner{Options: options, release: release, scanner: leak.NewScanner(options.Known, options.Logins...)}
+			return check.Examiner{Want: e.want, Finish: e.finish}, nil
 		},
 	}
 }
@@ -34,115 +46,199 @@ func New(known []leak.Known) check.Check {
 const manyMatches = 4096
 
 type examiner struct {
+	Options
 	release *check.Release
 	scanner *leak.Scanner
+	logins  logins
+	papers  papers
+}
+
+// source is one part of one file.
+type source struct {
+	unwrap.Part
+	commit string
 }
 
 func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error {
 	return func(r io.Reader) error {
-		found := e.release.Batch(file.Commit)
-		defer found.Close()
-		switch part.Kind {
-		case unwrap.Owner:
-			return e.readOwner(part, r, found)
-		case unwrap.Name:
+		p := partReader{examiner: e, source: &source{part, file.Commit}, found: e.release.Batch(file.Commit)}
+		defer p.found.Close()
+		switch {
+		case part.Kind == unwrap.Owner:
+			return p.readOwner(r)
+		case part.Kind == unwrap.Name && part.Member:
 			// An archiver drops the slash that an absolute path starts with.
-			if part.Member {
-				r = io.MultiReader(strings.NewReader("/"), r)
-			}
+			r = io.MultiReader(strings.NewReader("/"), r)
 		}
-		return e.read(part, r, leak.Options{File: part.Path, Commit: file.Path == tree.CommitMessage || file.Path == tree.TagMessage}, found)
+		isMessage := file.Path == tree.CommitMessage || file.Path == tree.TagMessage
+		return p.read(r, leak.Options{File: part.Path, IsPath: part.Kind == unwrap.Name, Commit: isMessage})
 	}
 }
 
-func (e *examiner) read(part unwrap.Part, r io.Reader, options leak.Options, found *check.Batch) error {
-	find := func(w *window.Window) []leak.Match {
-		options := options
+func (e *examiner) finish() {
+	e.reportLearnedLogins()
+	e.papers.report(e.release)
+}
+
+// partReader examines one part.
+type partReader struct {
+	*examiner
+	*source
+	found    *check.Batch
+	folders  map[string]*sighting
+	unopened bool
+}
+
+// windowResult is what was found in one window.
+type windowResult struct {
+	matches []leak.Match
+	folders folderNames
+}
+
+func (p *partReader) read(r io.Reader, options leak.Options) error {
+	// An allow entry has to spell out the paths that it is about.
+	isConfig := p.Path == p.release.Config.Name
+	find := func(w *window.Window) *windowResult {
+		result, options := new(windowResult), options
 		options.Head = w.Head
-		matches := e.scanner.Find(w.Data, options)
-		w.Heavy = len(matches) > manyMatches
-		return matches
-	}
-	unopened := false
-	return window.Scan(r, find, func(w *window.Window, matches []leak.Match) {
-		for _, m := range matches {
-			switch {
-			case !w.Owns(m.At):
-			case m.Rule == leak.Unopened:
-				if !unopened {
-					e.release.Unread(part.Path, fmt.Sprintf("base64 on line %d: %s; publish it as a file of its own", w.Locate(m.At).Line, m.Kind))
-				}
-				unopened = true
-			case e.release.Selected(m.Rule.Check()):
-				finding := describe(part, m, w.Locate(m.At))
-				if m.Rule.Check() == leak.Path && !m.Base64 {
-					finding.Spelling = pathAt(w.Data, m)
-				}
-				found.Add(finding)
-				if m.Rule.Check() == leak.Secret {
-					e.release.Conceal(m.Value)
+		if p.release.Selected(detect.Path) && !isConfig {
+			options.Folder = func(name []byte, at int) {
+				if w.Owns(at) {
+					result.folders.add(name, at)
 				}
 			}
 		}
+		result.matches = p.scanner.Find(w.Data, options)
+		w.Heavy = len(result.matches) > manyMatches
+		return result
+	}
+	return window.Scan(r, find, func(w *window.Window, result *windowResult) {
+		for _, m := range result.matches {
+			if w.Owns(m.At) && !(isConfig && m.Kind == home.KnownKind) {
+				p.take(w, m)
+			}
+		}
+		p.noteFolders(w, result.folders)
 	})
 }
 
-func describe(part unwrap.Part, m leak.Match, at window.Position) output.Finding {
+func (p *partReader) take(w *window.Window, m leak.Match) {
+	if m.Rule == detect.Unopened {
+		if !p.unopened {
+			reason := fmt.Sprintf("base64 on line %d: %s; publish it as a file of its own", w.Locate(m.At).Line, m.Kind)
+			p.release.Unread(p.Path, reason)
+		}
+		p.unopened = true
+		return
+	}
+	if !p.release.Selected(m.Rule.Check()) {
+		return
+	}
+	finding := p.describe(p.source, m, w.Locate(m.At))
+	switch m.Rule {
+	case detect.HomeFolder, detect.Login:
+		if !m.Base64 {
+			finding.Spelling = pathAround(w.Data, m.From, m.To)
+		}
+		if finding.Severity == output.Error && !m.Guessed {
+			p.logins.learn(m.Value)
+		}
+	case detect.Address:
+		if p.papers.hold(p.source, m, finding) {
+			return
+		}
+	}
+	if m.Rule.Check() == detect.Secret {
+		p.release.Conceal(m.Value)
+	}
+	p.found.Add(finding)
+}
+
+func (e *examiner) describe(in *source, m leak.Match, at window.Position) output.Finding {
 	severity, message := output.Error, m.Kind
 	if hint := m.Hint(); hint != "***" {
 		message += " " + hint
 	}
+	if m.Excuse != "" {
+		severity, message = output.Warning, message+" "+string(m.Excuse)
+	}
 	if m.Base64 {
 		message += ", in base64"
 	}
-	if (m.Rule == leak.HomeFolder || m.Rule == leak.Money) && searchResult().MatchString(at.Pointer) {
+	mayBeStrangers := m.Rule == detect.HomeFolder || m.Rule == detect.Login || m.Rule == detect.Money
+	if mayBeStrangers && e.IsSnippet != nil && e.IsSnippet(in.Path, at.Pointer) {
 		severity, message = output.Warning, message+", in a search result"
 	}
-	// Records are often filed under the name of their user, which is no leak that Mask would know.
-	if m.Rule != leak.Money {
-		tokens := strings.Split(at.Pointer, "/")
-		for i, token := range tokens {
-			if token == m.Value {
-				tokens[i] = m.Hint()
-			}
-		}
-		at.Pointer = strings.Join(tokens, "/")
+	if in.Kind != unwrap.Content {
+		message, at = message+", in the "+in.Label, window.Position{}
 	}
-	if part.Kind != unwrap.Content {
-		message, at = message+", in the "+part.Label, window.Position{}
+	finding := rules[m.Rule].Finding(severity, in.Path, identity(m), message)
+	if m.Rule != detect.Position { // a photograph is fixed or allowed by its file
+		finding.Value = m.Value
 	}
-	finding := rules[m.Rule].Finding(severity, part.Path, m.Value, message).At(at.Line, at.Column, at.Pointer)
-	finding.Value = m.Value
-	return finding
+	return finding.At(at.Line, at.Column, maskedPointer(at.Pointer, m))
 }
 
-// pathAt returns the path that starts with a match, for the value patterns of the allow list.
-func pathAt(text []byte, m leak.Match) string {
-	const longestRest = 256
-	rest := text[m.To:min(len(text), m.To+longestRest)]
-	if end := bytes.IndexAny(rest, " \t\r\n\"'`<>(),;"); end >= 0 {
+// identity is what a fingerprint is made of. For an address it starts after the last letter outside
+// ASCII in the local part, since the fingerprints in users' allow lists were made so.
+func identity(m leak.Match) string {
+	local, _, _ := strings.Cut(m.Value, "@")
+	last := strings.LastIndexFunc(local, func(r rune) bool { return r >= utf8.RuneSelf })
+	if m.Rule != detect.Address || last < 0 {
+		return m.Value
+	}
+	_, size := utf8.DecodeRuneInString(local[last:])
+	if tail := strings.TrimLeft(m.Value[last+size:], "._-+%"); !strings.HasPrefix(tail, "@") {
+		return tail
+	}
+	return m.Value
+}
+
+// maskedPointer hides the name that records are often filed under, which is no leak that Mask would know.
+func maskedPointer(pointer string, m leak.Match) string {
+	if m.Rule == detect.Money || !strings.Contains(pointer, m.Value) {
+		return pointer
+	}
+	tokens := strings.Split(pointer, "/")
+	for i, token := range tokens {
+		if token == m.Value {
+			tokens[i] = m.Hint()
+		}
+	}
+	return strings.Join(tokens, "/")
+}
+
+const (
+	longestPathRest = 256
+	aroundPath      = " \t\r\n\"'`<>(),;="
+)
+
+// pathAround returns the path that holds text[from:to], for the value patterns of the allow list.
+func pathAround(text []byte, from, to int) string {
+	if isName := !bytes.ContainsAny(text[from:to], `/\`); isName {
+		start := max(0, from-longestPathRest)
+		from = start + bytes.LastIndexAny(text[start:from], aroundPath) + 1
+	}
+	rest := text[to:min(len(text), to+longestPathRest)]
+	if end := bytes.IndexAny(rest, aroundPath); end >= 0 {
 		rest = rest[:end]
 	}
-	return string(text[m.From : m.To+len(rest)])
+	return string(text[from : to+len(rest)])
 }
 
-// searchResult matches the pointer of a text that a search engine took from a stranger's page.
-var searchResult = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`/snippets?(/\d+)?$|/results/\d+/title$`)
-})
-
-func (e *examiner) readOwner(part unwrap.Part, r io.Reader, found *check.Batch) error {
+func (p *partReader) readOwner(r io.Reader) error {
 	text, err := io.ReadAll(r)
 	name := strings.TrimSpace(string(text))
-	if leak.NamesPerson(name) && e.release.Selected(leak.Path) {
-		hint := leak.Match{Rule: leak.HomeFolder, Value: name}.Hint()
-		finding := archiveOwner.Finding(output.Error, part.Path, name, "user "+hint+", as the "+part.Label)
+	if home.NamesPerson(name) && p.release.Selected(detect.Path) {
+		hint := leak.Match{Rule: detect.HomeFolder, Value: name}.Hint()
+		finding := archiveOwner.Finding(output.Error, p.Path, name, "user "+hint+", as the "+p.Label)
 		finding.Value = name
-		found.Add(finding)
+		p.found.Add(finding)
+		p.logins.learn(name)
 		return err
 	}
 	if err != nil {
 		return err
 	}
-	return e.read(part, strings.NewReader(name), leak.Options{}, found)
+	return p.read(strings.NewReader(name), leak.Options{})
 }

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sync/atomic"
 
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/scan/escape"
+	"pubcheck/internal/scan/leak/ascii"
+	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/scan/window"
 )
 
@@ -24,51 +25,66 @@ const (
 
 var errTooLarge = errors.New("it expands to more than 8 MiB, or holds thousands of leaks")
 
-// findInBase64 adds the leaks in each run of base64 to those of the plain text.
-func (sc *Scanner) findInBase64(s *scan, depth int) {
-	plain := s.found
-	options := Options{File: s.File, EveryAddress: s.EveryAddress, unpacked: s.unpacked}
-	for block := range escape.Base64(s.text) {
-		if options.unpacked == nil {
-			options.unpacked = new(atomic.Int64)
+// nesting says how deep in base64 a text lies.
+type nesting struct {
+	depth    int
+	unpacked *int64 // bytes that came out of packed files so far
+}
+
+// findInBase64 gives the leaks in each run of base64, beside those of the plain text.
+func (sc *Scanner) findInBase64(t *detect.Text, plain []Match, within nesting) []Match {
+	var found []Match
+	within.depth++
+	for block := range escape.Base64(t.Bytes) {
+		if within.unpacked == nil {
+			within.unpacked = new(int64)
 		}
-		var inner []Match
-		if depth == maxBase64Depth {
-			inner = []Match{{Rule: Unopened, Kind: "it is nested more than 8 deep"}}
-		} else if inner = sc.find(block.Bytes, options, depth+1); block.Packed {
-			inner = append(inner, sc.findInPacked(block.Bytes, options, depth+1)...)
+		options := Options{File: t.File, EveryAddress: t.EveryAddress, Recoded: t.Recoded}
+		if t.Folder != nil {
+			options.Folder = func(name []byte, _ int) { t.Folder(name, block.From) }
 		}
-		certificate := s.precedes(s.backward(block.From, 16, isSpace), "begin certificate-----") // names its issuer on purpose
-		for _, m := range inner {
+		certificate := t.Precedes(t.SkipBack(block.From, ascii.Space), "begin certificate-----")
+		for _, m := range sc.findInBlock(block, options, within) {
 			m.At, m.From, m.To, m.Base64 = block.Start(m.At), block.From, block.To, true
-			// The claims of a JWT are part of that one leak.
-			if !covers(plain, m.At) && (m.Rule != Address || !certificate) {
-				s.found = append(s.found, m)
+			// The claims of a JWT are part of that one leak, and a certificate names its issuer on purpose.
+			if !covers(plain, m.At) && (m.Rule != detect.Address || !certificate) {
+				found = append(found, m)
 			}
 		}
 	}
-	if len(s.found) > len(plain) {
-		slices.SortStableFunc(s.found, func(a, b Match) int { return a.At - b.At })
+	return found
+}
+
+func (sc *Scanner) findInBlock(block *escape.Block, options Options, within nesting) []Match {
+	if within.depth > maxBase64Depth {
+		return []Match{{Rule: detect.Unopened, Kind: "it is nested more than 8 deep"}}
 	}
+	found := sc.find(block.Bytes, options, within)
+	if block.Packed {
+		found = append(found, sc.findInPacked(block.Bytes, options, within)...)
+	}
+	return found
 }
 
 // findInPacked searches a compressed file or an archive, and places each match at its start.
-func (sc *Scanner) findInPacked(packed []byte, options Options, depth int) []Match {
+func (sc *Scanner) findInPacked(packed []byte, options Options, within nesting) []Match {
 	var found []Match
 	failure := ""
 	visit := func(_ unwrap.Part, r io.Reader) error {
-		content, err := io.ReadAll(io.LimitReader(r, max(0, maxUnpacked-options.unpacked.Load())+1))
-		spent := options.unpacked.Add(int64(len(content)))
+		content, err := io.ReadAll(io.LimitReader(r, max(0, maxUnpacked-*within.unpacked)+1))
+		*within.unpacked += int64(len(content))
 		for start := 0; start < len(content); start += window.Size {
-			from := max(0, start-window.Margin)
-			for _, m := range sc.find(content[from:min(start+window.Size+window.Margin, len(content))], options, depth) {
-				if at := from + m.At; start <= at && at < start+window.Size && len(found)*matchCost <= maxUnpacked {
+			from, to := max(0, start-window.Margin), min(start+window.Size+window.Margin, len(content))
+			for _, m := range sc.find(content[from:to], options, within) {
+				owned := start <= from+m.At && from+m.At < start+window.Size
+				if owned && len(found)*matchCost <= maxUnpacked {
 					m.At = 0
-					found, spent = append(found, m), options.unpacked.Add(matchCost)
+					found = append(found, m)
+					*within.unpacked += matchCost
 				}
 			}
 		}
-		if spent > maxUnpacked {
+		if *within.unpacked > maxUnpacked {
 			failure, err = errTooLarge.Error(), errTooLarge
 		}
 		return err
@@ -79,7 +95,7 @@ func (sc *Scanner) findInPacked(packed []byte, options Options, depth int) []Mat
 		}
 	})
 	if failure != "" {
-		found = append(found, Match{Rule: Unopened, Kind: failure})
+		found = append(found, Match{Rule: detect.Unopened, Kind: failure})
 	}
 	return found
 }

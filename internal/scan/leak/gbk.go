@@ -6,19 +6,20 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"pubcheck/internal/scan/leak/ascii"
+	"pubcheck/internal/scan/leak/detect"
+	"pubcheck/internal/scan/leak/money"
+	"pubcheck/internal/scan/leak/secret"
 )
 
-// gbkTriggers has the Chinese keywords as Windows saves them in China. ASCII needs no decoding there.
-func gbkTriggers() []trigger {
-	var list []trigger
-	for _, keyword := range slices.Concat(chineseKeyNames, chinesePasswordNames, chineseMoneyWords) {
-		list = append(list, trigger{lowered(toGBK(keyword)), (*scan).detectInGBK})
+// gbkDetector has the Chinese keywords as Windows saves them in China. ASCII needs no decoding there.
+func (sc *Scanner) gbkDetector() detect.Detector {
+	keywords := []string{`\users\`, ":/users/"}
+	for _, keyword := range slices.Concat(secret.ChineseKeywords(), money.ChineseKeywords()) {
+		keywords = append(keywords, ascii.Folded(toGBK(keyword)))
 	}
-	return append(list, triggers(func(s *scan, from, to int) {
-		if s.at(to) >= utf8.RuneSelf {
-			s.detectInGBK(from, to)
-		}
-	}, `\users\`, ":/users/")...)
+	return detect.Detector{Triggers: detect.On(sc.detectInGBK, keywords...)}
 }
 
 // toGBK gives nothing for a text that GBK cannot write.
@@ -27,21 +28,33 @@ func toGBK(text string) []byte {
 	return encoded
 }
 
-// detectInGBK searches the line around text[from:to] again as UTF-8, and places each leak by its value.
-func (s *scan) detectInGBK(from, to int) {
-	const reach = 256
-	start := from - len(s.lineBefore(from, reach))
-	line := s.text[start : to+len(s.lineAfter(to, 2*reach))]
-	if s.inGBK || from < s.gbkEnd || !invalidUTF8(slices.Concat([]byte("   "), s.slice(from, to+8))) {
+// detectInGBK searches the line around Bytes[from:to] again as UTF-8, and places each leak by its value.
+func (sc *Scanner) detectInGBK(t *detect.Text, from, to int) {
+	if t.Recoded || from < t.Done[sc] || isUTF8(t, from, to) {
 		return
 	}
-	s.gbkEnd = to + min(len(line)-(to-start), reach)
+	start := from - len(t.LineBefore(from, detect.LongestLine))
+	after := t.LineAfter(to, 2*detect.LongestLine)
+	line := t.Bytes[start : to+len(after)]
+	t.Done[sc] = to + min(len(after), detect.LongestLine)
 	decoded, _ := simplifiedchinese.GBK.NewDecoder().Bytes(line) // what is not GBK becomes U+FFFD
-	for _, m := range s.scanner.Find(decoded, Options{File: s.File, EveryAmount: s.EveryAmount, inGBK: true}) {
+	for _, m := range sc.Find(decoded, Options{File: t.File, EveryAmount: t.EveryAmount, Recoded: true}) {
 		value := toGBK(m.Value)
 		if at := bytes.Index(line, value); at >= 0 && len(value) > 0 && !m.Base64 {
 			m.At, m.From, m.To = start+at, start+at, start+at+len(value)
-			s.found = append(s.found, m)
+			t.Found = append(t.Found, m)
 		}
 	}
+}
+
+// isUTF8 looks at a keyword and the next few characters.
+func isUTF8(t *detect.Text, from, to int) bool {
+	for i := from; i < min(to+2*utf8.UTFMax, len(t.Bytes)); {
+		r, size := utf8.DecodeRune(t.Bytes[i:])
+		if r == utf8.RuneError && size == 1 {
+			return false
+		}
+		i += size
+	}
+	return true
 }

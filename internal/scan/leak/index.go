@@ -3,21 +3,9 @@ package leak
 import (
 	"encoding/binary"
 	"strings"
+
+	"pubcheck/internal/scan/leak/detect"
 )
-
-// trigger runs a detector wherever its keyword stands, in either case. A keyword has three bytes or more.
-type trigger struct {
-	keyword string
-	detect  func(s *scan, from, to int)
-}
-
-func triggers(detect func(s *scan, from, to int), keywords ...string) []trigger {
-	list := make([]trigger, len(keywords))
-	for i, keyword := range keywords {
-		list[i] = trigger{keyword, detect}
-	}
-	return list
-}
 
 const (
 	slotBits = 14
@@ -34,7 +22,7 @@ type index struct {
 	slots    [1 << slotBits]uint32
 	first    [1 << slotBits]int32 // the slot's first entry; 0 is none
 	entries  []entry
-	triggers []trigger
+	triggers []detect.Trigger
 }
 
 type entry struct {
@@ -46,11 +34,11 @@ type entry struct {
 // slotOf hashes the first three bytes: the multiplier's low byte is zero, so the fourth drops out.
 func slotOf(gram uint32) uint32 { return gram * multiplier >> (32 - slotBits) }
 
-func newIndex(list []trigger) *index {
+func newIndex(list []detect.Trigger) *index {
 	x := &index{entries: make([]entry, 1, 16*len(list)+1), triggers: list}
 	for i := len(list) - 1; i >= 0; i-- { // backwards, so that each chain is in the list's order
-		keyword := []byte(list[i].keyword)
-		offset := rarestGrams(list[i].keyword)
+		keyword := []byte(list[i].Keyword)
+		offset := rarestGrams(list[i].Keyword)
 		x.file(i, gramAt(keyword, offset), offset, len(keyword))
 		if len(keyword) > 3 {
 			x.file(i, gramAt(keyword, offset+1), offset+1, len(keyword))
@@ -112,15 +100,16 @@ func rarestGrams(keyword string) int {
 // commonGram knows what stands in most rows of results, however rare its letters are.
 func commonGram(gram string) bool {
 	switch gram {
-	case "scor", "stag", "atch", "data", "test", "tabl", "ampl", "ndex", ".org", "org/", ".com", "com/", "mode", "http", "rank", "requ":
+	case "scor", "stag", "atch", "data", "test", "tabl", "ampl", "ndex",
+		".org", "org/", ".com", "com/", "mode", "http", "rank", "requ":
 		return true
 	}
 	return false
 }
 
-func (x *index) search(s *scan) {
-	for i := x.skip(s.text, 0); i+3 <= len(s.text); i = x.skip(s.text, i+2) {
-		x.dispatch(s, i)
+func (x *index) search(t *detect.Text) {
+	for i := x.skip(t.Bytes, 0); i+3 <= len(t.Bytes); i = x.skip(t.Bytes, i+2) {
+		x.dispatch(t, i)
 	}
 }
 
@@ -142,15 +131,15 @@ func (x *index) skip(text []byte, i int) int {
 	return i
 }
 
-func (x *index) dispatch(s *scan, at int) {
-	gram := gramAt(s.text, at)
+func (x *index) dispatch(t *detect.Text, at int) {
+	gram := gramAt(t.Bytes, at)
 	for i := x.first[slotOf(gram)]; i != 0; i = x.entries[i].next {
 		e := &x.entries[i]
 		if (gram^e.gram)&e.mask != 0 {
 			continue
 		}
-		if t, from := &x.triggers[e.trigger], at-int(e.offset); from >= 0 && hasPrefixFold(s.text[from:], t.keyword) {
-			t.detect(s, from, from+len(t.keyword))
+		if trigger, from := &x.triggers[e.trigger], at-int(e.offset); t.Follows(from, trigger.Keyword) {
+			trigger.Detect(t, from, from+len(trigger.Keyword))
 		}
 	}
 }

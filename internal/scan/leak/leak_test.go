@@ -1,6 +1,7 @@
 package leak
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -9,29 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/scan/window"
 	"pubcheck/internal/testkit"
 )
 
-func eachLeak(seed uint64, try func(rule Rule, text string)) {
-	for rule, samples := range leaks {
-		for _, sample := range samples {
-			try(rule, fill(seed, sample))
-		}
-	}
-}
+func find(text string) []Match { return BuiltIn().Find([]byte(text), Options{}) }
 
-func find(text string) []Match { return builtIn().Find([]byte(text), Options{}) }
-
-func TestEveryRuleHasSamples(t *testing.T) {
-	for rule := PrivateKey; rule < Unopened; rule++ {
-		if len(leaks[rule]) == 0 {
-			t.Errorf("rule %d has none", rule)
-		}
-	}
-}
-
-func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
+func TestSamplesBehindEveryEncoding(t *testing.T) {
 	const filler = "and then it went on\n"
 	encodings := map[string]func(string) string{
 		"plain":        func(s string) string { return s },
@@ -43,14 +29,16 @@ func TestLeaksAreFoundBehindEveryEncoding(t *testing.T) {
 		"base64 twice": func(s string) string { return "a/" + toBase64(toBase64(filler+s+"\n"+filler)) },
 		"gzip":         func(s string) string { return toJSON(toBase64(testkit.Gzip(s))) },
 	}
-	for seed := range uint64(3) {
-		eachLeak(seed, func(rule Rule, text string) {
-			for name, encode := range encodings {
-				if found := find(encode(text)); len(found) != 1 || found[0].Rule != rule {
-					t.Errorf("%s: %q: want rule %d, got %+v", name, text, rule, found)
-				}
+	for _, s := range samples() {
+		if s.isRaw() || s.has("file") {
+			continue
+		}
+		text := fill(1, s.template)
+		for name, encode := range encodings {
+			if found := s.find(encode(text)); verdictOf(found) != s.verdict {
+				t.Errorf("%s, as %s: want %s in %q, got %+v", s.place, name, s.verdict, text, found)
 			}
-		})
+		}
 	}
 }
 
@@ -67,7 +55,7 @@ func TestUTF16InBase64(t *testing.T) {
 func TestHeaderTellsAnIDFromAKey(t *testing.T) {
 	for header, want := range map[string]int{"term,doc_id": 0, "name,value": 1} {
 		text := fill(0, header+"\nclient_secret,«hex:32»\n")
-		if found := builtIn().Find([]byte(text), Options{File: "a.csv"}); len(found) != want {
+		if found := BuiltIn().Find([]byte(text), Options{File: "a.csv"}); len(found) != want {
 			t.Errorf("%s: got %+v", header, found)
 		}
 	}
@@ -75,38 +63,27 @@ func TestHeaderTellsAnIDFromAKey(t *testing.T) {
 
 // These depend on the very bytes around them, which another encoding would change.
 func TestLeaksInRawBytes(t *testing.T) {
-	try := func(rule Rule, text string) {
+	try := func(rule detect.Rule, text string) {
 		redacted, _ := Redact([]byte(text), Options{})
 		if found := find(text); len(found) != 1 || found[0].Rule != rule || Contains(redacted, Options{}) {
 			t.Errorf("%q: want rule %d, got %+v", text, rule, found)
 		}
 	}
-	for sample, rule := range map[string]Rule{"测试密钥：«opaque»": NamedSecret, "API 账户余«»额：31.5 元": Money, `读取 C:\Users\«»林小舟\a`: HomeFolder} {
+	for sample, rule := range map[string]detect.Rule{"测试密钥：«opaque»": detect.NamedSecret, "API 账户余«»额：31.5 元": detect.Money, `读取 C:\Users\«»林小舟\a`: detect.HomeFolder} {
 		try(rule, string(toGBK(fill(0, sample))))
 	}
 	for _, sample := range []string{`\\nas\home\«user»\a`, `\\files\home$\«user»`, `\\srv\Users\«user»`} {
-		try(HomeFolder, fill(0, sample))
+		try(detect.HomeFolder, fill(0, sample))
 	}
 	for length := range 256 {
-		try(HomeFolder, string([]byte{0x94, shortString, byte(length)})+fill(0, "/home/«user»/a\x94"))
-	}
-}
-
-func TestLookAlikesAreLeftAlone(t *testing.T) {
-	for seed := range uint64(3) {
-		for _, sample := range lookAlikes {
-			text := fill(seed, sample)
-			if found := append(find(text), find(toJSON(text))...); len(found) > 0 {
-				t.Errorf("%q: got %+v", text, found)
-			}
-		}
+		try(detect.HomeFolder, string([]byte{0x94, detect.PickledString, byte(length)})+fill(0, "/home/«user»/a\x94"))
 	}
 }
 
 func TestEveryRuleAtBufferEdges(t *testing.T) {
 	const known = "plain words only"
-	scanner := NewScanner([]Known{{"PHRASE", known}})
-	try := func(rule Rule, text string) {
+	scanner := NewScanner([]Known{{Name: "PHRASE", Value: known}})
+	try := func(text string) {
 		want := scanner.Find([]byte(text), Options{})
 		if len(want) != 1 {
 			t.Fatalf("%q: got %+v", text, want)
@@ -123,7 +100,7 @@ func TestEveryRuleAtBufferEdges(t *testing.T) {
 			func(w *window.Window) []Match { return scanner.Find(w.Data, Options{}) },
 			func(w *window.Window, found []Match) {
 				for _, m := range found {
-					if w.Owns(m.At) && m.Rule == rule && m.Value == want[0].Value {
+					if w.Owns(m.At) && m.Rule == want[0].Rule && m.Value == want[0].Value {
 						got = append(got, int(w.Offset)+m.At)
 					}
 				}
@@ -132,15 +109,19 @@ func TestEveryRuleAtBufferEdges(t *testing.T) {
 			t.Errorf("%q: found at %v, want %v (%v)", text, got, places, err)
 		}
 	}
-	try(KnownSecret, known)
-	for rule, samples := range leaks {
-		try(rule, fill(0, samples[0]))
-		try(rule, toJSON(fill(0, samples[1%len(samples)])))
+	try(known)
+	texts, rules := plainLeaks()
+	for i, rule := range rules {
+		if slices.Index(rules, rule) == i {
+			try(texts[i])
+			try(toJSON(texts[i]))
+		}
 	}
 }
 
 func TestRedactAndMaskLeaveNothing(t *testing.T) {
-	eachLeak(0, func(_ Rule, text string) {
+	texts, _ := plainLeaks()
+	for _, text := range texts {
 		value := find(text)[0].Value
 		for _, form := range []string{text, toJSON(text), toJSON(toJSON(text))} {
 			redacted, counts := Redact([]byte(form), Options{})
@@ -151,7 +132,7 @@ func TestRedactAndMaskLeaveNothing(t *testing.T) {
 				t.Errorf("%q is no longer JSON: %q", form, redacted)
 			}
 		}
-	})
+	}
 }
 
 func TestRedactOptions(t *testing.T) {
@@ -200,15 +181,19 @@ func TestKnownSecrets(t *testing.T) {
 
 func TestPackedBase64PastItsLimitIsNamed(t *testing.T) {
 	found := find(toBase64(testkit.Gzip(strings.Repeat(" ", maxUnpacked+1))))
-	if len(found) != 1 || found[0].Rule != Unopened {
+	if len(found) != 1 || found[0].Rule != detect.Unopened {
 		t.Errorf("got %+v", found)
 	}
 }
 
 func FuzzFind(f *testing.F) {
-	eachLeak(0, func(_ Rule, text string) { f.Add(text) })
+	texts, _ := plainLeaks()
+	for _, text := range texts {
+		f.Add(text)
+	}
+	f.Add(photograph(binary.BigEndian, 48))
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, m := range builtIn().Find([]byte(text), Options{Head: []byte(text)}) {
+		for _, m := range BuiltIn().Find([]byte(text), Options{Head: []byte(text)}) {
 			if m.From < 0 || m.From > m.At || m.At >= m.To || m.To > len(text) {
 				t.Errorf("%+v lies outside %d bytes", m, len(text))
 			}
@@ -219,7 +204,8 @@ func FuzzFind(f *testing.F) {
 
 // Text that ends, or starts, in the middle of a leak is where a detector would read out of bounds.
 func TestCutSamplesAreSafe(t *testing.T) {
-	eachLeak(0, func(_ Rule, text string) {
+	texts, _ := plainLeaks()
+	for _, text := range texts {
 		for i := range len(text) {
 			for _, piece := range []string{text[:i], text[i:]} {
 				for _, m := range find(piece) {
@@ -229,14 +215,14 @@ func TestCutSamplesAreSafe(t *testing.T) {
 				}
 			}
 		}
-	})
+	}
 }
 
 func TestSplicedSamplesAreSafe(t *testing.T) {
 	var texts []string
-	for rule := range Unopened {
-		for _, sample := range leaks[rule] {
-			texts = append(texts, fill(0, sample), toJSON(fill(0, sample)))
+	for _, s := range samples() {
+		if s.threshold == "" {
+			texts = append(texts, fill(0, s.template), toJSON(fill(0, s.template)))
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
@@ -266,5 +252,68 @@ func TestRandomKeysAreSeldomMissed(t *testing.T) {
 		if missed > draws/500 {
 			t.Errorf("%s: missed %d of %d", sample, missed, draws)
 		}
+	}
+}
+
+// A collision here doubles the time that every row of results takes. Another multiplier fixes it.
+func TestJSONPunctuationWakesNoKeyword(t *testing.T) {
+	for _, gram := range []string{`","`, `":"`, `": `, `", `, `, "`, `: "`, `   `} {
+		if BuiltIn().index.slots[slotOf(gramAt([]byte(gram), 0))] != 0 {
+			t.Errorf("%q shares a slot with a keyword", gram)
+		}
+	}
+}
+
+// photograph is the start of a JPEG whose Exif data has a position, after bytes that read as escapes.
+func photograph(order binary.AppendByteOrder, degrees uint32) string {
+	const note, gpsAt, positionAt = `%41\n`, 8 + 18 + 5, 8 + 18 + 5 + 30
+	data := order.AppendUint32([]byte("II*\x00"), 8)
+	if order == binary.BigEndian {
+		copy(data, "MM\x00*")
+	}
+	entry := func(tag, kind uint16, count, value uint32) {
+		data = order.AppendUint32(order.AppendUint32(order.AppendUint16(order.AppendUint16(data, tag), kind), count), value)
+	}
+	data = order.AppendUint16(data, 1)
+	entry(0x8825, 4, 1, gpsAt)
+	data = order.AppendUint16(append(order.AppendUint32(data, 0), note...), 2)
+	entry(2, 5, 3, positionAt)
+	entry(4, 5, 3, positionAt+24)
+	data = order.AppendUint32(data, 0)
+	for _, part := range []uint32{degrees, degrees / 2, 0, degrees / 4, 0, 0} {
+		data = order.AppendUint32(order.AppendUint32(data, part), 1)
+	}
+	return "\xff\xd8\xff\xe1\x00\x7fExif\x00\x00" + string(data) + "taken on 2026:01:02 10:00:00\x00\xff\xd9"
+}
+
+func TestPositionInAPhotograph(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		picture := photograph(order, 48)
+		for _, text := range []string{picture, "data:image/jpeg;base64," + toBase64(picture)} {
+			if found := find(text); len(found) != 1 || found[0].Value != "48.400000,12.000000" {
+				t.Errorf("%s: got %+v", order, found)
+			}
+		}
+		redacted, _ := Redact([]byte(picture), Options{})
+		if len(redacted) != len(picture) || Contains(redacted, Options{}) || len(find(photograph(order, 0))) > 0 {
+			t.Errorf("%s: a position is left in %q", order, redacted)
+		}
+		for i := range len(picture) {
+			find(picture[:i])
+		}
+	}
+}
+
+func TestColumnOfAWideTableIsReadInEveryWindow(t *testing.T) {
+	const columns, rows = 2000, 400
+	table := strings.Repeat("feature,", columns) + "api_key\n" + strings.Repeat(fill(0, "«2000*0.5,»«opaque»\n"), rows)
+	count := 0
+	err := window.Scan(strings.NewReader(table),
+		func(w *window.Window) []Match { return BuiltIn().Find(w.Data, Options{File: "a.csv", Head: w.Head}) },
+		func(w *window.Window, found []Match) {
+			count += len(slices.DeleteFunc(found, func(m Match) bool { return !w.Owns(m.At) }))
+		})
+	if err != nil || count != rows {
+		t.Errorf("found %d of %d (%v)", count, rows, err)
 	}
 }

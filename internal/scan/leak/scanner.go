@@ -5,63 +5,76 @@ import (
 	"slices"
 	"sync"
 
-	"pubcheck/internal/scan/escape"
+	"pubcheck/internal/scan/leak/detect"
+	"pubcheck/internal/scan/leak/email"
+	"pubcheck/internal/scan/leak/home"
+	"pubcheck/internal/scan/leak/money"
+	"pubcheck/internal/scan/leak/photo"
+	"pubcheck/internal/scan/leak/secret"
 )
 
 // Scanner finds leaks. It is safe for concurrent use.
-type Scanner struct{ index *index }
-
-// NewScanner returns a scanner that also searches for the known secrets.
-func NewScanner(known []Known) *Scanner {
-	return &Scanner{newIndex(slices.Concat(
-		knownTriggers(known), formatTriggers(), privateKeyTriggers(), headerTriggers(), urlTriggers(),
-		nameTriggers(), pathTriggers(), emailTriggers(), moneyTriggers(), gbkTriggers(),
-	))}
+type Scanner struct {
+	index   *index
+	sweeps  []func(*detect.Text)
+	columns []detect.ColumnReader
 }
 
-// scan is the search of one decoded text.
-type scan struct {
-	Options
-	scanner *Scanner
-	text    []byte
-	decoded escape.Text
-	found   []Match // placed in text, until find maps them back
+// BuiltIn returns the scanner that knows no secrets or logins of the user's.
+var BuiltIn = sync.OnceValue(func() *Scanner { return NewScanner(nil) })
 
-	searched map[*format]int // how far each format without a fixed start has looked
-	tableEnd int             // how far tables have been read
-	keyEnd   int             // how far JSON Web Keys have been read
-	gbkEnd   int             // how far GBK has been decoded
+// NewScanner returns a scanner that also searches for the known secrets, and for the logins in all paths.
+func NewScanner(known []Known, logins ...string) *Scanner {
+	sc := new(Scanner)
+	var triggers []detect.Trigger
+	for _, detector := range []detect.Detector{
+		secret.Detector(known), home.Detector(logins), email.Detector(), money.Detector(), photo.Detector(), sc.gbkDetector(),
+	} {
+		triggers = append(triggers, detector.Triggers...)
+		if detector.Sweep != nil {
+			sc.sweeps = append(sc.sweeps, detector.Sweep)
+		}
+		if detector.Column != nil {
+			sc.columns = append(sc.columns, detector.Column)
+		}
+	}
+	sc.index = newIndex(triggers)
+	return sc
 }
 
-var scans = sync.Pool{New: func() any { return &scan{searched: map[*format]int{}} }}
+var texts = sync.Pool{New: func() any { return new(detect.Text) }}
 
 // Find returns the leaks in text, in order.
-func (sc *Scanner) Find(text []byte, options Options) []Match { return sc.find(text, options, 0) }
-
-func (sc *Scanner) find(source []byte, options Options, depth int) []Match {
-	s := scans.Get().(*scan)
-	defer scans.Put(s)
-	s.decoded.Unescape(source)
-	s.Options, s.scanner, s.text = options, sc, s.decoded.Bytes
-	s.found, s.tableEnd, s.keyEnd, s.gbkEnd = nil, 0, 0, 0
-	clear(s.searched)
-
-	s.continueTable()
-	sc.index.search(s)
-	s.findAddresses()
-	s.findTildeHomes()
-	s.found = withoutOverlaps(s.found)
-	sc.findInBase64(s, depth)
-	for i := range s.found {
-		m := &s.found[i]
-		m.At, m.From, m.To = s.decoded.Start(m.At), s.decoded.Start(m.From), s.decoded.End(m.To)
-	}
-	return s.found
+func (sc *Scanner) Find(text []byte, options Options) []Match {
+	return sc.find(text, options, nesting{})
 }
 
-// report records that text[from:to] is a leak.
-func (s *scan) report(rule Rule, kind string, from, to int) {
-	s.found = append(s.found, Match{Rule: rule, Kind: kind, Value: string(s.text[from:to]), At: from, From: from, To: to})
+func (sc *Scanner) find(source []byte, options Options, within nesting) []Match {
+	t := texts.Get().(*detect.Text)
+	defer texts.Put(t)
+	if tell := options.Folder; tell != nil {
+		options.Folder = func(name []byte, at int) { tell(name, t.Decoded.Start(at)) }
+	}
+	t.Reset(source, options)
+	t.Columns = sc.columns
+
+	t.ContinueTable()
+	sc.index.search(t)
+	for _, sweep := range sc.sweeps {
+		sweep(t)
+	}
+	found := withoutOverlaps(t.Found)
+	inBase64 := sc.findInBase64(t, found, within)
+	found = append(found, inBase64...)
+	for i := range found {
+		m := &found[i]
+		m.At, m.From, m.To = t.Decoded.Start(m.At), t.Decoded.Start(m.From), t.Decoded.End(m.To)
+	}
+	if len(inBase64)+len(t.Stored) > 0 {
+		found = append(found, t.Stored...)
+		slices.SortStableFunc(found, func(a, b Match) int { return a.At - b.At })
+	}
+	return found
 }
 
 // withoutOverlaps keeps the most telling of the matches that overlap, and widens it to cover them all.

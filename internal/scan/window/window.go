@@ -17,7 +17,7 @@ const (
 	// Margin is how much of each neighbour a window also shows.
 	Margin = 16 << 10
 
-	headSize = 4 << 10
+	headSize = 64 << 10
 )
 
 // Window is a piece of a stream. It is valid until its deliver call returns.

@@ -1,0 +1,163 @@
+package home
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"pubcheck/internal/scan/leak/ascii"
+	"pubcheck/internal/scan/leak/words"
+)
+
+var (
+	standIns        = lists.List("stand-ins")
+	chineseStandIns = lists.List("parts of Chinese stand-ins")
+	stockAccounts   = lists.List("stock accounts")
+	borrowedNames   = lists.List("borrowed names")
+	folders         = lists.List("ordinary folders")
+	nounEndings     = lists.List("endings of nouns")
+	givenNames      = lists.List("given names")
+	pinyinSurnames  = lists.List("surnames in pinyin")
+	pinyinSyllables = lists.List("syllables of pinyin")
+	lookLikeNames   = lists.List("things that read as names")
+	onsets          = lists.List("consonants that start words")
+	abbreviations   = lists.List("abbreviations that start the names of things")
+
+	inID    = ascii.Hex.With("-")
+	inGuess = ascii.Lower.Or(ascii.Digit).With(".")
+)
+
+// IsStandIn reports whether a name is one that manuals or images use.
+func IsStandIn(name string) bool {
+	name = strings.ToLower(name)
+	return standIns.Has(name) || stockAccounts.Has(name) || borrowedNames.Has(name)
+}
+
+// isNobody reports whether a lower-case name is no person's, even if an author has it as a login.
+func isNobody(name string) bool {
+	return standIns.Has(name) || stockAccounts.Has(name) || folders.Has(name)
+}
+
+// NamesPerson reports whether the name of an account or of its folder could be a person's.
+func NamesPerson(name string) bool {
+	text := []byte(name)
+	if utf8.RuneCountInString(name) < shortestName || !utf8.ValidString(name) || ascii.OneOf(name[0], "._-") {
+		return false
+	}
+	extension := words.Extension(ascii.Folded(text))
+	isFile := len(extension) > 1 && words.FileExtensions.Has(extension) // "jane.c" is a login
+	isID := len(text) >= shortestID && inID.All(text)
+	if IsStandIn(name) || isFile || isID || strings.Trim(name, "xX") == "" {
+		return false
+	}
+	if ascii.High.Any(text) {
+		return !chineseStandIns.In(name)
+	}
+	parts := words.Of(text)
+	if len(parts) > 1 && (parts[0] == "your" || parts[0] == "my" || words.Last(parts) == "doe") {
+		return false
+	}
+	return slices.ContainsFunc(parts, func(word string) bool {
+		return !ordinary(word) && (len(word) > 1 || len(text) >= shortestNumberedLogin)
+	})
+}
+
+// ordinary reports whether a word is a known one, or two of them, as "dockeruser" is.
+func ordinary(word string) bool {
+	const shortestHead, shortestTail = 3, 4
+	// Images call their account "pwuser" or "seluser". Hauser and Meuser are surnames.
+	if head, found := strings.CutSuffix(word, "user"); found && !strings.HasSuffix(head, "a") && !strings.HasSuffix(head, "e") {
+		return true
+	}
+	for i := shortestHead; i <= len(word)-shortestTail; i++ {
+		if isNobody(word[:i]) && isNobody(word[i:]) {
+			return true
+		}
+	}
+	return isNobody(word) || borrowedNames.Has(word)
+}
+
+// likeLogin is stricter than NamesPerson, for the places where a folder is as often a project's.
+func likeLogin(name []byte) bool {
+	if len(name) < shortestGuess || len(name) > longestGuess || !inGuess.All(name) {
+		return false
+	}
+	text := string(name)
+	if isGivenName(text) || isPinyin(text) {
+		return true
+	}
+	if len(name) <= longestProjectWord && ascii.Lower.All(name) && words.Pronounceable(name) {
+		return false
+	}
+	for i := shortestNamePart; i <= len(text); i++ {
+		if folders.Has(text[:i]) || folders.Has(text[len(text)-i:]) {
+			return false
+		}
+	}
+	return !nounEndings.Ends(text) && !lookLikeNames.Has(text)
+}
+
+// readsAsName is stricter still. It knows daniel, zhangwei, ana.lund and tnorvik.
+func readsAsName(name []byte) bool {
+	if given, family, found := bytes.Cut(name, []byte(".")); found {
+		return isNamePart(given) && isNamePart(family)
+	}
+	return isGivenName(string(name)) || isPinyin(string(name)) || isInitialAndSurname(name)
+}
+
+func isNamePart(part []byte) bool {
+	text := string(part)
+	return isGivenName(text) || (len(part) >= shortestNamePart && ascii.Lower.All(part) && !ordinary(text))
+}
+
+func isGivenName(name string) bool { return givenNames.Has(strings.TrimRight(name, "0123456789")) }
+
+// pinyinName matches a common surname before or after one or two syllables.
+var pinyinName = sync.OnceValue(func() *regexp.Regexp {
+	surname := "(?:" + strings.Join(pinyinSurnames.Entries(), "|") + ")"
+	given := "(?:" + strings.Join(pinyinSyllables.Entries(), "|") + "){1,2}"
+	return regexp.MustCompile("^(?:" + surname + given + "|" + given + surname + `)\d{0,4}$`)
+})
+
+func isPinyin(name string) bool {
+	letters := strings.TrimRight(name, "0123456789")
+	mayBe := len(letters) >= shortestFullName && (pinyinSurnames.Starts(letters) || pinyinSurnames.Ends(letters))
+	return mayBe && !lookLikeNames.Has(letters) && pinyinName().MatchString(name)
+}
+
+// isInitialAndSurname knows a name that starts as no word does, and reads as a word without its
+// first letter: "tn" starts none, and "norvik" could be one.
+func isInitialAndSurname(name []byte) bool {
+	vowel := slices.IndexFunc(name, func(c byte) bool { return words.Vowel[c] })
+	if len(name) < shortestFullName || vowel <= 1 || !isNamePart(name[1:]) {
+		return false
+	}
+	surname := onsets.Has(string(name[1:vowel])) && words.Pronounceable(name[2:])
+	thing := onsets.Has(string(name[:vowel])) || abbreviations.Starts(string(name)) || bytes.HasSuffix(name, []byte("s"))
+	return surname && !thing
+}
+
+// Logins gives the logins that a person of this name and address may have: "Ana Lund", "al3@host"
+// gives al3, ana, analund and alund.
+func Logins(name, address string) []string {
+	local, domain, _ := strings.Cut(strings.ToLower(address), "@")
+	before, after, tagged := strings.Cut(local, "+")
+	if tagged && strings.Contains(domain, "noreply") { // GitHub's 123+login
+		before = after
+	}
+	if strings.Contains(name+local, "[bot]") {
+		return nil
+	}
+	logins := []string{before}
+	if parts := strings.Fields(strings.ToLower(name)); len(parts) > 0 && !isNobody(parts[0]) {
+		given, family := parts[0], words.Last(parts)
+		logins = append(logins, given)
+		if len(parts) > 1 {
+			logins = append(logins, given+family, string([]rune(given)[:1])+family, given+"."+family)
+		}
+	}
+	return slices.DeleteFunc(logins, func(login string) bool { return len(login) < shortestName || isNobody(login) })
+}

@@ -1,0 +1,66 @@
+package home
+
+import (
+	"bytes"
+
+	"pubcheck/internal/scan/leak/ascii"
+	"pubcheck/internal/scan/leak/detect"
+)
+
+var (
+	inLogin        = ascii.Word.With(".")
+	inHost         = ascii.Word.With(".")
+	inPromptFolder = ascii.Visible.Or(ascii.High).Without(`$#%]>"`)
+	beforePrompt   = detect.SpaceOrQuote.With("[(>)")
+)
+
+// findPrompts finds login@host in the prompts of the usual shells.
+func (f *finder) findPrompts(t *detect.Text) {
+	for at := range t.Each('@') {
+		hostEnd := t.Skip(at+1, inHost)
+		if hostEnd == at+1 || !t.OneOf(hostEnd, ": ") {
+			continue
+		}
+		login := detect.Span{From: t.SkipBack(at, inLogin), To: at}
+		if t.Is(login.From-1, beforePrompt) && endsPrompt(t, login.From, hostEnd) {
+			f.reportPrompt(t, login)
+		}
+	}
+}
+
+// endsPrompt reports whether a working folder and a prompt's sign follow the host.
+func endsPrompt(t *detect.Text, start, hostEnd int) bool {
+	folder := hostEnd + 1
+	sign := t.Forward(folder, detect.LongestLine, inPromptFolder)
+	endsAt := func(i int, signs string) bool { return t.OneOf(i, signs) && t.Is(i+1, detect.SpaceOrQuote) }
+	switch {
+	case t.At(hostEnd) == ':': // login@host:~/folder$
+		return t.OneOf(folder, "~/") && endsAt(sign, "$#%>]")
+	case t.At(start-1) == '[': // [login@host folder]$
+		return t.At(sign) == ']' && t.OneOf(sign+1, "$#%")
+	case t.Follows(folder, "mingw"): // Git for Windows
+		return true
+	}
+	// login@host folder %, as zsh has it. A sentence has more before it.
+	before := bytes.TrimRight(t.LineBefore(start, detect.LongestName), " \t")
+	startsLine := len(before) == 0 || ascii.OneOf(before[len(before)-1], `)"`)
+	return startsLine && ascii.Letter[t.At(t.SkipBack(hostEnd, inHost))] && sign > folder && t.At(sign) == ' ' && endsAt(sign+1, "%$")
+}
+
+var inMacFolder = ascii.Word.With(".~")
+
+// detectMacPrompt finds "Name-MacBook-Pro:folder login$", as bash on macOS has it.
+func (f *finder) detectMacPrompt(t *detect.Text, _, to int) {
+	colon := t.Skip(to, inHost)
+	space := t.Skip(colon+1, inMacFolder)
+	login := detect.Span{From: space + 1, To: t.Skip(space+1, inLogin)}
+	if t.At(colon) == ':' && t.At(space) == ' ' && t.At(login.To) == '$' {
+		f.reportPrompt(t, login)
+	}
+}
+
+func (f *finder) reportPrompt(t *detect.Text, login detect.Span) {
+	if f.isPerson(t.Of(login)) {
+		t.Report(detect.Login, "shell prompt of the user", login.From, login.To)
+	}
+}
