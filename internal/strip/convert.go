@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"pubcheck/internal/data/edit"
 	"pubcheck/internal/files/ospath"
@@ -40,17 +41,12 @@ func (j *Job) convert() error {
 		return nil
 	case how.Combine != nil:
 		return j.write(func(out io.Writer) error { return how.Combine(j, out) })
+	case j.run.rules.Enters(name) && !j.job.known:
+		return j.editArchive(name)
 	case !edit.IsJSON(name) && j.run.rulesFor(name) == nil:
 		return j.copy()
 	}
-	if err := j.write(func(out io.Writer) error { return j.Edit(name, out) }); err != nil {
-		return err
-	}
-	isMissed := j.coverage.Rows && !j.coverage.Reached && j.run.rulesFor(name).Removal() != nil
-	if isMissed && !j.job.known {
-		j.missedFiles = append(j.missedFiles, name)
-	}
-	return nil
+	return j.write(func(out io.Writer) error { return j.Edit(name, out) })
 }
 
 // Sources lists the files of RAW that the job is to combine, in order.
@@ -74,15 +70,22 @@ func (j *Job) Read(name string, use func(io.Reader) error) error {
 }
 
 // Edit writes a source as the filter, the rules and redaction leave it.
-func (j *Job) Edit(name string, out io.Writer) error {
+func (j *Job) Edit(name string, out io.Writer) error { return j.editIn(j.run.raw, name, out) }
+
+func (j *Job) editIn(fsys fs.FS, name string, out io.Writer) error {
 	rules := j.run.rulesFor(name)
-	return j.inFile(name, edit.File(j.run.raw, name, out, edit.Options{
+	j.coverage.Rows, j.coverage.Reached = false, false
+	err := edit.File(fsys, name, out, edit.Options{
 		NewEditor:    func() edit.Editor { return newEditor(j, name, rules) },
 		Parallel:     true,
 		ElementLines: true,
 		OneValue:     j.job.how.Closed,
 		Warn:         func(message string) { j.Notice("", message) },
-	}))
+	})
+	if isMissed := j.coverage.Rows && !j.coverage.Reached && rules.Removal() != nil; isMissed && !j.job.known {
+		j.missedFiles = append(j.missedFiles, name)
+	}
+	return j.inFile(name, err)
 }
 
 func (j *Job) inFile(name string, err error) error {

@@ -44,8 +44,7 @@ func (j *Job) copy() error {
 
 // isPlainText reports whether writing a file's content under its name gives the same kind of file.
 func isPlainText(name string, content []byte) bool {
-	compression := unwrap.CompressionOf(name)
-	if compression != nil && compression.NewWriter == nil || source.FormatOf(name) == source.Parquet {
+	if !isWritable(name) || source.FormatOf(name) == source.Parquet {
 		return false
 	}
 	return bytes.IndexByte(content, 0) < 0 && !bytes.HasPrefix(content, []byte("%PDF-"))

@@ -42,7 +42,7 @@ func (r *run) unmatched() (gaps []error) {
 		}
 		files := strings.Join(p.Rule.Files, ", ")
 		hint := ": RAW has no JSON, JSON Lines, CSV or Parquet file at " + files + " (these paths start at RAW)"
-		if name := r.firstFile(p); name != "" {
+		if name := r.firstFile(p); name != "" || strings.Contains(files, "!") {
 			pointers := r.pointersIn(name)
 			hint = " in " + files + suggest.Hint(p.Text, pointers)
 			if len(p.Rule.When) > 0 && slices.Contains(pointers, p.Text) {
@@ -65,9 +65,12 @@ func (r *run) strays() (gaps []error) {
 func (r *run) missedFiles() (gaps []error) {
 	slices.Sort(r.total.missedFiles)
 	for i, name := range r.total.missedFiles {
-		var has string
-		if i < maxListed {
-			pointers := r.pointersIn(name)
+		var pointers []string
+		if i <= maxListed {
+			pointers = r.pointersIn(name)
+		}
+		has := ""
+		if len(pointers) > 0 {
 			has = fmt.Sprintf(" (it has %s)", strings.Join(pointers[:min(len(pointers), maxShownPointers)], ", "))
 		}
 		gaps = append(gaps, fmt.Errorf("%s: no pointer of its rules matches, so it would be published whole; "+

@@ -2,6 +2,7 @@ package strip
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -109,17 +110,19 @@ func (r *run) planJobs(raw *os.Root) error {
 	return nil
 }
 
+var errLeakInName = errors.New("the name holds a key, an address or a home folder; rename it in RAW")
+
 func (r *run) planFile(s input, byPath map[string]*job) error {
 	name, how := r.plan.Treat(s.path)
 	known := name != ""
-	if !known && r.rulesFor(s.path) == nil {
+	if !known && r.rulesFor(s.path) == nil && !r.rules.Enters(s.path) {
 		r.warn(s.path, "left out: a file of no known kind; a strip rule would publish JSON, JSON Lines, CSV or Parquet")
 		return nil
 	}
 	if !known {
 		name = s.path
 	}
-	if compression := unwrap.CompressionOf(name); compression != nil && compression.NewWriter == nil && edit.Editable(name) {
+	if !isWritable(name) && edit.Editable(name) {
 		name = unwrap.Uncompressed(name) + ".gz"
 	}
 	switch other := byPath[name]; {
@@ -128,7 +131,7 @@ func (r *run) planFile(s input, byPath map[string]*job) error {
 	case other != nil:
 		return fmt.Errorf("%s and %s would both become %s; remove one of them from RAW", other.origin(), s.path, name)
 	case r.scanner.Mask(name) != name:
-		return fmt.Errorf("%s: the name holds a key, an address or a home folder; rename it in RAW", s.path)
+		return fmt.Errorf("%s: %w", s.path, errLeakInName)
 	default:
 		byPath[name] = &job{path: name, sources: []input{s}, how: how, known: known}
 		r.jobs = append(r.jobs, byPath[name])
@@ -142,6 +145,12 @@ func (r *run) rulesFor(name string) *field.Cursor {
 		return nil
 	}
 	return r.rules.For(r.Layout.Names(name)...)
+}
+
+// isWritable is false for the name of a compression that can only be read.
+func isWritable(name string) bool {
+	compression := unwrap.CompressionOf(name)
+	return compression == nil || compression.NewWriter != nil
 }
 
 func isSummary(name string) bool {

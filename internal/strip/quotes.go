@@ -44,7 +44,7 @@ func newQuotes(r *run) *quotes {
 	}
 	for _, j := range r.jobs {
 		for _, s := range j.sources {
-			isRuled := r.rulesFor(s.path).Removal() != nil
+			isRuled := r.rulesFor(s.path).Removal() != nil || r.rules.Enters(s.path)
 			if isRuled {
 				q.ruled = append(q.ruled, s.path)
 			}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/source"
@@ -55,6 +56,9 @@ type Options struct {
 
 // Editable reports whether a name is that of JSON, JSON Lines, CSV, TSV or Parquet, compressed or not.
 func Editable(name string) bool {
+	if strings.HasPrefix(name[strings.LastIndexAny(name, "/!")+1:], "._") {
+		return false // what macOS keeps beside a file
+	}
 	format := source.FormatOf(name)
 	return IsJSON(name) || format == source.CSV || format == source.TSV || format == source.Parquet
 }

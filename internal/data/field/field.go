@@ -4,12 +4,14 @@ package field
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/glob"
 	"pubcheck/internal/files/unwrap"
 )
 
@@ -117,6 +119,20 @@ func (p *Pointer) Names(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		return p.Rule.Files.Match(name) || p.Rule.Files.Match(unwrap.Uncompressed(name))
 	})
+}
+
+// Enters reports whether a rule names an archive, or members of it.
+func (r *Rules) Enters(name string) bool {
+	names := func(pattern string) bool {
+		for end, c := range pattern {
+			if c == '!' && path.Ext(pattern[:end]) != "" {
+				return glob.Matches(pattern[:end], name)
+			}
+		}
+		return glob.Matches(pattern, name)
+	}
+	return unwrap.IsArchive(name) &&
+		slices.ContainsFunc(r.Pointers, func(p *Pointer) bool { return slices.ContainsFunc(p.Rule.Files, names) })
 }
 
 // For returns the cursor at the top of each record of a file, or nil if no rule names it.

@@ -2,30 +2,53 @@ package field
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"io/fs"
 
 	"pubcheck/internal/data/edit"
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/unwrap"
 )
 
 // Sealed is a sealed text in a published file.
 type Sealed struct {
-	Line    int // the row, in Parquet
+	Member  string // "!" and its file, if that is in an archive
+	Line    int    // the row, in Parquet
 	Pointer string
 	URL     string // "" if its row had none
 	Object  []byte // valid during the visit
 }
 
-// EachSealed visits the sealed texts of a data file in order; it needs no rules. Unless out is nil,
+// EachSealed visits the sealed texts of a data file, or an archive of such, in order; it needs no rules. Unless out is nil,
 // it writes the file again, compressed as its name says, with the JSON that visit returns in the
 // place of each. A nil replacement keeps the object.
 func EachSealed(fsys fs.FS, name string, out io.Writer, visit func(Sealed) (replacement []byte, err error)) error {
+	if unwrap.IsArchive(name) {
+		return eachSealedInArchive(fsys, name, out, visit)
+	}
 	options := edit.Options{NewEditor: func() edit.Editor { return &sealedFinder{visit: visit} }}
 	if out == nil {
 		return edit.File(fsys, name, nil, options)
 	}
 	return edit.Compress(name, out, func(out io.Writer) error { return edit.File(fsys, name, out, options) })
+}
+
+// eachSealedInArchive writes only the data files again, which are all that strip puts in an archive.
+func eachSealedInArchive(fsys fs.FS, name string, out io.Writer, visit func(Sealed) ([]byte, error)) error {
+	return edit.Archive(fsys, name, out, edit.Members{
+		Wants: edit.Editable,
+		Edit: func(fsys fs.FS, member string, out io.Writer) error {
+			err := EachSealed(fsys, member, out, func(sealed Sealed) ([]byte, error) {
+				sealed.Member = member[len(name):]
+				return visit(sealed)
+			})
+			if err != nil {
+				return fmt.Errorf("%s: %w", member[len(name)+1:], err)
+			}
+			return nil
+		},
+	})
 }
 
 type sealedFinder struct {

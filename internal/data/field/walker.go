@@ -49,7 +49,6 @@ type Walker struct {
 	frames      []frame // frames[i] is the array or object at path[:i]
 	value       Value
 	err         error
-	anyLong     bool // the piece may have a long string
 	texts       []longText
 	line        int // of the offset counted
 	counted     int
@@ -79,7 +78,7 @@ func (w *Walker) Start(rules *Cursor, visit func(*Value) error) {
 
 // Walk visits the values of a piece, and checks its syntax.
 func (w *Walker) Walk(piece *edit.Piece) error {
-	w.piece, w.err, w.anyLong = piece, nil, HasLongString(piece.Raw)
+	w.piece, w.err = piece, nil
 	w.line, w.counted = piece.Line, 0
 	for _, l := range w.listings {
 		l.start = nil
@@ -187,7 +186,7 @@ func (w *Walker) step(c *Cursor, covered *Pointer, from int) {
 	case c == nil && rule == nil && kind == record.Array && w.isTextInPieces():
 		w.addText()
 		w.report(Unruled, w.scan.Value())
-	case c == nil && (rule != nil || !w.anyLong && kind != record.Object):
+	case c == nil && rule != nil:
 		w.scan.Value()
 	case own == nil && w.missed(c, kind):
 	case kind >= record.Array:

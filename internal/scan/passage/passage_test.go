@@ -41,15 +41,17 @@ func indexOf(t testing.TB, texts ...string) *Index {
 			t.Fatal(err)
 		}
 	}
-	index.Seal()
+	index.seal(largeStep) // the sparse index misses the most, if any does
 	return index
 }
 
 func TestTheThresholdIsExactAtEveryAlignment(t *testing.T) {
 	latin, han := testkit.Random(1, lower, 400), chinese(2, 200)
-	index := indexOf(t, latin, string(han))
+	sparse, dense := indexOf(t, latin, string(han)), indexOf(t, latin, string(han))
+	dense.seal(1)
 	for start := range 30 {
-		for lead := range 4 {
+		for lead := range 2 * stride {
+			index := []*Index{sparse, dense}[lead/stride]
 			before := strings.Repeat("7", lead) + " "
 			for text, want := range map[string]int{
 				latin[start : start+100]: 1, latin[start : start+99]: 0,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"pubcheck/internal/data/edit"
@@ -61,6 +62,14 @@ func (h Harvest) rulesFor(name string) *field.Cursor {
 // Each visits, in order, the pages in a file and each string that a rule removes from it. A file
 // that may hold some and cannot be read is an error.
 func (h Harvest) Each(ctx context.Context, name string, visit func(Text) error) error {
+	if h.Rules.Enters(name) {
+		return edit.Archive(h.FS, name, nil, edit.Members{
+			Wants: func(member string) bool { return edit.Editable(member) && h.rulesFor(member) != nil },
+			Edit: func(fsys fs.FS, member string, _ io.Writer) error {
+				return Harvest{fsys, h.Rules, h.Layout}.Each(ctx, member, visit)
+			},
+		})
+	}
 	r := &reader{ctx: ctx, layout: h.Layout, name: name, rules: h.rulesFor(name), visit: visit}
 	if !edit.IsJSON(name) && (r.rules == nil || !edit.Editable(name)) {
 		return nil
