@@ -76,7 +76,7 @@ func TestStripWithoutSpaceOrReader(t *testing.T) {
 	// A limit on the size of files fails a write as a full disk does.
 	command := exec.Command("sh", "-c", `ulimit -f 1 && exec pubcheck strip "$0" "$1"`, raw.dir, out.dir)
 	printed, _ := command.CombinedOutput()
-	if out.says(string(printed), "cannot write data/"); command.ProcessState.ExitCode() != 2 {
+	if out.says(string(printed), "cannot write ", "file too large"); command.ProcessState.ExitCode() != 2 {
 		t.Errorf("exit %d, want 2", command.ProcessState.ExitCode())
 	}
 	out.equals(before)

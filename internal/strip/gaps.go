@@ -100,7 +100,7 @@ func (r *run) secrets() (gaps []error) {
 	fingerprints := slices.Sorted(maps.Keys(r.total.secrets))
 	for _, fingerprint := range fingerprints {
 		s := r.total.secrets[fingerprint]
-		gaps = append(gaps, fmt.Errorf("%s: line %d, %s [%s], %s", s.file, s.line, s.what, fingerprint,
+		gaps = append(gaps, fmt.Errorf("[%s] %s: line %d, %s, %s", fingerprint, s.file, s.line, s.what,
 			output.Count(s.times, "time")))
 	}
 	return []error{fmt.Errorf("%w\nanyone with the page can read the links of a sealed text, and these hold a secret\n"+

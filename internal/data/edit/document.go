@@ -205,9 +205,16 @@ func (d *document) step(c *progress) error {
 				return err
 			}
 		}
+		if next := bytes.TrimLeft(d.rest[1:], space); len(next) > 0 && next[0] == c.closer {
+			if c.read > 0 {
+				return d.fault("a comma is not followed by a value")
+			}
+			d.consume(len(d.rest) - len(next)) // it is empty, and only its white space was large
+			return nil
+		}
 		more, err := d.grow()
 		if !more {
-			return cmp.Or(err, d.record(len(d.rest)).Err(), d.fault("a comma is not followed by a value"))
+			return cmp.Or(err, d.record(len(d.rest)).Err(), d.fault("expected a value"))
 		}
 	}
 }

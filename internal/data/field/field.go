@@ -4,14 +4,13 @@ package field
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/files/glob"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/files/unwrap"
 )
 
@@ -42,6 +41,7 @@ type Pointer struct {
 	Text   string
 
 	index      int // in Rules
+	files      *source.Source
 	steps      []string
 	url        *reference // nil unless it is sealed with a URL from elsewhere in its row
 	conditions []condition
@@ -84,6 +84,9 @@ func Compile(cfg *config.Config) (*Rules, error) {
 }
 
 func (p *Pointer) compile() (err error) {
+	if p.files, err = source.New(p.Rule.Files, source.Options{}); err != nil {
+		return err
+	}
 	if p.steps, err = splitPattern(p.Text); err != nil {
 		return err
 	}
@@ -102,11 +105,13 @@ func (p *Pointer) compile() (err error) {
 	return nil
 }
 
-// splitPattern reads {name} as *, as the other pointers of the configuration do.
+// splitPattern returns the steps of a pattern, with * for {name} too.
 func splitPattern(text string) ([]string, error) {
-	steps, err := record.SplitPointer(text)
-	for i, step := range steps {
-		if len(step) > len("{}") && strings.HasPrefix(step, "{") && strings.HasSuffix(step, "}") {
+	pattern, err := record.ParsePattern(text)
+	steps := make([]string, len(pattern))
+	for i, segment := range pattern {
+		steps[i] = segment.Text
+		if segment.Any {
 			steps[i] = anyStep
 		}
 	}
@@ -117,22 +122,19 @@ func splitPattern(text string) ([]string, error) {
 // a file also holds for it compressed.
 func (p *Pointer) Names(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		return p.Rule.Files.Match(name) || p.Rule.Files.Match(unwrap.Uncompressed(name))
+		return p.names(name) || p.names(unwrap.Uncompressed(name))
 	})
+}
+
+// names also takes the hidden files in a folder, which a table leaves out: a rule must not miss one.
+func (p *Pointer) names(name string) bool {
+	_, matches := p.files.Match(name)
+	return matches || p.Rule.Files.Match(name)
 }
 
 // Enters reports whether a rule names an archive, or members of it.
 func (r *Rules) Enters(name string) bool {
-	names := func(pattern string) bool {
-		for end, c := range pattern {
-			if c == '!' && path.Ext(pattern[:end]) != "" {
-				return glob.Matches(pattern[:end], name)
-			}
-		}
-		return glob.Matches(pattern, name)
-	}
-	return unwrap.IsArchive(name) &&
-		slices.ContainsFunc(r.Pointers, func(p *Pointer) bool { return slices.ContainsFunc(p.Rule.Files, names) })
+	return unwrap.IsArchive(name) && slices.ContainsFunc(r.Pointers, func(p *Pointer) bool { return p.files.Enters(name) })
 }
 
 // For returns the cursor at the top of each record of a file, or nil if no rule names it.

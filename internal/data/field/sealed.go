@@ -34,8 +34,20 @@ func EachSealed(fsys fs.FS, name string, out io.Writer, visit func(Sealed) (repl
 	return edit.Compress(name, out, func(out io.Writer) error { return edit.File(fsys, name, out, options) })
 }
 
-// eachSealedInArchive writes only the data files again, which are all that strip puts in an archive.
+// eachSealedInArchive takes only an archive of data files alone, as strip writes one. Any other may
+// be a packed release, whose texts would count twice.
 func eachSealedInArchive(fsys fs.FS, name string, out io.Writer, visit func(Sealed) ([]byte, error)) error {
+	onlyData := true
+	err := edit.Archive(fsys, name, nil, edit.Members{Wants: func(member string) bool {
+		onlyData = onlyData && edit.Editable(member)
+		return false
+	}})
+	if !onlyData {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
 	return edit.Archive(fsys, name, out, edit.Members{
 		Wants: edit.Editable,
 		Edit: func(fsys fs.FS, member string, out io.Writer) error {

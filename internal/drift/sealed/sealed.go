@@ -36,7 +36,7 @@ type Rows struct {
 func Find(ctx context.Context, files *tree.Tree, language string, want func(drift.Ask)) *Rows {
 	rows := &Rows{files: files.FS(), language: language, unread: slices.Clone(files.Unread)}
 	for _, file := range files.Files {
-		if !edit.Editable(file.Path) || file.Link != "" {
+		if !edit.Editable(file.Path) && !unwrap.IsArchive(file.Path) || file.Link != "" {
 			continue
 		}
 		before := rows.texts

@@ -47,7 +47,7 @@ func (s *seeker) run(ctx context.Context, search *drift.Search, ask drift.Ask, s
 	if err == nil {
 		s.text, err = seal.Parse(s.object.Object)
 	}
-	s.record = Text{Path: ask.File, Line: sealed.Line, Pointer: sealed.Pointer, URL: ask.URL, Length: max(s.object.Length, 0)}
+	s.record = Text{Path: ask.File + sealed.Member, Line: sealed.Line, Pointer: sealed.Pointer, URL: ask.URL, Length: max(s.object.Length, 0)}
 	outcome := drift.Outcome{Status: drift.Unchecked}
 	switch {
 	case err != nil:

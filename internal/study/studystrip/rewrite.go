@@ -86,12 +86,12 @@ func (w *rewriter) Edit(out []byte, piece *edit.Piece, rules *field.Cursor) ([]b
 // value writes the next value, and reports whether it is to stay in its container.
 func (w *rewriter) value(s *shape, rules *field.Cursor, in *container) bool {
 	kind, role := w.scan.Peek(), s.does()
-	isRemoved := role == pageText || role == blockText || role == private
+	isRemoved := role == pageText || role == blockText || role == withheld
 	if isRemoved && rules.Action() == field.Keep {
 		w.leaveOut("no keep rule can publish this")
 	}
 	switch {
-	case role == private:
+	case role == withheld:
 		return w.skip()
 	case rules.Action().Removes() && !isRemoved:
 		w.out = append(w.out, w.scan.Value()...) // for the rule, which comes next

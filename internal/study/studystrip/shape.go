@@ -30,7 +30,7 @@ const (
 	identifier      // its values must stay distinct
 	note
 	distinct // a list without repeats
-	private  // left out, as everybody expects
+	withheld // left out, as everybody expects
 	page
 	pageText
 	block
@@ -93,13 +93,13 @@ var (
 		"pages/*":            page,
 		"pages/*/url":        link,
 		"pages/*/finalUrl":   link,
-		"pages/*/title":      private,
+		"pages/*/title":      withheld,
 		"pages/*/text":       pageText,
 		"pages/*/textLength": derived,
 		"pages/*/blake3":     derived,
 
 		"pages/*/blocks/*":         block,
-		"pages/*/blocks/*/heading": private,
+		"pages/*/blocks/*/heading": withheld,
 		"pages/*/blocks/*/text":    blockText,
 		"pages/*/blocks/*/start":   blockStart,
 		"pages/*/blocks/*/end":     blockEnd,
@@ -111,7 +111,7 @@ var (
 		"labeler/id": quotation, "candidates/*/url": link, "candidates/*/note": note, "gold/*/evidence/*/url": link,
 	})
 	rowShape     = lazyShape("result-row", map[string]role{"itemId": link, "requestId": identifier, "error": failure})
-	cacheShape   = lazyShape("judge-cache", map[string]role{"key": private, "requestId": identifier})
+	cacheShape   = lazyShape("judge-cache", map[string]role{"key": withheld, "requestId": identifier})
 	packedShape  = lazyShape("judge-cache", map[string]role{"requestId": identifier})
 	summaryShape = lazyShape("ledger-summary", nil)
 )
