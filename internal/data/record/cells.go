@@ -61,10 +61,13 @@ func (s *splitter) refill() {
 
 // splitWords cuts a line at white space.
 func (s *splitter) splitWords(line []byte) {
-	if !s.quoted {
-		s.cells = slices.AppendSeq(s.cells, bytes.FieldsSeq(line))
+	s.cells = slices.AppendSeq(s.cells, bytes.FieldsSeq(line))
+	// Elsewhere a quote is a character like any other, unless the row is too long that way.
+	tooLong := s.width > 0 && len(s.cells) > s.width
+	if !s.quoted && !tooLong {
 		return
 	}
+	s.cells = s.cells[:0]
 	for line = bytes.TrimSpace(line); len(line) > 0; line = bytes.TrimSpace(line) {
 		if end := quotedLength(line); end > 0 {
 			s.cells, line = append(s.cells, bytes.ReplaceAll(line[1:end-1], []byte(`\"`), []byte(`"`))), line[end:]

@@ -190,5 +190,5 @@ func looksNumeric(cell string) bool {
 	if e := strings.LastIndexAny(cell, "eE"); e > 0 && isExponent([]byte(cell[e:])) {
 		mantissa = cell[:e]
 	}
-	return mantissa != "" && strings.Trim(mantissa, "0123456789.,-+%") == ""
+	return strings.ContainsAny(mantissa, "0123456789") && strings.Trim(mantissa, "0123456789.,-+%") == ""
 }

@@ -15,11 +15,11 @@ func GuessHeader(format *Format, head []byte) []string {
 	if len(first) == 0 {
 		return nil
 	}
-	isNumber := func(cell []byte) bool {
+	readsAsNumber := func(cell []byte) bool {
 		number, _ := table.Number(cell)
 		return number != nil
 	}
-	if format == CSV && err == nil && !isNumber([]byte(first[0])) {
+	if format == CSV && err == nil && !readsAsNumber([]byte(first[0])) {
 		return nil
 	}
 	second, err := table.Next()
@@ -27,9 +27,9 @@ func GuessHeader(format *Format, head []byte) []string {
 		return nil
 	}
 	for i, cell := range second.Cells {
-		if isNumber(cell) != isNumber([]byte(first[i])) {
+		if readsAsNumber(cell) != readsAsNumber([]byte(first[i])) {
 			return nil
-		} else if isNumber(cell) {
+		} else if readsAsNumber(cell) {
 			numbers++
 		}
 	}

@@ -114,10 +114,6 @@ func (s *sheet) findMergedLabels(book *excelize.File, name string) (err error) {
 // repeatLabels gives a merged label to each row of numbers that it spans. A merged number stays in its first row,
 // so that it counts once.
 func (s *sheet) repeatLabels(cells []string) []string {
-	isNumber := func(cell string) bool {
-		_, err := strconv.ParseFloat(cell, 64)
-		return err == nil
-	}
 	hasNumber := len(s.spanning) > 0 && slices.ContainsFunc(cells, isNumber)
 	for column, label := range s.spanning {
 		if s.row > label.lastRow {
@@ -154,6 +150,11 @@ func (s *sheet) value(stored, shown string) string {
 		return strconv.FormatFloat(number, 'g', -1, 64)
 	}
 	return stored
+}
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(cell, 64)
+	return err == nil
 }
 
 // showsDate reports whether a formatted number has the parts of a date: three numbers, or the name of a month.

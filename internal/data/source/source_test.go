@@ -147,6 +147,7 @@ func TestHeadersAndSeparators(t *testing.T) {
 		{name: "a.csv", text: "m\tlist\na\t1,2,3\nb\t4,5,6\n", want: "m|list a|1,2,3 b|4,5,6"},
 		{name: "a.dat", text: "m:x\na:1\n", want: "m|x a|1", options: Options{Separator: ":"}},
 		{name: "a.csv", text: "m x\na 1\n", want: "m|x a|1", options: Options{Separator: "space"}},
+		{name: "a.txt", text: "m x\n\"a b\" 1\n\"c\" 2\n", want: `m|x a b|1 "c"|2`},
 		{name: "a.txt", text: "m, x\na, 1\n", want: "m|x a|1"},
 		{name: "a.txt", text: "m\tx\na b\t1\n", want: "m|x a b|1"},
 		{name: "a.txt", text: "m,x\na,1\n", want: "m,x a,1", options: Options{Format: "txt"}},
@@ -240,6 +241,7 @@ func TestSheets(t *testing.T) {
 		}
 	}
 	styled := workbook(func(book *excelize.File) {
+		setRows(book, "Read me", map[string][]any{"A1": {"Scores of May"}})
 		setRows(book, "Main", map[string][]any{
 			"B1": {"Results, May"}, "B3": {"m", "share", "ok", "day"},
 			"B4": {"a, \"x\"", 0.5712, true, time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)}, "C5": {1234.5, false},

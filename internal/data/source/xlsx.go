@@ -23,7 +23,7 @@ const (
 	largestUnpacked = 256 << 20
 )
 
-// readSheets visits the sheet that at names, or each one for /{name}. Without at, only one may have cells.
+// readSheets visits the sheet that at names, or each one for /{name}. Without at, only one may hold a table.
 func readSheets(s *Source, rows *Rows, stored io.Reader, visit func(*Rows) error) error {
 	book, err := openWorkbook(stored)
 	if err != nil {
@@ -94,14 +94,21 @@ func chooseSheets(book *excelize.File, at string) (sheets []string, part string,
 		}
 		return all[i : i+1], "", nil
 	}
+	var tables []string
 	for _, name := range all {
-		used, err := hasCells(book, name)
+		used, isTable, err := survey(book, name)
 		if err != nil {
 			return nil, "", err
 		}
 		if used {
 			sheets = append(sheets, name)
 		}
+		if isTable {
+			tables = append(tables, name)
+		}
+	}
+	if len(tables) > 0 {
+		sheets = tables
 	}
 	switch {
 	case at != "":
@@ -113,21 +120,24 @@ func chooseSheets(book *excelize.File, at string) (sheets []string, part string,
 	return sheets, "", nil
 }
 
-func hasCells(book *excelize.File, name string) (bool, error) {
+// survey tells an empty sheet, and a page of notes with one text in each row, from a table.
+func survey(book *excelize.File, name string) (used, isTable bool, err error) {
 	sheet, err := openSheet(book, name)
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	defer sheet.close()
-	for {
+	for !isTable {
 		cells, err := sheet.next()
 		if errors.Is(err, io.EOF) {
-			return false, nil
+			break
+		} else if err != nil {
+			return false, false, err
 		}
-		if err != nil || strings.Join(cells, "") != "" {
-			return err == nil, err
-		}
+		cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+		used, isTable = used || len(cells) > 0, len(cells) > 1 || slices.ContainsFunc(cells, isNumber)
 	}
+	return used, isTable, nil
 }
 
 func (s *Source) readSheet(book *excelize.File, name string, rows *Rows, visit func(*Rows) error) error {
