@@ -63,7 +63,7 @@ func (s *Source) memberNames(fsys fs.FS, archive string) (names []string, err er
 	if known, ok := s.listed.Load(archive); ok {
 		return known.([]string), nil
 	}
-	err = eachMember(fsys, archive, s.entersArchive, func(name string, _ io.Reader) error {
+	err = eachMember(fsys, archive, s.Enters, func(name string, _ io.Reader) error {
 		names = append(names, name)
 		return nil
 	})

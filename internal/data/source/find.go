@@ -184,8 +184,8 @@ func archivePatterns(pattern *glob.Pattern) iter.Seq[*glob.Pattern] {
 	}
 }
 
-// entersArchive reports whether a pattern names an archive that lies in another, or members of it.
-func (s *Source) entersArchive(name string) bool {
+// Enters reports whether a pattern names an archive, or members of it.
+func (s *Source) Enters(name string) bool {
 	for _, pattern := range s.patterns {
 		if _, ok := pattern.Match(name); ok && strings.Count(name, "!") <= strings.Count(pattern.String(), "!") {
 			return true

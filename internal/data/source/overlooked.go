@@ -65,7 +65,7 @@ func (s *Source) wouldFind(name string, found []File) bool {
 			return true
 		}
 	}
-	return s.entersArchive(name)
+	return s.Enters(name)
 }
 
 // nearMatches lists the files that a pattern would match but for their compression or their extension's letter case.

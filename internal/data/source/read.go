@@ -55,7 +55,7 @@ func (s *Source) readStoredFile(fsys fs.FS, files []File, visit func(*Rows) erro
 		for _, file := range files {
 			wanted[file.Path] = file
 		}
-		return eachMember(fsys, archive, s.entersArchive, func(name string, stored io.Reader) error {
+		return eachMember(fsys, archive, s.Enters, func(name string, stored io.Reader) error {
 			if file, ok := wanted[name]; ok {
 				return placed(name, s.ReadStored(file, stored, visit))
 			}
