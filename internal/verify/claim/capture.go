@@ -164,11 +164,14 @@ func (m *matcher) spellsOut(i int, unit string) bool {
 	return false
 }
 
+// noValueMarks are what a sentence prints for NULL or infinity, each before those that it starts with.
+var noValueMarks = []string{"∞", "-∞", "−∞", "infinity", "inf", "-inf", "n/a", "nan", "null", "na", "??", "?", "--", "-", "–", "—"}
+
 func (m *matcher) matchNoValue(i, at int) (int, bool) {
 	if !m.nullable[m.parts[i].column] {
 		return 0, false
 	}
-	for _, mark := range []string{"n/a", "nan", "null", "na", "??", "?", "--", "-", "–", "—"} {
+	for _, mark := range noValueMarks {
 		span := document.Span{Start: at, End: at + len(mark)}
 		if span.End > len(m.text) || !strings.EqualFold(m.text[at:span.End], mark) {
 			continue

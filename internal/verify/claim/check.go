@@ -35,6 +35,7 @@ type check struct {
 	keys     []int // the columns that label the rows, in any way
 	rowFound map[int]bool
 	found    map[cellRef]bool
+	codes    map[int]bool // what holdsCodes has found, by column
 	figures  []Figure
 	leftovers
 }
@@ -87,7 +88,7 @@ func (c *check) prepare() (err error) {
 			return fmt.Errorf("the query has two columns named %q; rename one with AS", name)
 		}
 	}
-	c.rowFound, c.found = map[int]bool{}, map[cellRef]bool{}
+	c.rowFound, c.found, c.codes = map[int]bool{}, map[cellRef]bool{}, map[int]bool{}
 	return nil
 }
 

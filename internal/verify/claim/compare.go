@@ -3,7 +3,6 @@ package claim
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"pubcheck/internal/config"
@@ -180,6 +179,9 @@ func (c *check) compareWithUnit(n number.Number, ref cellRef, value any) {
 func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
 	computed, isNumber := asFloat(value)
 	if !isNumber {
+		computed, isNumber = c.roundable(n, ref, value)
+	}
+	if !isNumber {
 		c.compareWithText(n, ref, value)
 		return
 	}
@@ -190,54 +192,6 @@ func (c *check) compareNumber(n number.Number, ref cellRef, value any) {
 	within.Chance = c.result.Margin(ref.row, ref.column)
 	f := c.addValue(output.OK, spanOf(n), ref, "")
 	f.comparison = &comparison{number: n, computed: computed, ref: ref, within: within}
-}
-
-// compareWithText holds a number against text digit for digit: the query has done its own rounding,
-// or the text is a code such as 3.10.
-func (c *check) compareWithText(n number.Number, ref cellRef, value any) {
-	same, complaint := false, "is text"
-	given, isNumber := wholeNumber(labelOf(value))
-	switch {
-	case value == nil:
-		complaint = "is NULL"
-	case !isNumber:
-	case n.Bound != 0:
-		same, complaint = n.Agrees(given.Value(), number.Tolerance{}), "is outside the bound"
-	case n.Agrees(given.Value(), c.within):
-		same, complaint = n.HasDigitsOf(given), "is text, which must have the same digits; return a number to allow rounding"
-	default:
-		complaint = "differs"
-	}
-	c.addValue(verdict(same), spanOf(n), ref, complaint).publish(c.doc, n)
-}
-
-var infinities = []string{"inf", "infinity", "∞"}
-
-// compareWord checks a place that prints a number as a word or sign: one that labels maps to a number, the
-// data's own spelling of it, or infinity. It reports whether the place is such.
-func (c *check) compareWord(at document.Span, ref cellRef) bool {
-	text := c.doc.Slice(at)
-	computed, isNumber := asFloat(c.valueAt(ref))
-	if !isNumber || strings.Trim(text, "0123456789.,") == "" {
-		return false
-	}
-	written := c.result.Written(ref.row, ref.column)
-	same := written != "" && printed.Fold(written) == printed.Fold(text)
-	if word := strings.TrimLeft(text, "+-−"); slices.Contains(infinities, strings.ToLower(word)) {
-		isNegative := strings.ContainsAny(text, "-−")
-		same = math.IsInf(computed, 0) && isNegative == (computed < 0)
-	}
-	meant, isLabel := wholeNumber(c.labels.folded[printed.Fold(text)])
-	same = same || isLabel && meant.Exact().Agrees(computed, c.within)
-	if !same && !(isLabel && printed.NoValue(text)) {
-		return false
-	}
-	f := c.addValue(verdict(same), at, ref, "differs")
-	f.Published = excerpt(text)
-	if isLabel {
-		f.Printed, f.Published = excerpt(text), meant.Value()
-	}
-	return true
 }
 
 // compareNoValue checks a place that prints no number. That is right for NULL, and is no figure.

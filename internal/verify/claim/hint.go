@@ -90,7 +90,7 @@ func scaleHint(f *Figure) string {
 	}
 	hasOneDigit := math.Abs(n.Value()) < 10*n.Step()
 	for _, slip := range slips {
-		if !(slip.isRare && hasOneDigit) && n.Agrees(f.computed*slip.factor, f.within) {
+		if byChance := slip.isRare && hasOneDigit; !byChance && n.Agrees(f.computed*slip.factor, f.within) {
 			return slip.hint
 		}
 	}

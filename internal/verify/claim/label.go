@@ -49,6 +49,9 @@ func wholeNumber(text string) (number.Number, bool) {
 // looseForms lists the forms in which a label may match loosely.
 func looseForms(label string) []string {
 	forms := []string{printed.Plain(label)}
+	if _, isNumber := wholeNumber(label); isNumber {
+		forms = append(forms, printed.Plain(strings.ReplaceAll(label, ",", "")))
+	}
 	if name, unit := printed.CutUnit(label, nil); unit != "" {
 		forms = append(forms, printed.Plain(name))
 	}
@@ -143,6 +146,8 @@ func (v *vocabulary) add(label string, value any) {
 	v.values[folded] = folded
 	if amount, ok := asFloat(value); ok {
 		v.numbers.put(amount, folded)
+	} else if truth := slices.Index([]string{"false", "true"}, folded); truth >= 0 {
+		v.numbers.put(float64(truth), folded)
 	}
 }
 

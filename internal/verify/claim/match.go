@@ -39,7 +39,7 @@ type matcher struct {
 	*template
 	units    map[string]float64
 	keys     map[int]*vocabulary // the text-valued columns
-	nullable map[int]bool
+	nullable map[int]bool        // the columns that have NULL or infinity
 	// words are the labels that stand for numbers, for a strict search and for a loose one.
 	words, looseWords *vocabulary
 	// typeset lets the spaces beside signs, and the kind of dash or quotation mark, differ from the template's.

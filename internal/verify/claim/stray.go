@@ -223,7 +223,7 @@ func (c *check) strayOf(o occurrence, backed []occurrence, wordless bool) (stray
 
 // mayBeAboutOther makes a stray of an occurrence in which a number that the query gives as text differs, and
 // which prints other numbers too. That text may be a key, as the 5 of "top {k}: {score}" is.
-func (c *check) mayBeAboutOther(t *template, o occurrence, row int) bool {
+func (c *check) mayBeAboutOther(o occurrence, row int) bool {
 	var others []document.Span
 	differing := -1
 	for i, captured := range o.captures {
@@ -242,7 +242,8 @@ func (c *check) mayBeAboutOther(t *template, o occurrence, row int) bool {
 		return false
 	}
 	if captured := o.captures[differing]; !c.skips(c.doc.Slice(captured.Span)) {
-		c.compareCapture(t, captured, row)
+		ref := cellRef{row, captured.column}
+		c.compareWithText(*captured.number, ref, c.valueAt(ref))
 		last := len(c.figures) - 1
 		c.figures, c.strays = c.figures[:last], append(c.strays, stray{c.figures[last], others})
 	}

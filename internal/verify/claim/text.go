@@ -3,11 +3,13 @@ package claim
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"pubcheck/internal/data/document"
+	"pubcheck/internal/output"
 )
 
 // textPlace checks a claim about sentences.
@@ -34,6 +36,7 @@ func (c *check) textPlace() (place, error) {
 
 func (c *check) checkTexts(templates []*template, g group) error {
 	complete := true
+	figures, labels := len(c.figures), len(c.labelled)
 	for _, t := range templates {
 		found, err := c.checkText(t, g)
 		if err != nil {
@@ -43,6 +46,11 @@ func (c *check) checkTexts(templates []*template, g group) error {
 	}
 	if !complete {
 		return nil
+	}
+	if len(c.figures) == figures && len(c.labelled) > labels { // labels were all that there was to compare
+		text := excerpt(c.doc.Slice(c.labelled[labels]))
+		f := c.add(output.OK, c.labelled[labels], "")
+		f.Published, f.Computed = text, text
 	}
 	at := g.scopes[0]
 	if g.under == "" {
@@ -110,7 +118,10 @@ func (c *check) matcher(t *template, rows, keys []int) *matcher {
 		m.keys[keys[i]] = v
 	}
 	for _, column := range t.columns() {
-		m.nullable[column] = slices.ContainsFunc(rows, func(row int) bool { return c.result.Rows[row][column] == nil })
+		m.nullable[column] = slices.ContainsFunc(rows, func(row int) bool {
+			amount, _ := asFloat(c.result.Rows[row][column])
+			return c.result.Rows[row][column] == nil || math.IsInf(amount, 0)
+		})
 	}
 	return m
 }
@@ -148,7 +159,7 @@ func (c *check) checkOccurrence(t *template, o occurrence, index map[string][]in
 	if len(rows) == 0 && !c.skips(labels...) {
 		c.figures = append(c.figures, c.unbacked(o.Span, labels))
 	}
-	if len(rows) > 0 && c.mayBeAboutOther(t, o, rows[0]) {
+	if len(rows) > 0 && c.mayBeAboutOther(o, rows[0]) {
 		return
 	}
 	for i, row := range rows {
