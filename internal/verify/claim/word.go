@@ -53,8 +53,9 @@ func (c *check) compareWithText(n number.Number, ref cellRef, value any) {
 	case n.Bound != 0:
 		same, complaint = n.Agrees(given.Value(), c.within), "is outside the bound"
 	case n.Agrees(given.Value(), c.within):
-		same = n.HasDigitsOf(given) || !c.holdsCodes(ref.column)
-		complaint = "is text, which must have the same digits as it may be a code; number(…) allows rounding"
+		isCount := given.Step() == 1 && !c.holdsCodes(ref.column)
+		same = n.HasDigitsOf(given) || isCount
+		complaint = "is text, which must have the same digits; if it is no code, read it with number(…)"
 	default:
 		complaint = "differs"
 	}
