@@ -1,0 +1,112 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pubcheck/internal/config"
+)
+
+// Relation is rows of one kind from files that are alike. SQL can read it as one table.
+type Relation struct {
+	Files []string
+	// Reading is how the files are read, less the path to the rows.
+	Reading config.Reading
+	// Shape has a KeyStep or an IndexStep for each step from the top of a document to a row.
+	Shape string
+	// Layout is the files' paths, cut into pieces. Joining a file's pieces gives its path.
+	Layout  []Piece
+	Keys    []*Key
+	Columns []*Column
+
+	fields
+	rows    int32
+	steps   [][]int32
+	starts  []int32  // the first row of each of Files; a file may be there more than once
+	typical []string // the names in the first part
+}
+
+// HasField reports whether SQL would have a column of this name.
+func (r *Relation) HasField(name string) bool {
+	return slices.ContainsFunc(r.list, func(f *field) bool { return strings.EqualFold(f.name, name) })
+}
+
+// fileOf gives the index in Files of a row's file.
+func (r *Relation) fileOf(row int32) int {
+	i, _ := slices.BinarySearch(r.starts, row+1)
+	return i - 1
+}
+
+// rowsOf gives the range of rows for an index in Files.
+func (r *Relation) rowsOf(file int) (start, end int32) {
+	if file+1 < len(r.starts) {
+		return r.starts[file], r.starts[file+1]
+	}
+	return r.starts[file], r.rows
+}
+
+// shelf holds the relations whose files have one depth, extension and shape.
+type shelf []*Relation
+
+// A part is compared with this many of the latest relations on its shelf.
+const shelfSearch = 300
+
+func (c *Catalog) addPart(file string, reading config.Reading, p *part) {
+	if !slices.ContainsFunc(p.list, func(f *field) bool { return len(f.numbers.rows)+len(f.texts.rows) > 0 }) {
+		return
+	}
+	_, extension := cutExtension(file)
+	place := fmt.Sprint(strings.Count(file, "/"), extension, p.shape, reading)
+	others := c.shelves[place]
+	others = others[max(0, len(others)-shelfSearch):]
+	var best *Relation
+	bestShare := 0.0
+	for _, r := range others {
+		if share := r.shareOfNames(p); share > bestShare {
+			best, bestShare = r, share
+		}
+	}
+	if best == nil {
+		best = &Relation{Reading: reading, Shape: p.shape, steps: make([][]int32, len(p.steps))}
+		for _, f := range p.list {
+			best.typical = append(best.typical, f.name)
+		}
+		c.Relations, c.shelves[place] = append(c.Relations, best), append(c.shelves[place], best)
+	}
+	best.append(file, p)
+}
+
+// shareOfNames says how many names a part shares with the relation. It is 0 if they are too few.
+func (r *Relation) shareOfNames(p *part) float64 {
+	shared := 0
+	for _, name := range r.typical {
+		if p.byName[name] != nil {
+			shared++
+		}
+	}
+	fewer, more := min(len(r.typical), len(p.list)), max(len(r.typical), len(p.list))
+	if 2*shared < fewer || 4*shared < more {
+		return 0
+	}
+	return float64(shared) / float64(more)
+}
+
+func (r *Relation) append(file string, p *part) {
+	r.Files, r.starts = append(r.Files, file), append(r.starts, r.rows)
+	for i, steps := range p.steps {
+		r.steps[i] = append(r.steps[i], steps...)
+	}
+	for _, from := range p.list {
+		to := r.byName[from.name]
+		if to == nil && len(r.list) >= maxFields {
+			continue
+		} else if to == nil {
+			to = r.add(from.name, from.parent)
+		}
+		to.numbers.extend(from.numbers, r.rows)
+		to.texts.extend(from.texts, r.rows)
+		to.freeText = to.freeText || from.freeText
+	}
+	r.rows += p.rows
+}

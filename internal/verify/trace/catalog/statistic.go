@@ -1,0 +1,104 @@
+package catalog
+
+import (
+	"math"
+
+	"pubcheck/internal/verify/stats"
+)
+
+// Statistic turns the values of a group into one number.
+type Statistic struct {
+	// SQL has {x} for the column, and {filter} wherever a FILTER clause belongs.
+	SQL string
+	// Name is for people, and is followed by "of" and the column.
+	Name string
+
+	words string // that a header may have for it
+	of    func(x []float64) float64
+	// sorts says that the values must be in order, and spread that they must differ.
+	sorts, spread bool
+	needs         columnKind
+}
+
+type columnKind int
+
+const (
+	anyColumn columnKind = iota
+	binaryColumn
+	measuredColumn
+)
+
+func (s *Statistic) suits(c *Column) bool {
+	return s.needs == anyColumn || c.isBinary == (s.needs == binaryColumn)
+}
+
+func sum(x []float64) (total float64) {
+	for _, value := range x {
+		total += value
+	}
+	return total
+}
+
+func percentile(p float64, text string) *Statistic {
+	return &Statistic{
+		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text,
+		of: func(x []float64) float64 { return sortedPercentile(x, p) }, sorts: true, spread: true, needs: measuredColumn,
+	}
+}
+
+func sortedPercentile(x []float64, p float64) float64 {
+	position := p / 100 * float64(len(x)-1)
+	below := int(position)
+	return x[below] + (position-float64(below))*(x[min(below+1, len(x)-1)]-x[below])
+}
+
+func nearestRank(p float64, text string) *Statistic {
+	s := percentile(p, text)
+	s.SQL = "percentile({x}, " + text + ", 'nearest-rank'){filter}"
+	s.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x))))-1] }
+	return s
+}
+
+const confidence = 0.95
+
+// The statistics that every frame of groups has.
+var (
+	// Stored is the value of a group's only row.
+	Stored = &Statistic{SQL: "max({x}){filter}", of: func(x []float64) float64 { return x[0] }}
+
+	rowCount = &Statistic{SQL: "count(*){filter}", Name: "count", words: "count"}
+	mean     = &Statistic{SQL: "avg({x}){filter}", Name: "mean", words: "mean", of: stats.Mean}
+	total    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", of: sum}
+	median   = &Statistic{
+		SQL: "median({x}){filter}", Name: "median", words: "median p50", sorts: true, spread: true, needs: measuredColumn,
+		of: func(x []float64) float64 { return sortedPercentile(x, 50) },
+	}
+)
+
+// rareStatistics are computed for a frame only once it is likely to be a table's source.
+var rareStatistics = []*Statistic{
+	{SQL: "stddev_samp({x}){filter}", Name: "SD", words: "std", of: func(x []float64) float64 { return math.Sqrt(stats.SampleVariance(x)) }},
+	{SQL: "stddev_pop({x}){filter}", Name: "population SD", words: "std", of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x)) }},
+	{SQL: "sem({x}){filter}", Name: "standard error", words: "sem", of: stats.StandardError},
+	{SQL: "1.96 * sem({x}){filter}", Name: "normal 95% margin", words: "ci", of: func(x []float64) float64 { return 1.96 * stats.StandardError(x) }},
+	{SQL: "count({x}){filter}", Name: "count", words: "count", of: func(x []float64) float64 { return float64(len(x)) }},
+	{SQL: "min({x}){filter}", Name: "minimum", words: "min", of: func(x []float64) float64 { return x[0] }, sorts: true, spread: true, needs: measuredColumn},
+	{SQL: "max({x}){filter}", Name: "maximum", words: "max", of: func(x []float64) float64 { return x[len(x)-1] }, sorts: true, spread: true, needs: measuredColumn},
+	{SQL: "geomean({x}){filter}", Name: "geometric mean", words: "geomean", of: stats.GeometricMean, spread: true, needs: measuredColumn},
+	percentile(25, "25"), percentile(75, "75"), percentile(90, "90"), percentile(95, "95"), percentile(99, "99"),
+	nearestRank(90, "90"), nearestRank(95, "95"), nearestRank(99, "99"),
+	{
+		SQL: "wilson_low(sum({x}){filter}, count({x}){filter})", Name: "lower Wilson bound", words: "ci low", needs: binaryColumn,
+		of: func(x []float64) float64 {
+			low, _ := stats.Wilson(sum(x), float64(len(x)), confidence)
+			return low
+		},
+	},
+	{
+		SQL: "wilson_high(sum({x}){filter}, count({x}){filter})", Name: "upper Wilson bound", words: "ci high", needs: binaryColumn,
+		of: func(x []float64) float64 {
+			_, high := stats.Wilson(sum(x), float64(len(x)), confidence)
+			return high
+		},
+	},
+}

@@ -1,0 +1,255 @@
+// Package search finds the numbers in a catalog that a printed table shows.
+//
+// One number proves nothing, so it looks for structure: the table's rows must run along some axes of a
+// frame, and its columns along the others. It accepts that only if the agreements are far less likely
+// than the search is large.
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"pubcheck/internal/verify/trace/catalog"
+	"pubcheck/internal/verify/trace/sheet"
+)
+
+// Match ties a figure to the data.
+type Match struct {
+	Figure *sheet.Figure
+	Term   *Term
+	Agrees bool
+	// Bits is the evidence for the source, beyond the size of the search: one chance in 2^Bits.
+	Bits float64
+
+	line *line
+}
+
+// Result is what was found for one sheet.
+type Result struct {
+	Sheet   *sheet.Sheet
+	Matches map[*sheet.Figure]*Match
+	// IsCutShort says that the search ran into its limit of work.
+	IsCutShort bool
+}
+
+// leastEvidence is one chance in a thousand, after the size of the search is paid for.
+const leastEvidence = 10
+
+// The limits of work, in steps of some tens of nanoseconds.
+const (
+	maxWork      = 300_000_000
+	maxTableWork = 30_000_000
+)
+
+// Searcher holds an index of a catalog.
+type Searcher struct {
+	catalog  *catalog.Catalog
+	index    []indexed
+	framesOf map[*catalog.Key][]*catalog.Frame
+	counts   [][][]int32 // by frame; see countsOf
+	matrices map[matrixName]*matrix
+	kept     int // entries in matrices
+
+	work        int // that is left for the current table
+	hitsPerLine int
+	hits        [][]hit // room, by frame
+	masks       []uint32
+}
+
+// tracing is the search for one sheet.
+type tracing struct {
+	*Searcher
+	*Result
+	views   []*view
+	context *heading
+	// known has the relations that the tables of the same document were traced to.
+	known map[*catalog.Relation]bool
+
+	seeded   map[*line]float64 // the bits of its open figures when it was last looked up
+	hasNews  bool
+	accepted []*fit
+	others   []*fit       // that fell short, or lost to a better one
+	byName   []*alignment // that only labels speak for
+}
+
+// All traces sheets, and calls done after each.
+func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done func()) []*Result {
+	s := &Searcher{
+		catalog: data, framesOf: map[*catalog.Key][]*catalog.Frame{}, matrices: map[matrixName]*matrix{},
+		hits: make([][]hit, len(data.Frames)),
+	}
+	s.buildIndex()
+	var results []*Result
+	left := maxWork
+	for start := 0; start < len(sheets) && ctx.Err() == nil; {
+		known := map[*catalog.Relation]bool{}
+		var tracings []*tracing
+		for path := sheets[start].Path; start < len(sheets) && sheets[start].Path == path && ctx.Err() == nil; start++ {
+			const generosity, linesOfTable = 4, 200 // most tables need a small part of their share
+			allowed := min(maxTableWork, left, generosity*left/(len(sheets)-start))
+			s.work, s.hitsPerLine = allowed, max(allowed/linesOfTable, 2000)
+			t := s.newTracing(sheets[start], known)
+			t.findSources()
+			t.IsCutShort = s.work <= 0
+			left = max(left-allowed+s.work, maxWork/100)
+			tracings = append(tracings, t)
+			done()
+		}
+		for _, t := range tracings {
+			s.work = maxTableWork
+			t.acceptAll(t.others)
+			t.preferRaw()
+			t.derive()
+			results = append(results, t.Result)
+		}
+	}
+	return results
+}
+
+func (s *Searcher) newTracing(table *sheet.Sheet, known map[*catalog.Relation]bool) *tracing {
+	return &tracing{
+		Searcher: s, Result: &Result{Sheet: table, Matches: map[*sheet.Figure]*Match{}}, views: viewsOf(table),
+		context: newHeading(table.Path, table.Title), known: known, seeded: map[*line]float64{},
+	}
+}
+
+// isOpen reports whether a figure is still to be traced.
+func (t *tracing) isOpen(f *sheet.Figure) bool { return f != nil && !f.IsClaimed && t.Matches[f] == nil }
+
+// findSources searches again and again for the figures that are left, since a table may have several sources.
+func (t *tracing) findSources() {
+	const mostRounds = 12
+	for round := 0; round < mostRounds && t.work > 0; round++ {
+		t.hasNews = false
+		var fits []*fit
+		for _, v := range t.views {
+			seeds := pickSeeds(t.valueSeeds(v))
+			if round == 0 {
+				seeds = append(seeds, t.labelSeeds(v)...)
+			}
+			fits = append(fits, t.grow(seeds)...)
+		}
+		if !t.acceptAll(fits) && (!t.hasNews || round >= 2) {
+			return
+		}
+	}
+}
+
+// pickSeeds takes the best seeds, and the best of each line and of those from raw rows.
+func pickSeeds(seeds []seed) (picked []seed) {
+	const mostOfAll, mostRaw, mostOfLine = 8, 6, 2
+	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Compare(b.score, a.score) })
+	raw, ofLine := 0, map[*line]int{}
+	for i, s := range seeds {
+		isRaw := s.frame.Entries[s.entry].IsRaw
+		if i < mostOfAll || isRaw && raw < mostRaw || ofLine[s.line] < mostOfLine {
+			picked = append(picked, s)
+			ofLine[s.line]++
+			if isRaw {
+				raw++
+			}
+		}
+	}
+	return picked
+}
+
+func (t *tracing) grow(seeds []seed) (fits []*fit) {
+	var grown []*alignment
+	for _, s := range seeds {
+		covers := func(a *alignment) bool {
+			return a.frame == s.frame && a.open == s.open && slices.ContainsFunc(a.lines, func(l *linePlace) bool {
+				return s.line == nil || l.line == s.line && l.column == a.columnOf[s.entry]
+			})
+		}
+		if t.work <= 0 || slices.ContainsFunc(grown, covers) {
+			continue
+		}
+		a := t.align(s)
+		grown = append(grown, a)
+		if f := a.fit(); f != nil {
+			fits = append(fits, f)
+		} else if s.line == nil && len(a.lines) == 0 {
+			t.byName = append(t.byName, a)
+		}
+	}
+	return fits
+}
+
+// surplus is a fit's evidence less the choice of its frame. Like labels narrow that choice, and so does
+// another table of the document from the same files.
+func (t *tracing) surplus(f *fit) float64 {
+	const bitsOfName, bitsOfFamiliarity = 2, 3
+	choice := log2(len(t.catalog.Frames)) + 1
+	if t.known[f.frame.Relation] {
+		choice = min(choice, bitsOfFamiliarity)
+	}
+	return f.evidence - max(choice-bitsOfName*float64(f.named), 0)
+}
+
+// acceptAll takes the best fit, then the best that has none of its figures, and so on.
+func (t *tracing) acceptAll(fits []*fit) (found bool) {
+	fits = slices.Clone(fits)
+	slices.SortStableFunc(fits, func(a, b *fit) int { return cmp.Compare(b.evidence, a.evidence) })
+	isFree := func(f *fit) bool {
+		return t.surplus(f) >= leastEvidence && !slices.ContainsFunc(f.matches, func(m *Match) bool { return !t.isOpen(m.Figure) })
+	}
+	for _, f := range fits {
+		if f.isMixed && isFree(f) {
+			// A table that one run explains but for a few cells is stale; it is not made of several runs.
+			single := slices.IndexFunc(fits, func(o *fit) bool { return !o.isMixed && 5*o.agreed >= 3*f.agreed && isFree(o) })
+			if single >= 0 {
+				t.accept(fits[single])
+				found = true
+			}
+		}
+		if isFree(f) {
+			t.accept(f)
+			found = true
+		} else if !slices.Contains(t.others, f) {
+			t.others = append(t.others, f)
+		}
+	}
+	return found
+}
+
+func (t *tracing) accept(f *fit) {
+	for _, m := range f.matches {
+		m.Bits, t.Matches[m.Figure] = t.surplus(f), m
+	}
+	t.accepted, t.known[f.frame.Relation] = append(t.accepted, f), true
+}
+
+// preferRaw moves a line from a stored summary to the raw rows that give the same verdicts.
+func (t *tracing) preferRaw() {
+	slices.SortStableFunc(t.others, func(a, b *fit) int { return cmp.Compare(b.evidence, a.evidence) })
+	for _, f := range t.others {
+		if !f.isRaw || f.isMixed || t.surplus(f) < leastEvidence {
+			continue
+		}
+		for _, l := range f.lines {
+			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l.line })
+			differs := func(m *Match) bool {
+				old := t.Matches[m.Figure]
+				return old == nil || old.Term.IsRaw() || old.Agrees != m.Agrees
+			}
+			isRaw := func(m *Match) bool { return m.Term.Reads()[0].Entry.IsRaw }
+			if slices.ContainsFunc(matches, differs) || !slices.ContainsFunc(matches, isRaw) || l.gain() < lineMargin {
+				continue
+			}
+			for _, m := range matches {
+				m.Bits, t.Matches[m.Figure] = t.surplus(f), m
+			}
+		}
+	}
+}
+
+// InOrder lists the matches as their figures are printed.
+func (r *Result) InOrder() (matches []*Match) {
+	for _, f := range r.Sheet.Figures {
+		if m := r.Matches[f]; m != nil {
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
