@@ -26,6 +26,7 @@ what would be published, and never passes without having compared a figure.`,
 			switchFlag("strict", "also fail on warnings, on unverifiable runs and on what --coverage lists"),
 		},
 		subcommands: []command{
+			traceCommand(),
 			driftCommand(),
 			probeCommand(),
 			queryCommand(),

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"pubcheck/internal/data/yaml"
 )
 
@@ -27,22 +24,14 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 	if len(entries) == 0 {
 		return data, nil
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, err
+	var lines []string
+	for _, entry := range entries {
+		lines = append(lines, entry.lines()...)
 	}
-	root, err := yaml.Decode(bytes.NewReader(data))
+	changed, err := Append(data, []string{"allow"}, strings.Join(lines, "\n"))
 	if err != nil {
 		return nil, err
 	}
-	newline := "\n"
-	if bytes.Contains(data, []byte("\r\n")) {
-		newline = "\r\n"
-	}
-	var lines []string
-	for line := range strings.Lines(string(data)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	changed := []byte(strings.Join(insertAllow(lines, root, entries), newline) + newline)
 	listed := 0
 	for _, entry := range slices.Concat(before.Allow, entries) {
 		listed += max(len(entry.Fingerprints)+len(entry.Values), 1)
@@ -54,34 +43,6 @@ func AppendAllow(data []byte, entries []Allow) ([]byte, error) {
 		return nil, errors.New("cannot add to allow as it is written; write it as a list with one \"- \" entry on each line")
 	}
 	return changed, nil
-}
-
-func insertAllow(lines []string, root *yaml.Node, entries []Allow) []string {
-	key, list := root.Entry("allow")
-	at, indent := len(lines), "  "
-	switch {
-	case key == nil:
-		lines, at = append(lines, "allow:"), at+1
-	case len(list.Items) == 0:
-		lines[key.Line-1] = strings.Replace(lines[key.Line-1], "[]", "", 1)
-		at = key.Line
-	default:
-		indent = strings.Repeat(" ", list.Column-1)
-		if next := slices.Index(root.Keys, key) + 1; next < len(root.Keys) {
-			at = root.Keys[next].Line - 1
-		}
-		// Blank lines and comments at the margin belong to what follows.
-		for strings.TrimSpace(lines[at-1]) == "" || lines[at-1][0] == '#' {
-			at--
-		}
-	}
-	var added []string
-	for _, entry := range entries {
-		for _, line := range entry.lines() {
-			added = append(added, indent+line)
-		}
-	}
-	return slices.Insert(lines, at, added...)
 }
 
 // lines writes the entry as an item of a YAML list: on one line if that is short, else with a line for each key.

@@ -51,6 +51,7 @@ func (r *Result) JSON(w io.Writer) error {
 	var document struct {
 		Figures        *[]Figure       `json:"figures,omitzero"`
 		Unverifiable   *[]Gap          `json:"unverifiable,omitzero"`
+		Tables         any             `json:"tables,omitzero"`
 		Findings       []Finding       `json:"findings"`
 		Unread         []Gap           `json:"unread"`
 		Notes          []string        `json:"notes"`
@@ -60,6 +61,7 @@ func (r *Result) JSON(w io.Writer) error {
 	}
 	document.Findings, document.Unread, document.Archive = r.Findings, r.Unread, r.Archive
 	document.Notes, document.AllowedSecrets = r.notesAndAdvice(), r.AllowedSecrets
+	document.Tables = r.Tables
 	summary := map[string]any{}
 	if r.Scan != nil {
 		summary["files"], summary["bytes"], summary["allowed"] = r.Scan.Files, r.Scan.Bytes, r.Scan.Allowed

@@ -22,6 +22,8 @@ type Result struct {
 	Unread       []Gap
 	Figures      []Figure
 	Unverifiable []Gap
+	// Tables is what verify trace says of each printed table, for JSON.
+	Tables any
 	// Notes say what was out of scope, a line each.
 	Notes []string
 	// Secrets are values that Mask hides wherever they appear.

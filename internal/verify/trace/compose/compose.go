@@ -14,11 +14,10 @@ import (
 
 // Composer names the tables of all drafts.
 type Composer struct {
-	paths    []string // of the release's files
-	reserved []string
-	tables   []*Table
-	shared   tableSet
-	hints    map[*catalog.Key]string // a header that a key's values are printed under
+	paths  []string // of the release's files
+	tables []*Table
+	shared tableSet
+	hints  map[*catalog.Key]string // a header that a key's values are printed under
 }
 
 // Draft is a claim with the matches that it is meant to judge.
@@ -31,9 +30,9 @@ type Draft struct {
 	Paired []Pair
 }
 
-// New declares one table for each relation that the results read. No table gets a reserved name.
-func New(results []*search.Result, existing *config.Config, paths, reserved []string) *Composer {
-	c := &Composer{paths: paths, reserved: reserved, hints: map[*catalog.Key]string{}}
+// New declares one table for each relation that the results read.
+func New(results []*search.Result, existing *config.Config, paths []string) *Composer {
+	c := &Composer{paths: paths, hints: map[*catalog.Key]string{}}
 	for _, entry := range existing.Data {
 		c.tables = append(c.tables, &Table{Name: entry.Name, Spec: entry.Value, IsDeclared: true})
 	}
@@ -115,13 +114,13 @@ func (c *Composer) Drafts(result *search.Result, under []string, attempt int) (b
 	return best
 }
 
-// Sentence writes a claim about a figure in prose that repeats a match. The template calls it {value}.
-func Sentence(of *Draft, m *search.Match, factor float64, template string) *Draft {
+// Sentence writes a claim about a figure in prose from the tables of another draft. The template calls it {value}.
+func Sentence(of *Draft, m *search.Match, template string) *Draft {
 	tables := tableSet{}
 	for _, t := range of.Tables {
 		tables[t.relation] = t
 	}
-	r := &result{values: []string{"value"}, titles: []string{"it"}, rows: []*resultRow{{terms: []*search.Term{m.Term.Times(factor)}}}}
+	r := &result{values: []string{"value"}, titles: []string{"it"}, rows: []*resultRow{{terms: []*search.Term{m.Term}}}}
 	return newDraft(r, style{tables: tables}, config.Claim{Text: []string{template}}, []*search.Match{m})
 }
 
@@ -138,4 +137,3 @@ func newDraft(r *result, st style, claim config.Claim, matches []*search.Match) 
 	}
 	return d
 }
-

@@ -125,7 +125,9 @@ func (g grid) keyNames() (names []string) {
 
 func freeAmong(taken []string, name string) string {
 	return numbered(name, func(n string) bool {
-		return slices.ContainsFunc(taken, func(other string) bool { return label.Squash(other) == label.Squash(n) && (label.Squash(n) != "" || other == n) })
+		return slices.ContainsFunc(taken, func(other string) bool {
+			return label.Squash(other) == label.Squash(n) && (label.Squash(n) != "" || other == n)
+		})
 	})
 }
 
@@ -218,4 +220,3 @@ func (g grid) pivot() *Draft {
 	}
 	return newDraft(r, g.style, claim, matches)
 }
-

@@ -255,7 +255,7 @@ func (c *Composer) name(t *Table) {
 		}
 	}
 	isTaken := func(name string) bool {
-		return slices.Contains(c.reserved, name) || slices.ContainsFunc(c.tables, func(known *Table) bool { return strings.EqualFold(known.Name, name) })
+		return slices.Contains(studyTables, name) || slices.ContainsFunc(c.tables, func(known *Table) bool { return strings.EqualFold(known.Name, name) })
 	}
 	var words []string
 	stem := strings.TrimSuffix(t.Spec.Files[0], t.relation.Layout[len(t.relation.Layout)-1].After)
@@ -276,3 +276,6 @@ func (c *Composer) name(t *Table) {
 	}
 	t.Name, c.tables = numbered(base, isTaken), append(c.tables, t)
 }
+
+// studyTables are the tables that a study has without declaring them. A drafted table must not hide one.
+var studyTables = []string{"tasks", "results", "labels", "blocks", "rows"}

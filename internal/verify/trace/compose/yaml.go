@@ -99,3 +99,8 @@ func mapping(key string, entries map[string]string) string {
 	}
 	return key + ":\n" + indent(strings.Join(items, "\n"))
 }
+
+// Nested writes some lines as the value of a key.
+func Nested(key, lines string) string {
+	return yaml.Scalar(key) + ":\n" + indent(strings.TrimSuffix(lines, "\n")) + "\n"
+}

@@ -115,7 +115,9 @@ func (s *Searcher) newTracing(table *sheet.Sheet, known map[*catalog.Relation]bo
 }
 
 // isOpen reports whether a figure is still to be traced.
-func (t *tracing) isOpen(f *sheet.Figure) bool { return f != nil && !f.IsClaimed && t.Matches[f] == nil }
+func (t *tracing) isOpen(f *sheet.Figure) bool {
+	return f != nil && !f.IsClaimed && t.Matches[f] == nil
+}
 
 // findSources searches again and again for the figures that are left, since a table may have several sources.
 func (t *tracing) findSources() {

@@ -1,0 +1,28 @@
+package trace
+
+import (
+	"fmt"
+	"os"
+
+	"pubcheck/internal/output"
+	"pubcheck/internal/verify/claim"
+	"pubcheck/internal/verify/trace/compose"
+)
+
+func debugDraft(d *compose.Draft, figures []claim.Figure, unread []output.Gap) {
+	if os.Getenv("TRACE_DEBUG") == "" {
+		return
+	}
+	text := compose.ClaimText(d.Claim)
+	fmt.Fprint(os.Stderr, "REFUSED ", d.Tables[0].Text(), text[:min(len(text), 900)])
+	n := 0
+	for _, f := range figures {
+		if f.Status != output.OK && n < 2 {
+			n++
+			fmt.Fprintln(os.Stderr, "  WHY", f.Path, f.Line, f.Message)
+		}
+	}
+	if len(figures) == 0 {
+		fmt.Fprintln(os.Stderr, "  WHY", unread[:min(len(unread), 2)])
+	}
+}
