@@ -23,7 +23,7 @@ It exits 0 if it backed a figure and none disagrees, 1 if one disagrees, and 2 i
 }
 
 func runTrace(in *invocation) (output.Exit, error) {
-	options := release.TraceOptions{Write: in.Bool("write"), Pages: in.format() == "html"}
+	options := release.TraceOptions{Write: in.Bool("write")}
 	report, err := in.session().Trace(in.ctx(), in.folder(0), options)
 	if err != nil {
 		return output.Unfinished, err

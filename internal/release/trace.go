@@ -20,7 +20,6 @@ import (
 // TraceOptions say what to do with the claims that are found.
 type TraceOptions struct {
 	Write bool // add them to the configuration
-	Pages bool // the report will be written as html
 }
 
 // Traced is the verdicts on the claims that were found, and how each table was traced.
@@ -45,7 +44,6 @@ func (t *Traced) Write(w io.Writer, style output.Style) error {
 	case "json":
 		t.Tables = t.tables
 	case "html":
-		t.Notes = append(t.Notes, trace.Paragraphs(t.tables)...)
 	default:
 		t.Figures = slices.DeleteFunc(t.Figures, func(f output.Figure) bool { return f.Status == output.Uncovered })
 	}
@@ -118,7 +116,8 @@ func (s Session) Trace(ctx context.Context, target string, options TraceOptions)
 		result.Notes = append(result.Notes, "not searched: "+gap.Path+": "+gap.Reason)
 	}
 	subject.Finish(result, false)
-	traced.Verified = &Verified{Result: result, Pages: trace.WorthShowing(pages)}
+	traced.Verified = &Verified{Result: result, Report: trace.Page(traced.tables, pages)}
+	traced.Report.Folder = lastName(target)
 	return traced, nil
 }
 

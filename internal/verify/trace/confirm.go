@@ -23,6 +23,7 @@ type proposal struct {
 func (f *Found) draftTables(ctx context.Context, composer *compose.Composer) error {
 	pending := slices.DeleteFunc(f.tables(), func(t *table) bool { return len(t.Matches) == 0 })
 	for attempt := 0; attempt < compose.Attempts && len(pending) > 0; attempt++ {
+		debugAttempt = attempt
 		proposals := make([]proposal, len(pending))
 		for i, t := range pending {
 			proposals[i] = proposal{t.Sheet.Path, composer.Drafts(t.Result, t.paper.page.Under(t.Sheet.Index), attempt)}
@@ -37,6 +38,7 @@ func (f *Found) draftTables(ctx context.Context, composer *compose.Composer) err
 		}
 		pending = slices.DeleteFunc(pending, func(t *table) bool { return countMatches(t.drafts) == len(t.Matches) })
 	}
+	debugAttempt = 0
 	return nil
 }
 
@@ -76,7 +78,7 @@ func (f *Found) confirm(ctx context.Context, proposals []proposal) error {
 			if isForeseen(d, figures[claims[0]]) {
 				kept = append(kept, d)
 			} else {
-				debugDraft(d, figures[claims[0]], checker.Unread)
+				debugDraft(debugAttempt, d, figures[claims[0]], checker.Unread)
 			}
 			claims = claims[1:]
 		}

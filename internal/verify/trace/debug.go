@@ -9,12 +9,12 @@ import (
 	"pubcheck/internal/verify/trace/compose"
 )
 
-func debugDraft(d *compose.Draft, figures []claim.Figure, unread []output.Gap) {
-	if os.Getenv("TRACE_DEBUG") == "" {
+func debugDraft(attempt int, d *compose.Draft, figures []claim.Figure, unread []output.Gap) {
+	if os.Getenv("TRACE_DEBUG") == "" || attempt < 1 {
 		return
 	}
 	text := compose.ClaimText(d.Claim)
-	fmt.Fprint(os.Stderr, "REFUSED ", d.Tables[0].Text(), text[:min(len(text), 900)])
+	fmt.Fprint(os.Stderr, "REFUSED ", attempt, " ", d.Tables[0].Text(), text[:min(len(text), 900)])
 	n := 0
 	for _, f := range figures {
 		if f.Status != output.OK && n < 2 {
@@ -26,3 +26,5 @@ func debugDraft(d *compose.Draft, figures []claim.Figure, unread []output.Gap) {
 		fmt.Fprintln(os.Stderr, "  WHY", unread[:min(len(unread), 2)])
 	}
 }
+
+var debugAttempt int

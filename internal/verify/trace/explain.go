@@ -30,6 +30,8 @@ type Table struct {
 	Siblings []string `json:"siblings"`
 	// Untraced names the columns, rows and cells without a source.
 	Untraced []string `json:"untraced"`
+
+	sheet *sheet.Sheet
 }
 
 // Source is what one drafted claim rests on.
@@ -117,7 +119,7 @@ func (f *Found) explain(t *table, said map[int]string) Table {
 	if grid := s.Doc.Tables[s.Index]; grid.Cell(0, 0) != nil {
 		place = s.Doc.Place(grid.Start + len(s.Doc.Slice(grid.Span)) - len(strings.TrimLeft(s.Doc.Slice(grid.Span), " |\n")))
 	}
-	about := Table{Path: place.Path, Line: place.Line, Title: shortTitle(s.Title), Figures: len(s.Figures)}
+	about := Table{Path: place.Path, Line: place.Line, Title: shortTitle(s.Title), Figures: len(s.Figures), sheet: s}
 	traced, used := map[*sheet.Figure]bool{}, map[string]bool{}
 	for _, d := range t.drafts {
 		source := describe(s, d)
@@ -126,7 +128,7 @@ func (f *Found) explain(t *table, said map[int]string) Table {
 			used[file] = true
 		}
 		for _, m := range d.Matches {
-			traced[m.Figure], said[m.Figure.Start] = true, "inferred from "+firstOf(filesOf(m), 2)
+			traced[m.Figure], said[m.Figure.Start] = true, "inferred from "+firstOf(m.Term.Files(), 2)
 			if m.Agrees {
 				about.OK++
 			} else {
@@ -157,10 +159,8 @@ func shortTitle(title string) string {
 func filesOf(matches ...*search.Match) []string {
 	files := map[string]bool{}
 	for _, m := range matches {
-		for _, read := range m.Term.Reads() {
-			for _, file := range read.Frame.Files(read.Entry) {
-				files[read.Frame.Relation.Files[file]] = true
-			}
+		for _, file := range m.Term.Files() {
+			files[file] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(files))
@@ -254,15 +254,4 @@ func untraced(s *sheet.Sheet, traced map[*sheet.Figure]bool) (names []string) {
 		}
 	}
 	return slices.Concat(kinds[:]...)
-}
-
-// WorthShowing keeps the documents with a verdict or, if there are none, the first.
-func WorthShowing(pages []*claim.Page) []*claim.Page {
-	judged := slices.DeleteFunc(slices.Clone(pages), func(page *claim.Page) bool {
-		return !slices.ContainsFunc(page.Figures, func(f claim.Figure) bool { return f.Status != output.Uncovered })
-	})
-	if len(judged) == 0 {
-		return pages[:min(len(pages), 1)]
-	}
-	return judged
 }

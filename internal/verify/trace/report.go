@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"pubcheck/internal/output"
+	"pubcheck/internal/verify/claim"
+	"pubcheck/internal/verify/view"
 )
 
 // Text shows this many tables in full, besides all with a mismatch, and names this many without a source.
@@ -32,8 +34,8 @@ func (t *Table) Mask(mask func(string) string) {
 
 func (t *Table) place() string { return fmt.Sprintf("%s:%d", t.Path, t.Line) }
 
-func (t *Table) headline() string {
-	text := fmt.Sprintf("%s: traced %d of %s", strings.TrimSpace(t.place()+" "+t.Title), t.OK+t.Mismatch, output.Count(t.Figures, "figure"))
+func (t *Table) tally() string {
+	text := fmt.Sprintf("traced %d of %s", t.OK+t.Mismatch, output.Count(t.Figures, "figure"))
 	if t.Mismatch > 0 {
 		text += fmt.Sprintf(", %d in disagreement", t.Mismatch)
 	}
@@ -124,7 +126,7 @@ func Text(tables []Table) (lines output.Lines) {
 			hidden++
 		default:
 			shown++
-			lines.Addf("%s", t.headline())
+			lines.Addf("%s: %s", strings.TrimSpace(t.place()+" "+t.Title), t.tally())
 			for _, fact := range t.facts() {
 				lines.Addf("  %-9s %s", fact[0], fact[1])
 			}
@@ -144,20 +146,23 @@ func Text(tables []Table) (lines output.Lines) {
 	return lines
 }
 
-// Paragraphs explains each table in one paragraph.
-func Paragraphs(tables []Table) (paragraphs []string) {
+// Page puts the explanations above their tables. It shows the documents with a verdict or, if there are none, the first.
+func Page(tables []Table, pages []*claim.Page) view.Report {
+	report := view.Report{Command: "verify trace", Intro: total(tables) + " " + capital(Caution) + "."}
+	report.Pages = slices.DeleteFunc(slices.Clone(pages), func(page *claim.Page) bool {
+		return !slices.ContainsFunc(page.Figures, func(f claim.Figure) bool { return f.Status != output.Uncovered })
+	})
+	if len(report.Pages) == 0 {
+		report.Pages = pages[:min(len(pages), 1)]
+	}
 	for _, t := range tables {
-		if len(t.Sources) == 0 {
-			continue
-		}
-		text := t.headline() + "."
+		note := view.Note{Path: t.sheet.Path, Span: t.sheet.Doc.Tables[t.sheet.Index].Span, Title: capital(t.tally())}
 		for _, fact := range t.facts() {
-			text += fmt.Sprintf(" %s%s: %s.", strings.ToUpper(fact[0][:1]), fact[0][1:], fact[1])
+			note.Lines = append(note.Lines, capital(fact[0])+": "+fact[1])
 		}
-		paragraphs = append(paragraphs, text)
+		report.Notes = append(report.Notes, note)
 	}
-	if text := unexplained(tables); text != "" {
-		paragraphs = append(paragraphs, text)
-	}
-	return paragraphs
+	return report
 }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -18,6 +18,7 @@ type Frame struct {
 	IsStored bool
 
 	first    []int32 // for each group, a row
+	sizes    []int32 // for each group, unless it is stored
 	files    [][]int // for each group; see Files
 	axes     []Axis
 	complete bool
@@ -98,6 +99,14 @@ func (f *Frame) addMeasureAxis(place func(Measure) (identity any, words string))
 	f.axes = append(f.axes, axis)
 }
 
+// Size counts the rows in an entry's group.
+func (f *Frame) Size(e Entry) int {
+	if f.IsStored {
+		return 1
+	}
+	return int(f.sizes[e.Group])
+}
+
 // Groups counts the frame's groups.
 func (f *Frame) Groups() int { return len(f.first) }
 
@@ -126,13 +135,13 @@ func newFrame(r *Relation, keys []*Key, g grouping) *Frame {
 		f.measure(g, []*Statistic{Stored})
 		return f
 	}
-	sizes := make([]float64, len(g.first))
+	f.sizes = make([]int32, len(g.first))
 	for _, group := range g.of {
-		sizes[group]++
+		f.sizes[group]++
 	}
 	f.Measures = []Measure{{Statistic: rowCount}}
-	for group, size := range sizes {
-		f.Entries = append(f.Entries, Entry{Value: size, Group: int32(group), IsRaw: size > 1})
+	for group, size := range f.sizes {
+		f.Entries = append(f.Entries, Entry{Value: float64(size), Group: int32(group), IsRaw: size > 1})
 	}
 	statistics := []*Statistic{mean, total}
 	if r.values() <= maxSortedAtFirst {

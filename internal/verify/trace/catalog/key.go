@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pubcheck/internal/verify/trace/label"
 )
@@ -37,6 +38,14 @@ type Key struct {
 type Value struct {
 	Text              string
 	IsNumber, IsEmpty bool
+}
+
+// isPrecise reports whether a number has too many digits to be a setting, as 0.5, 1000 and 512 are.
+func (v Value) isPrecise() bool {
+	const mostDigits = 2
+	whole, err := strconv.Atoi(v.Text)
+	isPowerOfTwo := err == nil && whole&(whole-1) == 0
+	return len(strings.Trim(strings.ReplaceAll(v.Text, ".", ""), "-0")) > mostDigits && !isPowerOfTwo && !v.IsEmpty
 }
 
 // At gives the key's value in a row.
@@ -177,7 +186,8 @@ func (c *Catalog) fieldKey(r *Relation, f *field) *Key {
 		}
 	}
 	values := len(key.Values) - 1
-	isSetting := 2*values <= len(f.numbers.rows) || label.Read(f.name).HasWord(settings...) || c.isPrinted(key)
+	looksChosen := 2*values <= len(f.numbers.rows) && !slices.ContainsFunc(key.Values, Value.isPrecise)
+	isSetting := looksChosen || label.Read(f.name).HasWord(settings...) || c.isPrinted(key)
 	if isNumeric && !isSetting || values == 1 && !slices.Contains(key.codes, 0) {
 		return nil
 	}
@@ -201,6 +211,9 @@ func (c *Catalog) isPrinted(key *Key) bool {
 	}
 	return found >= enough || found > 0 && 3*found >= len(key.Values)-1
 }
+
+// IsPrinted reports whether the key's values label the rows or columns of some table.
+func (k *Key) IsPrinted() bool { return k.isPrinted }
 
 func (k *Key) isNumeric() bool { return k.Values[len(k.Values)-1].IsNumber }
 

@@ -86,7 +86,9 @@ func (r *Relation) shareOfNames(p *part) float64 {
 		}
 	}
 	fewer, more := min(len(r.typical), len(p.list)), max(len(r.typical), len(p.list))
-	if 2*shared < fewer || 4*shared < more {
+	// The objects of one depth in a document are a mixed lot, but the records of one list are alike.
+	isRecord := !strings.HasSuffix(p.shape, string(KeyStep))
+	if 2*shared < fewer || 4*shared < more || isRecord && 2*shared <= more && (shared < fewer || shared < 2) {
 		return 0
 	}
 	return float64(shared) / float64(more)

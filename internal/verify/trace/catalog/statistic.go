@@ -13,6 +13,9 @@ type Statistic struct {
 	// Name is for people, and is followed by "of" and the column.
 	Name string
 
+	// Rarity is the bits that it costs to suppose it where no label does.
+	Rarity float64
+
 	words string // that a header may have for it
 	of    func(x []float64) float64
 	// sorts says that the values must be in order, and spread that they must differ.
@@ -41,7 +44,7 @@ func sum(x []float64) (total float64) {
 
 func percentile(p float64, text string) *Statistic {
 	return &Statistic{
-		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text,
+		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text, Rarity: 7,
 		of: func(x []float64) float64 { return sortedPercentile(x, p) }, sorts: true, spread: true, needs: measuredColumn,
 	}
 }
@@ -54,6 +57,7 @@ func sortedPercentile(x []float64, p float64) float64 {
 
 func nearestRank(p float64, text string) *Statistic {
 	s := percentile(p, text)
+	s.Rarity++
 	s.SQL = "percentile({x}, " + text + ", 'nearest-rank'){filter}"
 	s.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x))))-1] }
 	return s
@@ -68,34 +72,34 @@ var (
 
 	rowCount = &Statistic{SQL: "count(*){filter}", Name: "count", words: "count"}
 	mean     = &Statistic{SQL: "avg({x}){filter}", Name: "mean", words: "mean", of: stats.Mean}
-	total    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", of: sum}
+	total    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", Rarity: 1, of: sum}
 	median   = &Statistic{
-		SQL: "median({x}){filter}", Name: "median", words: "median p50", sorts: true, spread: true, needs: measuredColumn,
+		SQL: "median({x}){filter}", Name: "median", words: "median p50", Rarity: 3, sorts: true, spread: true, needs: measuredColumn,
 		of: func(x []float64) float64 { return sortedPercentile(x, 50) },
 	}
 )
 
 // rareStatistics are computed for a frame only once it is likely to be a table's source.
 var rareStatistics = []*Statistic{
-	{SQL: "stddev_samp({x}){filter}", Name: "SD", words: "std", of: func(x []float64) float64 { return math.Sqrt(stats.SampleVariance(x)) }},
-	{SQL: "stddev_pop({x}){filter}", Name: "population SD", words: "std", of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x)) }},
-	{SQL: "sem({x}){filter}", Name: "standard error", words: "sem", of: stats.StandardError},
-	{SQL: "1.96 * sem({x}){filter}", Name: "normal 95% margin", words: "ci", of: func(x []float64) float64 { return 1.96 * stats.StandardError(x) }},
-	{SQL: "count({x}){filter}", Name: "count", words: "count", of: func(x []float64) float64 { return float64(len(x)) }},
-	{SQL: "min({x}){filter}", Name: "minimum", words: "min", of: func(x []float64) float64 { return x[0] }, sorts: true, spread: true, needs: measuredColumn},
-	{SQL: "max({x}){filter}", Name: "maximum", words: "max", of: func(x []float64) float64 { return x[len(x)-1] }, sorts: true, spread: true, needs: measuredColumn},
-	{SQL: "geomean({x}){filter}", Name: "geometric mean", words: "geomean", of: stats.GeometricMean, spread: true, needs: measuredColumn},
+	{SQL: "stddev_samp({x}){filter}", Name: "SD", words: "std", Rarity: 2, of: func(x []float64) float64 { return math.Sqrt(stats.SampleVariance(x)) }},
+	{SQL: "stddev_pop({x}){filter}", Name: "population SD", words: "std", Rarity: 2.5, of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x)) }},
+	{SQL: "sem({x}){filter}", Name: "standard error", words: "sem", Rarity: 3, of: stats.StandardError},
+	{SQL: "1.96 * sem({x}){filter}", Name: "normal 95% margin", words: "ci", Rarity: 4, of: func(x []float64) float64 { return 1.96 * stats.StandardError(x) }},
+	{SQL: "count({x}){filter}", Name: "count", words: "count", Rarity: 2, of: func(x []float64) float64 { return float64(len(x)) }},
+	{SQL: "min({x}){filter}", Name: "minimum", words: "min", Rarity: 6, of: func(x []float64) float64 { return x[0] }, sorts: true, spread: true, needs: measuredColumn},
+	{SQL: "max({x}){filter}", Name: "maximum", words: "max best peak", Rarity: 6, of: func(x []float64) float64 { return x[len(x)-1] }, sorts: true, spread: true, needs: measuredColumn},
+	{SQL: "geomean({x}){filter}", Name: "geometric mean", words: "geomean", Rarity: 7, of: stats.GeometricMean, spread: true, needs: measuredColumn},
 	percentile(25, "25"), percentile(75, "75"), percentile(90, "90"), percentile(95, "95"), percentile(99, "99"),
 	nearestRank(90, "90"), nearestRank(95, "95"), nearestRank(99, "99"),
 	{
-		SQL: "wilson_low(sum({x}){filter}, count({x}){filter})", Name: "lower Wilson bound", words: "ci low", needs: binaryColumn,
+		SQL: "wilson_low(sum({x}){filter}, count({x}){filter})", Name: "lower Wilson bound", words: "ci low", Rarity: 2, needs: binaryColumn,
 		of: func(x []float64) float64 {
 			low, _ := stats.Wilson(sum(x), float64(len(x)), confidence)
 			return low
 		},
 	},
 	{
-		SQL: "wilson_high(sum({x}){filter}, count({x}){filter})", Name: "upper Wilson bound", words: "ci high", needs: binaryColumn,
+		SQL: "wilson_high(sum({x}){filter}, count({x}){filter})", Name: "upper Wilson bound", words: "ci high", Rarity: 2, needs: binaryColumn,
 		of: func(x []float64) float64 {
 			_, high := stats.Wilson(sum(x), float64(len(x)), confidence)
 			return high

@@ -278,4 +278,4 @@ func (c *Composer) name(t *Table) {
 }
 
 // studyTables are the tables that a study has without declaring them. A drafted table must not hide one.
-var studyTables = []string{"tasks", "results", "labels", "blocks", "rows"}
+var studyTables = []string{"tasks", "labels", "gold", "rows", "report"}

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 
+	"pubcheck/internal/verify/trace/catalog"
 	"pubcheck/internal/verify/trace/sheet"
 )
 
@@ -22,6 +23,7 @@ const (
 type alignment struct {
 	*tracing
 	*matrix
+	seed  seed
 	view  *view
 	items [][]itemPlace // by item: at first several guesses, in the end one or none
 	lines []*linePlace
@@ -58,7 +60,7 @@ func (t tally) earned() float64 { return t.bits - missCost*float64(t.missed) }
 
 // align grows a seed by turns: the lines that are placed suggest rows for the items, and those columns for the lines.
 func (t *tracing) align(s seed) *alignment {
-	a := &alignment{tracing: t, matrix: t.matrixOf(s.frame, s.open), view: s.view}
+	a := &alignment{tracing: t, matrix: t.matrixOf(s.frame, s.open), seed: s, view: s.view}
 	a.items, a.ranks = make([][]itemPlace, len(s.view.items)), make([]*ranking, len(s.view.items))
 	if s.line == nil {
 		a.placeItemsByName()
@@ -160,7 +162,12 @@ func (a *alignment) fit() *fit {
 	}
 	result.evidence += result.earned()
 	if !a.frame.IsStored && !result.isRaw {
-		result.evidence -= 2 // the mean of equal rows is better read from one of them
+		result.evidence -= 2 + float64(result.agreed)/2 // the mean of equal rows is better read from one of them
+	}
+	for _, key := range a.frame.Keys {
+		if !a.frame.IsStored && key.Kind == catalog.FieldKey && !key.IsPrinted() {
+			result.evidence -= 2 // a filter that no table mentions
+		}
 	}
 	result.isMixed = a.mixesRuns()
 	return result
@@ -171,7 +178,7 @@ func (r *fit) addMatches(i int, item itemPlace) {
 		f := l.figures[i]
 		if entry, fits, ok := r.compare(f, item, l); ok {
 			term := read(r.frame, entry).Times(item.factor * l.scale.factor / f.Size)
-			r.matches = append(r.matches, &Match{Figure: f, Term: term, Agrees: fits, line: l.line})
+			r.matches = append(r.matches, &Match{Figure: f, Term: term, Agrees: fits, line: l})
 			r.isRaw = r.isRaw || r.frame.Entries[entry].IsRaw
 		}
 	}

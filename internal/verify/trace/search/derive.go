@@ -57,9 +57,10 @@ func (t *tracing) derive() {
 
 // derivation is the search for one line's formula.
 type derivation struct {
-	figures []*sheet.Figure // by item; nil for those that are not wanted
-	probes  []int           // the items with the most telling figures
-	values  []float64
+	figures   []*sheet.Figure // by item; nil for those that are not wanted
+	probes    []int           // the items with the most telling figures
+	values    []float64
+	mustAgree bool
 
 	best      formula
 	bestScale scale
@@ -87,13 +88,15 @@ func (t *tracing) deriveLine(v *view, l *line) {
 	d.probes = d.probes[:min(len(d.probes), probes)]
 	exact, rounded := t.printedOperands(v, l)
 	d.tryOperands(exact, 0, true)
+	d.mustAgree = true
 	d.tryOperands(rounded, 1, true) // authors often compute from the figures as they printed them
+	d.mustAgree = false
 	for _, a := range t.alignments(v) {
 		d.tryOperands(a.operands(), 2, false)
 	}
 	t.work -= d.work
 	if d.best.operands != nil {
-		t.acceptDerived(d, l, stale)
+		t.acceptDerived(d, stale)
 	}
 }
 
@@ -106,12 +109,12 @@ func (t *tracing) alignments(v *view) (all []*alignment) {
 	return all[:min(len(all), most)]
 }
 
-func (t *tracing) acceptDerived(d *derivation, l *line, mustAgree bool) {
+func (t *tracing) acceptDerived(d *derivation, mustAgree bool) {
 	var matches []*Match
 	for i, f := range d.figures {
 		if term := d.best.term(i); f != nil && term != nil {
 			agrees := f.Fits(term.Value * d.bestScale.factor)
-			matches = append(matches, &Match{Figure: f, Term: term.Times(d.bestScale.factor / f.Size), Agrees: agrees, line: l})
+			matches = append(matches, &Match{Figure: f, Term: term.Times(d.bestScale.factor / f.Size), Agrees: agrees})
 		}
 	}
 	if mustAgree && slices.ContainsFunc(matches, func(m *Match) bool { return !m.Agrees }) {
@@ -154,7 +157,7 @@ func (a *alignment) operands() (operands []operand) {
 	}
 	for column := range votes {
 		entry := a.columns[column][0]
-		if a.code(entry, len(a.axes)-1) > commonStatistics+1 {
+		if a.frame.Measures[a.frame.Entries[entry].Measure].Statistic.Rarity > 1 {
 			delete(votes, column)
 			continue
 		}
@@ -247,7 +250,8 @@ func (d *derivation) weigh(f formula, scale scale) {
 			t.agreed, t.bits = t.agreed+1, t.bits+figure.Bits
 		}
 	}
-	if gain := t.earned() - f.cost - scale.cost; t.mostlyAgrees() && t.agreed >= 2*t.missed && gain > d.bestGain {
+	agrees := t.missed == 0 || t.mostlyAgrees() && t.agreed >= 2*t.missed && !d.mustAgree
+	if gain := t.earned() - f.cost - scale.cost; agrees && gain > d.bestGain {
 		d.best, d.bestScale, d.bestGain = f, scale, gain
 	}
 }

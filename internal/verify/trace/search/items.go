@@ -171,6 +171,9 @@ func (a *alignment) weighItem(item int, row int32, factor float64, choices []int
 	if !p.isNamed {
 		p.cost++
 	}
+	if a.open.has(len(a.axes) - 1) {
+		p.cost += a.statisticCost(a.view.items[item], a.rows[row][0])
+	}
 	if factor != 1 {
 		p.cost += rowFactorCost
 	}
@@ -213,10 +216,7 @@ func (a *alignment) placeItems() {
 			options = append(options, a.weighItem(i, named, 1, choices))
 		}
 		for _, p := range options {
-			// A figure that happens to be in another row must not hide that the item's own row disagrees.
-			isStray := hasName && a.likeness(i, p.row) < a.likeness(i, named)-0.15 && p.gain() < overwhelming &&
-				!a.view.items[i].text.HasOtherNumber(a.overlapOf(i, named))
-			if p.isConvincing() && !isStray {
+			if p.isConvincing() && !(hasName && a.isStray(i, p, named)) {
 				all = append(all, option{i, p})
 			}
 		}
@@ -228,6 +228,14 @@ func (a *alignment) placeItems() {
 			a.items[o.item], taken[o.row] = []itemPlace{o.itemPlace}, true
 		}
 	}
+}
+
+// isStray reports whether an item's figures only happen to be in a row, which must not hide that the row
+// that its label names disagrees.
+func (a *alignment) isStray(item int, p itemPlace, named int32) bool {
+	own, best := a.likeness(item, p.row), a.likeness(item, named)
+	isLessAlike := own < best && a.spells(item, named) || 2*own < best
+	return isLessAlike && p.gain() < overwhelming && !a.view.items[item].text.HasOtherNumber(a.overlapOf(item, named))
 }
 
 func (p itemPlace) isConvincing() bool {

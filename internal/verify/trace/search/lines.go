@@ -112,7 +112,12 @@ func (a *alignment) choose(options []*linePlace, all [][]*linePlace) *linePlace 
 		isTaken := slices.ContainsFunc(a.lines, func(l *linePlace) bool { return l.column == p.column && l.scale == p.scale })
 		isFirst := len(a.lines) == 0
 		isConvincing := gain >= lineMargin || isFirst || p.isNamed && p.missed == 0 && p.scale.cost <= 2
-		if !isConvincing || isTaken && gain < overwhelming {
+		// A rare statistic that nothing names and that does not even fit is the wrong one.
+		const rare = 3
+		entry := a.columns[p.column][0]
+		isForced := p.missed > 0 && !a.open.has(len(a.axes)-1) && a.statisticCost(p.heading, entry) >= rare &&
+			a.statisticCost(a.context, entry) >= rare && p.agreed < 4*p.missed
+		if !isConvincing || isForced || isTaken && gain < overwhelming {
 			continue
 		}
 		if isFirst { // of several runs that fit it, the first line takes that which suits the others
@@ -180,12 +185,15 @@ func (a *alignment) price(p *linePlace) {
 		rank := rankOn(&a.axes[i], p.heading, code)
 		mentioned[i] = rank == 1 && p.overlap(&a.axes[i], code).Named() >= alike
 		costs[i] = log2(rank)
-		if a.axes[i].Key == nil && i == len(a.axes)-1 && code <= commonStatistics {
-			costs[i] = min(costs[i], 1)
+		if i == len(a.axes)-1 {
+			costs[i] = a.statisticCost(p.heading, entry)
+			whole += min(costs[i], a.statisticCost(a.context, entry)+1)
+			continue
 		}
 		whole += min(costs[i], log2(rankOn(&a.axes[i], a.context, code)))
 	}
-	p.cost, p.isNamed = min(whole, log2(len(a.columns))+p.scale.cost+whole/100), slices.Contains(mentioned, true)
+	ceiling := log2(len(a.columns)) + p.scale.cost + costs[len(costs)-1]/2
+	p.cost, p.isNamed = min(whole, ceiling+whole/100), slices.Contains(mentioned, true)
 	for _, near := range a.lines {
 		cost, isNamed := 0.0, true
 		if near.scale != p.scale {
@@ -198,13 +206,20 @@ func (a *alignment) price(p *linePlace) {
 			}
 		}
 		if near == a.lines[0] || cost < p.cost {
-			p.cost, p.isNamed = min(cost, log2(len(a.columns))+p.scale.cost+1+cost/100), isNamed && near.column != p.column
+			p.cost, p.isNamed = min(cost, ceiling+1+cost/100), isNamed && near.column != p.column
 		}
 	}
 }
 
-// commonStatistics is the last code of the count and the mean, which come first on their axis.
-const commonStatistics = 1
+// statisticCost is next to nothing for a statistic that a heading names, and else goes by how rare it is.
+func (a *alignment) statisticCost(h *heading, entry int32) float64 {
+	axis := len(a.axes) - 1
+	rarity := a.frame.Measures[a.frame.Entries[entry].Measure].Statistic.Rarity
+	if overlap := h.overlap(&a.axes[axis], a.code(entry, axis)); overlap.Named() > 0 {
+		return rarity / 8 / overlap.Named()
+	}
+	return rarity
+}
 
 // rankOn counts the places on an axis that are at least as like a heading as one of them.
 func rankOn(axis *catalog.Axis, h *heading, code int32) (rank int) {

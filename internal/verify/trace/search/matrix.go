@@ -113,21 +113,25 @@ func (m *matrix) at(row, column int32) (entry int32, ok bool) {
 func (m *matrix) fitting(entries []int32, f *sheet.Figure, scale float64) []int32 {
 	low, high := f.Range(scale, 1)
 	start := sort.Search(len(entries), func(i int) bool { return m.value(entries[i]) >= low })
-	end := start
-	for end < len(entries) && m.value(entries[end]) <= high {
-		end++
+	rest := entries[start:]
+	if len(rest) == 0 || m.value(rest[0]) > high {
+		return nil
 	}
-	return entries[start:end]
+	return rest[:sort.Search(len(rest), func(i int) bool { return m.value(rest[i]) > high })]
 }
 
 // bits weighs an agreement: by the figure's digits, or less if the data's values crowd round it.
 func (m *matrix) bits(f *sheet.Figure, entry int32, scale float64) float64 {
-	const widened, unseen = 11, 10
+	const widened, unseen, allowance, often = 11, 10, 2, 3
+	bits, column := f.Bits, m.columns[m.columnOf[entry]]
+	if same := len(m.fitting(column, f, scale)); same >= often {
+		bits = min(bits, math.Log2(float64(len(column))/float64(same))+allowance+f.Bits/4)
+	}
 	values := m.distinct[m.frame.Entries[entry].Measure]
 	low, high := f.Range(scale, widened)
 	near := sort.SearchFloat64s(values, high) - sort.SearchFloat64s(values, low) - 1
 	if near <= 0 {
-		return f.Bits
+		return bits
 	}
-	return min(f.Bits, math.Log2(widened*float64(len(values)+unseen)/float64(near))+2)
+	return min(bits, math.Log2(widened*float64(len(values)+unseen)/float64(near))+allowance)
 }

@@ -22,7 +22,7 @@ type Match struct {
 	// Bits is the evidence for the source, beyond the size of the search: one chance in 2^Bits.
 	Bits float64
 
-	line *line
+	line *linePlace // nil if it is derived
 }
 
 // Result is what was found for one sheet.
@@ -66,11 +66,12 @@ type tracing struct {
 	// known has the relations that the tables of the same document were traced to.
 	known map[*catalog.Relation]bool
 
-	seeded   map[*line]float64 // the bits of its open figures when it was last looked up
-	hasNews  bool
-	accepted []*fit
-	others   []*fit       // that fell short, or lost to a better one
-	byName   []*alignment // that only labels speak for
+	seeded      map[*line]float64 // the bits of its open figures when it was last looked up
+	hasNews     bool
+	accepted    []*fit
+	others      []*fit       // that fell short, or lost to a better one
+	overlapping []seed       // of fits that were good, but for figures that a better one has
+	byName      []*alignment // that only labels speak for
 }
 
 // All traces sheets, and calls done after each.
@@ -99,7 +100,7 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 		for _, t := range tracings {
 			s.work = maxTableWork
 			t.acceptAll(t.others)
-			t.preferRaw()
+			t.improve()
 			t.derive()
 			results = append(results, t.Result)
 		}
@@ -124,7 +125,8 @@ func (t *tracing) findSources() {
 	const mostRounds = 12
 	for round := 0; round < mostRounds && t.work > 0; round++ {
 		t.hasNews = false
-		var fits []*fit
+		fits := t.grow(t.overlapping)
+		t.overlapping = nil
 		for _, v := range t.views {
 			seeds := pickSeeds(t.valueSeeds(v))
 			if round == 0 {
@@ -210,6 +212,11 @@ func (t *tracing) acceptAll(fits []*fit) (found bool) {
 			found = true
 		} else if !slices.Contains(t.others, f) {
 			t.others = append(t.others, f)
+			if open := slices.IndexFunc(f.matches, func(m *Match) bool { return t.isOpen(m.Figure) && m.Agrees }); open >= 0 && t.surplus(f) >= leastEvidence {
+				again, m := f.seed, f.matches[open]
+				again.line, again.entry, again.scale = m.line.line, f.columns[m.line.column][0], m.line.scale
+				t.overlapping = append(t.overlapping, again)
+			}
 		}
 	}
 	return found
@@ -222,21 +229,16 @@ func (t *tracing) accept(f *fit) {
 	t.accepted, t.known[f.frame.Relation] = append(t.accepted, f), true
 }
 
-// preferRaw moves a line from a stored summary to the raw rows that give the same verdicts.
-func (t *tracing) preferRaw() {
+// improve lets the fits that lost take single lines that they explain better.
+func (t *tracing) improve() {
 	slices.SortStableFunc(t.others, func(a, b *fit) int { return cmp.Compare(b.evidence, a.evidence) })
 	for _, f := range t.others {
-		if !f.isRaw || f.isMixed || t.surplus(f) < leastEvidence {
+		if f.isMixed || t.surplus(f) < leastEvidence {
 			continue
 		}
 		for _, l := range f.lines {
-			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l.line })
-			differs := func(m *Match) bool {
-				old := t.Matches[m.Figure]
-				return old == nil || old.Term.IsRaw() || old.Agrees != m.Agrees
-			}
-			isRaw := func(m *Match) bool { return m.Term.Reads()[0].Entry.IsRaw }
-			if slices.ContainsFunc(matches, differs) || !slices.ContainsFunc(matches, isRaw) || l.gain() < lineMargin {
+			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l })
+			if l.gain() < lineMargin || !t.areBetter(matches) {
 				continue
 			}
 			for _, m := range matches {
@@ -244,6 +246,33 @@ func (t *tracing) preferRaw() {
 			}
 		}
 	}
+}
+
+// areBetter reports whether the matches of a line should replace those that its figures have: because they come
+// from raw rows in place of a summary, or because they agree where another measure did not. The same measure in
+// other files is another run, which must not hide a stale figure.
+func (t *tracing) areBetter(matches []*Match) bool {
+	isRawer, agreesMore, isRun := false, false, false
+	for _, m := range matches {
+		old := t.Matches[m.Figure]
+		if old == nil && !m.Agrees || old != nil && old.Agrees && !m.Agrees {
+			return false
+		} else if old == nil {
+			continue
+		}
+		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
+		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
+		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
+		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
+		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow
+		if m.Agrees && !old.Agrees {
+			// A summary that agrees where its rows do not is itself stale.
+			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
+			agreesMore = !isSummary || before.Statistic.Rarity > 1
+			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
+		}
+	}
+	return (isRawer || agreesMore) && !isRun
 }
 
 // InOrder lists the matches as their figures are printed.

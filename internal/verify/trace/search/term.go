@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"pubcheck/internal/verify/trace/catalog"
@@ -109,10 +110,21 @@ func (t *Term) Reads() []*Term {
 	return reads
 }
 
+// Files lists the files that the term reads, in order.
+func (t *Term) Files() (files []string) {
+	for _, r := range t.Reads() {
+		for _, file := range r.Frame.Files(r.Entry) {
+			files = append(files, r.Frame.Relation.Files[file])
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
 // IsRaw reports whether the term is computed from rows, and not only from stored summaries.
 func (t *Term) IsRaw() bool {
 	for _, r := range t.Reads() {
-		if r.Frame.IsStored {
+		if r.Frame.Size(r.Entry) == 1 {
 			return false
 		}
 	}
