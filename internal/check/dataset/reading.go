@@ -8,14 +8,20 @@ import (
 	"pubcheck/internal/check"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/schema"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/output"
 )
 
 // Validate reports where the records of a JSON or JSON Lines file fail a schema; a JSON document is
 // one record. judge gives a problem's severity, or false to leave it out, and is called from several
 // goroutines. Faults of syntax are left to this package's own check.
-func Validate(release *check.Release, path string, r io.Reader, format record.Format, rules *schema.Schema, judge func(schema.Problem) (output.Severity, bool)) error {
-	read := reading{options: record.Options{Format: format}, schema: rules, judge: judge}
+func Validate(release *check.Release, path string, r io.Reader, rules *schema.Schema,
+	judge func(schema.Problem) (output.Severity, bool),
+) error {
+	read := reading{options: record.Options{Format: record.JSON}, schema: rules, judge: judge}
+	if source.FormatOf(path) == source.JSONL {
+		read.options.Format = record.JSONL
+	}
 	defer read.found.report(release, path)
 	return read.run(r)
 }

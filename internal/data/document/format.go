@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/data/record"
 	"pubcheck/internal/files/unwrap"
 )
 
@@ -45,7 +44,7 @@ var unreadable = map[string]string{
 	".typ": "a Typst source", ".lyx": "a LyX source",
 }
 
-func extensionOf(name string) string { return strings.ToLower(path.Ext(record.Uncompressed(name))) }
+func extensionOf(name string) string { return strings.ToLower(path.Ext(unwrap.Uncompressed(name))) }
 
 func formatNamed(name string) (Format, bool) {
 	for format := range formats {

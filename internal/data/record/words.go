@@ -8,7 +8,7 @@ func Missing(cell []byte) bool {
 	var room [longestWord]byte
 	switch string(lowerWord(room[:0], cell)) {
 	case "", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "none", "nil", `\n`,
-		"-", "--", "---", "–", "—", ".", "?",
+		"-", "--", "---", "–", "—", ".", "?", "??",
 		"#n/a", "#n/a n/a", "#na", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
 		"1.#ind", "-1.#ind", "1.#qnan", "-1.#qnan":
 		return true

@@ -63,7 +63,7 @@ func (s *Source) isDataInFolder(name string) bool {
 	case s.format != nil && (format == s.format || extension == ""):
 		return true
 	}
-	return format != nil && format.inFolders
+	return format != nil && format.AlwaysData
 }
 
 // Find lists the source's files in sorted order, and the members of an archive in theirs. So that no rows drop

@@ -19,8 +19,8 @@ type Format struct {
 	Tabular bool
 
 	extensions []string
-	// inFolders is set if files of the format are data wherever they lie. Text, YAML and spreadsheets often are not.
-	inFolders bool
+	// AlwaysData is set if files of the format are data wherever they lie. Text, YAML and spreadsheets often are not.
+	AlwaysData bool
 	// hasAt is set if the option at applies to it.
 	hasAt bool
 	// separators are those that delimited text may have, the likeliest first.
@@ -31,13 +31,13 @@ type Format struct {
 
 // The formats.
 var (
-	JSON    = &Format{Name: "json", extensions: []string{".json"}, inFolders: true, hasAt: true}
-	JSONL   = &Format{Name: "jsonl", extensions: []string{".jsonl", ".ndjson", ".jsonlines"}, inFolders: true, hasAt: true}
-	Parquet = &Format{Name: "parquet", extensions: []string{".parquet", ".pq"}, inFolders: true, hasAt: true}
+	JSON    = &Format{Name: "json", extensions: []string{".json"}, AlwaysData: true, hasAt: true}
+	JSONL   = &Format{Name: "jsonl", extensions: []string{".jsonl", ".ndjson", ".jsonlines"}, AlwaysData: true, hasAt: true}
+	Parquet = &Format{Name: "parquet", extensions: []string{".parquet", ".pq"}, AlwaysData: true, hasAt: true}
 	YAML    = &Format{Name: "yaml", extensions: []string{".yaml", ".yml"}, hasAt: true}
 	Pandas  = &Format{Name: "pandas"}
-	CSV     = &Format{Name: "csv", Tabular: true, extensions: []string{".csv"}, inFolders: true, separators: ",;\t|"}
-	TSV     = &Format{Name: "tsv", Tabular: true, extensions: []string{".tsv", ".tab"}, inFolders: true, separators: "\t,;|"}
+	CSV     = &Format{Name: "csv", Tabular: true, extensions: []string{".csv"}, AlwaysData: true, separators: ",;\t|"}
+	TSV     = &Format{Name: "tsv", Tabular: true, extensions: []string{".tsv", ".tab"}, AlwaysData: true, separators: "\t,;|"}
 	Txt     = &Format{Name: "txt", Tabular: true, extensions: []string{".txt"}, separators: " \t,;|"}
 	XLSX    = &Format{Name: "xlsx", Tabular: true, extensions: []string{".xlsx", ".xlsm"}, hasAt: true, container: true}
 	Log     = &Format{Name: "log", Tabular: true}

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/data/record"
 	"pubcheck/internal/drift"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 )
@@ -57,7 +57,7 @@ func isSetFolder(name string) bool {
 // The name is from the study's root.
 func isMisfiled(name string) bool {
 	parts := strings.SplitN(name, "/", 3)
-	extension := path.Ext(record.Uncompressed(strings.ToLower(name)))
+	extension := path.Ext(unwrap.Uncompressed(strings.ToLower(name)))
 	return len(parts) == 3 && isSetFolder(parts[0]+"/"+parts[1]) && !strings.Contains(name, "/.") &&
 		(extension == ".json" || extension == ".jsonl") && study.Locate(name).Kind == study.Unknown
 }
@@ -148,5 +148,5 @@ func (f *Folder) Files() (names []string) {
 
 // inside gives the path of a file's restored copy: from the study's own root, and not compressed.
 func (f *Folder) inside(place study.Place) string {
-	return record.Uncompressed(strings.TrimPrefix(place.Path, f.study.Root))
+	return unwrap.Uncompressed(strings.TrimPrefix(place.Path, f.study.Root))
 }

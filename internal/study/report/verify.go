@@ -9,6 +9,7 @@ import (
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 	"pubcheck/internal/text/position"
@@ -129,7 +130,7 @@ func (v *verifier) notePassedOver(s *study.Study) {
 		case (file.Kind == study.RowsFile || file.Kind == study.ReportFile) && !read[file.Path]:
 			v.cannot(file.Path, "the run also has this file in compressed form, which was used in its "+
 				"place; keep one of the two")
-		case file.Kind == study.RunFile && path.Base(record.Uncompressed(file.Path)) == "report.json":
+		case file.Kind == study.RunFile && path.Base(unwrap.Uncompressed(file.Path)) == "report.json":
 			v.cannot(file.Path, "only a report in results/RUN/ is recomputed; if this is a run, move its folder there")
 		}
 	}

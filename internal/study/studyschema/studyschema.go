@@ -14,6 +14,7 @@ import (
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/schema"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
@@ -67,13 +68,13 @@ func (e examiner) sortFiles(s *study.Study) {
 		hasRows[run.Dir] = run.Rows != ""
 	}
 	for _, file := range e.release.Files {
-		place, format := s.Locate(file.Path), record.FormatOf(file.Path)
+		place, format := s.Locate(file.Path), source.FormatOf(file.Path)
 		switch {
 		case place.Run != "" && !hasRows[path.Dir(file.Path)]:
 			// Runs without rows are of other kinds, with files of other shapes.
-		case schemaNames[place.Kind] != "" && (place.Kind != study.JudgeOutputsFile || format == record.JSONL):
+		case schemaNames[place.Kind] != "" && (place.Kind != study.JudgeOutputsFile || format == source.JSONL):
 			e.places[file.Path] = place
-		case format != "" && format != record.Text && inDataFolder(s, file.Path) && !e.configured(file.Path):
+		case format != nil && format.AlwaysData && inDataFolder(s, file.Path) && !e.configured(file.Path):
 			e.release.Report(uncovered.Finding(output.Warning, file.Path, "", "no schema covers this data file"))
 		}
 	}
@@ -86,7 +87,14 @@ func inDataFolder(s *study.Study, name string) bool {
 }
 
 func (e examiner) configured(name string) bool {
-	return slices.ContainsFunc(e.release.Config.Datasets, func(d config.Dataset) bool { return d.Files.Match(name) })
+	return slices.ContainsFunc(e.release.Config.Datasets, func(d config.Dataset) bool {
+		files, err := source.New(d.Files, source.Options(d.Reading))
+		if err != nil {
+			return false // the check of datasets reports it
+		}
+		_, named := files.Match(name)
+		return named
+	})
 }
 
 func (e examiner) validate(place study.Place, content io.Reader) error {
@@ -108,7 +116,7 @@ func (e examiner) validate(place study.Place, content io.Reader) error {
 		return err
 	}
 	rules := e.rules.For(studystrip.Layout{}.Names(place.Path)...)
-	return dataset.Validate(e.release, place.Path, content, record.FormatOf(place.Path), format.Schema,
+	return dataset.Validate(e.release, place.Path, content, format.Schema,
 		func(problem schema.Problem) (output.Severity, bool) {
 			switch {
 			case followsFromRule(problem, rules):
