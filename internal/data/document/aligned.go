@@ -23,6 +23,7 @@ const (
 	// The limits pass over lines that are data or a log, not a table for a reader.
 	maxAlignedWidth   = 2000
 	maxAlignedHeaders = 3
+	maxCellsPerWord   = 4
 	tabWidth          = 8
 )
 
@@ -206,7 +207,14 @@ func (d *Document) alignedTable(header, body []printedLine) []Table {
 	case body[0].hasBars || len(header) == 1 && splitsEvenly(header[0], body):
 		rows = inOrder(lines, len(header))
 	default:
-		rows = inColumns(lines, screenColumns(body))
+		columns, words := screenColumns(body), 0
+		for _, l := range lines {
+			words += len(l.words)
+		}
+		if len(columns)*len(lines) > maxCellsPerWord*words {
+			return nil
+		}
+		rows = inColumns(lines, columns)
 	}
 	table := Table{Span: Span{lines[0].Start, lines[len(lines)-1].End}, HeaderRows: len(header)}
 	named := 0

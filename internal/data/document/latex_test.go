@@ -121,7 +121,8 @@ func TestLaTeXFiles(t *testing.T) {
 			`\input{a} \include{../t/b.tex} \subfile{s/c} \subimport{s/}{d} \input e \acc\ \mode\ \fancy{f}{9}`),
 		"p/ours.sty", `\newif\if@final \DeclareOption{final}{\@finaltrue}\ProcessOptions
 			\if@final\def\mode{final}\else\def\mode{draft}\fi \def\section{\@startsection{x}} \ifxetex\def\x{}\fi stray
-			\newcommand\acc{91.5} \newcommand\fancy[2]{\setbox0\hbox{#1}\@draw{12}}`,
+			\newcommand\acc{91.5} \newcommand\fancy[2]{\setbox0\hbox{#1}\@draw{12}}
+			\def\head{\my@head\head} \def\my@head#1{\@keep#1} \head`,
 		"p/a.tex", "a\\endinput\nnever", "t/b.tex", "b", "p/s/d.tex", `\input{near}`, "p/s/near.tex", "d", "p/e.tex", "e",
 		"p/s/c.tex", `\documentclass[../main.ltx]{subfiles}\def\acc{0}\begin{document}c\end{document} never`)
 	if got := words(doc.Text); got != "a b c d e 91.5 final f" {

@@ -31,7 +31,7 @@ func (r *reader) runCommand(t token) {
 			r.print(t, " ")
 		}
 	case "operator":
-		spaced := r.lastPrinted() == ' ' && r.math && r.printed > r.top().formulaStart && !r.peek().is("$")
+		spaced := r.lastPrinted() == ' ' && r.math && r.printed > r.top().start && !r.peek().is("$")
 		r.print(t, b.detail)
 		if spaced {
 			r.print(t, " ")
@@ -114,7 +114,7 @@ func (r *reader) omitInBody(t token, reason string) {
 }
 
 // unknown reads a command that some package defines as printing its arguments. Next to a number
-// that may be wrong, so it is noted.
+// that may well be wrong, so it gets a note of its own.
 func (r *reader) unknown(t token) {
 	if r.commandAsEnvironment(t) {
 		return
@@ -132,11 +132,30 @@ func (r *reader) unknown(t token) {
 			r.push(t, []token{next}, options, next.spell("]"))
 		}
 	}
-	nearNumber := afterDigit || next.isDigit() || r.top().table != nil
-	if nearNumber && !r.inPreamble && r.once(t.String()) {
+	switch nearNumber := afterDigit || next.isDigit() || next.isCommand("%") || r.top().table != nil; {
+	case r.inPreamble:
+	case nearNumber && r.once(t.String()):
 		r.omit(t, "%s is not defined in the release, and was read as printing only its arguments", t)
+	case r.once("anywhere " + t.String()):
+		r.undefined = append(r.undefined, t)
 	}
 	r.partArguments(t)
+}
+
+// noteUndefined names the unknown commands that have no note of their own.
+func (r *reader) noteUndefined() {
+	const shown = 8
+	undefined := slices.DeleteFunc(r.undefined, func(t token) bool { return r.seen[t.String()] })
+	var names []string
+	for _, t := range undefined[:min(len(undefined), shown)] {
+		names = append(names, t.String())
+	}
+	if len(undefined) > shown {
+		names = append(names, "and "+strconv.Itoa(len(undefined)-shown)+" more")
+	}
+	if len(names) > 0 {
+		r.omit(undefined[0], "commands that the release does not define were read as printing only their arguments: %s", strings.Join(names, ", "))
+	}
 }
 
 // partArguments keeps the digits of a command's arguments from joining.
@@ -216,7 +235,10 @@ func (r *reader) special(t token) {
 		} else {
 			drawing = r.delimited(t, t.spell(";")...)
 		}
-		r.noteDrawing(t, drawing)
+		visit := r.drawing(t)
+		for _, next := range drawing {
+			visit(next)
+		}
 	case "foreach":
 		r.delimited(t, t.spell("in")...)
 		r.arguments(t, "mm")
@@ -260,7 +282,7 @@ func (r *reader) script(t token, isRaised bool) {
 		return
 	}
 	before := string(r.recent[max(0, len(r.recent)-4):])
-	inFormula := r.math && r.printed > r.top().formulaStart
+	inFormula := r.math && r.printed > r.top().start
 	if next := r.expand(); next.kind == command && r.peek().is("{") {
 		r.push(t, t.braced(append([]token{next}, t.braced(r.argument(next))...))) // as in x_\mathrm{max}
 	} else if next.kind != space {
@@ -268,7 +290,7 @@ func (r *reader) script(t token, isRaised bool) {
 	}
 	parent := r.top().node
 	f := r.openArgument(t)
-	f.math, f.formulaStart = f.math && t.kind == character, r.printed
+	f.math, f.start = f.math && t.kind == character, r.printed
 	r.remember(" ")
 	if !isRaised {
 		f.into("sub")

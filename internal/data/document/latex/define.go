@@ -36,10 +36,6 @@ type definition struct {
 	macro *macro
 }
 
-func (m *macro) ends(environment string) bool {
-	return m != nil && hasCommand(m.body, "end") && strings.Contains(textOf(m.body), `\end{`+environment+`}`)
-}
-
 // onlyArguments stands in for a body that cannot be followed: the plain arguments that it uses.
 func (m *macro) onlyArguments(t token) []token {
 	body := t.spell(`\@unknown`)

@@ -31,7 +31,6 @@ type expander struct {
 	atBeginning      []token // what \begin{document} runs
 
 	expanded, inclusions, bytesRead, depth int
-	pastLimit                              bool
 }
 
 func newExpander(folder string, files Files) *expander {
@@ -222,8 +221,15 @@ func (x *expander) call(t token, m *macro) {
 		arguments[i] = x.parameter(t, p)
 	}
 	body := m.body
-	if m.inPackage && x.usesInternals(m) {
+	// In doubt both branches are read, so a package's recursion would never end.
+	mayRecur := t.doubt != 0 && len(m.parameters) > 0
+	if m.inPackage && (mayRecur || x.usesInternals(m)) {
 		body = m.onlyArguments(t)
+		for i, argument := range arguments {
+			if x.isPackageCode(argument) {
+				arguments[i] = nil
+			}
+		}
 	}
 	var result []token
 	for _, next := range body {
@@ -243,6 +249,15 @@ func (x *expander) call(t token, m *macro) {
 		}
 	}
 	x.push(t, result)
+}
+
+// isPackageCode tells a macro that a package hands to another, perhaps its own caller, from text to print.
+func (x *expander) isPackageCode(argument []token) bool {
+	if len(argument) != 1 || argument[0].kind != command {
+		return false
+	}
+	m, _ := x.meaning(argument[0])
+	return m != nil && m.inPackage && !slices.ContainsFunc(m.body, token.isDigit)
 }
 
 // noValue is what an optional argument is when it was left out, and has no default.
@@ -272,19 +287,27 @@ func (x *expander) parameter(of token, p macroParameter) []token {
 }
 
 // environmentBody reads up to the end of an environment, which it leaves to be read.
-func (x *expander) environmentBody(of token, name string) []token {
-	var body []token
+func (x *expander) environmentBody(of token, name string) (body []token) {
+	x.passEnvironment(of, name, func(t token) {
+		if x.spend(of, 1) {
+			body = append(body, t)
+		}
+	})
+	return body
+}
+
+func (x *expander) passEnvironment(of token, name string, visit func(token)) {
 	for depth := 1; ; {
 		t := x.raw()
 		if t.kind == endOfInput {
 			x.fail(of.place(), `\begin{%s} has no \end{%[1]s}`, name)
-			return nil
+			return
 		}
 		if !t.isCommand("begin") && !t.isCommand("end") {
-			if m, _ := x.meaning(t); t.kind == command && m.ends(name) {
-				x.call(t, m)
+			if t.kind == command && x.ends(t.text, name) {
+				x.expandOnce(t)
 			} else {
-				body = append(body, t)
+				visit(t)
 			}
 			continue
 		}
@@ -295,16 +318,25 @@ func (x *expander) environmentBody(of token, name string) []token {
 			depth++
 		case textOf(inner) == name:
 			depth--
-		case t.text == "end" && depth == 1 && x.macros["end"+textOf(inner)].ends(name):
+		case t.text == "end" && depth == 1 && x.ends("end"+textOf(inner), name):
 			x.endOwnEnvironment(t, textOf(inner))
 			continue
 		}
 		if depth == 0 {
 			x.push(t, whole)
-			return body
+			return
 		}
-		body = append(body, whole...)
+		for _, t := range whole {
+			visit(t)
+		}
 	}
+}
+
+// ends reports whether a macro's body ends an environment.
+func (x *expander) ends(macro, environment string) bool {
+	m := x.macros[macro]
+	return m != nil && x.spend(x.command, len(m.body)) &&
+		hasCommand(m.body, "end") && strings.Contains(textOf(m.body), `\end{`+environment+`}`)
 }
 
 // endOwnEnvironment runs the closing code of an environment that the paper defines.
@@ -314,7 +346,7 @@ func (x *expander) endOwnEnvironment(t token, name string) {
 
 // usesInternals reports whether a macro of a package is written in the part of TeX that is not followed here.
 func (x *expander) usesInternals(m *macro) bool {
-	return slices.ContainsFunc(m.body, func(t token) bool {
+	return x.spend(x.command, len(m.body)) && slices.ContainsFunc(m.body, func(t token) bool {
 		if t.kind != command {
 			return false
 		}

@@ -72,7 +72,6 @@ func (x *expander) spend(cause token, tokens int) bool {
 }
 
 func (x *expander) runaway(cause token, limit string) {
-	x.pastLimit = true
 	x.fail(cause.place(), "expanding %s goes past the limit of %s; does it call itself?", cause, limit)
 }
 
@@ -244,7 +243,7 @@ func (x *expander) usePackages(t token, suffix string) (names, options []string)
 	options, names = splitList(textOf(given)), splitList(x.name())
 	x.optional()
 	for _, name := range names {
-		if !x.once(name + suffix) {
+		if !x.once(name+suffix) || isDistributed(path.Base(name)) {
 			continue
 		}
 		if source, ok := x.locate(t, name+suffix); ok {
@@ -270,7 +269,7 @@ func (x *expander) readPackage(t token, source Source, options []string) {
 			x.arguments(next, builtins().commands[next.text].detail)
 		}
 	}
-	if x.err != nil && !x.pastLimit {
+	if x.err != nil && x.expanded <= maxExpanded {
 		x.omit(token{at: int32(x.err.At)}, "the definitions from here on were not read: %s", x.err.Reason)
 		x.err = nil
 	}

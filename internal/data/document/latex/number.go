@@ -66,7 +66,7 @@ func (r *reader) numberCommand(t token) {
 	r.push(t, number, after)
 	f := r.openArgument(t)
 	n := f.into("span")
-	f.math, f.formulaStart = true, r.printed
+	f.math, f.start = true, r.printed
 	f.onClose = func() { style.apply(n) }
 }
 

@@ -15,9 +15,10 @@ type reader struct {
 	section *Node // the last heading
 	// recent is the end of what has been printed, to tell a power from a mark.
 	recent     []byte
-	printed    int // pieces of text so far
+	printed    int // pieces of text so far, but for spaces
 	inPreamble bool
 	hasBegun   bool
+	undefined  []token
 	tableHead  []token
 	columns    []token // of an AAS table
 }
@@ -42,11 +43,11 @@ type frame struct {
 
 	node *Node // that takes the text
 	math bool
-	// formulaStart is how much had been printed when the formula opened.
-	formulaStart int
-	table        *table // whose cell it is in
-	float        *Node
-	list         *Node
+	// start is how much had been printed when the formula or the cell opened.
+	start int
+	table *table // whose cell it is in
+	float *Node
+	list  *Node
 	// aligns is for the environments of math in which & only lines things up.
 	aligns bool
 	// labelled is what \label names here, if not the section.
@@ -154,13 +155,14 @@ func (r *reader) finish() {
 	}
 	r.closeDownTo(1)
 	r.flush(r.root)
+	r.noteUndefined()
 }
 
 func (r *reader) character(t token) {
 	switch t.text {
 	case "{":
-		if c := r.top().table.cell(); r.top().kind == cell && c.node.isEmpty() {
-			c.isText = true
+		if f := r.top(); f.kind == cell && r.printed == f.start {
+			f.table.cell().isText = true
 		}
 		r.open(braces, t)
 	case "}":
@@ -189,7 +191,9 @@ func (r *reader) printUpTo(t token, end int, text string) {
 		r.failIfInDoubt(t)
 	}
 	r.remember(text)
-	r.printed++
+	if text != " " {
+		r.printed++
+	}
 	n := Node{Start: int(t.at), End: end, Use: int(t.use), Derived: t.derived}
 	if len(f.node.Children) > 0 && n.End-n.Start == len(text) {
 		last := f.node.Children[len(f.node.Children)-1]
@@ -289,7 +293,7 @@ func (r *reader) dollar(t token) {
 
 func (r *reader) openFormula(t token) *frame {
 	f := r.open(formula, t)
-	f.math, f.formulaStart = true, r.printed
+	f.math, f.start = true, r.printed
 	r.peek()
 	return f
 }

@@ -39,7 +39,7 @@ func (r *reader) structure(t token) {
 		r.spaceIf(t, t.text == "]")
 	case "ensuremath":
 		if f := r.openArgument(t); !f.math {
-			f.math, f.formulaStart = true, r.printed
+			f.math, f.start = true, r.printed
 		}
 	case "@startsection":
 		r.argument(t)
@@ -297,9 +297,9 @@ func (r *reader) startEnvironment(f *frame, b builtin) {
 	case "listing", "hidden", "file":
 		r.verbatimEnvironment(f, b)
 	case "drawing":
-		r.noteDrawing(t, r.environmentBody(t, f.name))
+		r.passEnvironment(t, f.name, r.drawing(t))
 	case "bibliography":
-		r.environmentBody(t, f.name)
+		r.passEnvironment(t, f.name, func(token) {})
 	default:
 		r.unknownEnvironment(f)
 	}
@@ -307,7 +307,7 @@ func (r *reader) startEnvironment(f *frame, b builtin) {
 
 func (r *reader) openMath(f *frame) {
 	r.print(f.opener, " ")
-	f.math, f.formulaStart, f.labelled, f.aligns = true, r.printed, &Node{}, true
+	f.math, f.start, f.labelled, f.aligns = true, r.printed, &Node{}, true
 	f.onClose = func() { r.print(f.opener, " ") }
 }
 
@@ -375,11 +375,17 @@ func (r *reader) closeEnvironment(name string) {
 	}
 }
 
-func (r *reader) noteDrawing(t token, drawing []token) {
+// drawing gives a function to which the drawing's tokens are shown. It notes those that print results.
+func (r *reader) drawing(start token) func(token) {
 	r.top().node.add(&Node{Tag: "img", Note: "drawing"})
-	if hasCommand(drawing, "addplot") {
-		r.omitInBody(t, `the numbers that \addplot draws are not checked`)
-	} else if hasCommand(drawing, "toprule", "hline") {
-		r.omitInBody(t, "the table inside this drawing was not read")
+	return func(t token) {
+		switch {
+		case t.isCommand("addplot"):
+			r.omitInBody(start, `the numbers that \addplot draws are not checked`)
+		case t.isCommand("toprule") || t.isCommand("hline"):
+			r.omitInBody(start, "the table inside this drawing was not read")
+		case t.isCommand("input"):
+			r.omitInBody(start, "the file that this drawing includes was not read")
+		}
 	}
 }

@@ -125,7 +125,7 @@ func (r *reader) openCell(opener token) {
 	r.spend(opener, 1)
 	kind := t.column(c.column)
 	f := r.open(cell, opener)
-	f.node, f.math, f.formulaStart = c.node, f.math || kind.math, r.printed
+	f.node, f.math, f.start = c.node, f.math || kind.math, r.printed
 	r.remember(" ")
 	f.onClose = func() {
 		if kind.isNumber && !c.isText {
@@ -220,7 +220,7 @@ func (r *reader) tableCommand(t token) {
 		c = &tableCell{}
 	}
 	switch t.text {
-	case `\`, "tabularnewline", "cr", "kill":
+	case `\`, "tabularnewline", "cr", "crcr", "kill":
 		r.endRow(t)
 	case "multicolumn":
 		c.width, c.isText = max(span(r.name()), 1), true
