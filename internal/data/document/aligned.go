@@ -12,10 +12,11 @@ import (
 // Programs print tables with spaces or bars between the columns. In a code block such a table has a
 // header, and rows of which at least one holds a number. The block's text stays as it is.
 
-var alignedPatterns = sync.OnceValue(func() (p struct{ value, rule, bar *regexp.Regexp }) {
+var alignedPatterns = sync.OnceValue(func() (p struct{ value, rule, bar, array *regexp.Regexp }) {
 	p.value = regexp.MustCompile(`^[-+−<>~≈$(]*\.?\d[\d.,]*(?:[eE][-+]?\d+)?[\pL%×*)/]{0,6}$`)
 	p.rule = regexp.MustCompile(`^[\s|+:\x{2500}-\x{257f}]*[-=_─━═]{3}[-=_\s|+:\x{2500}-\x{257f}]*$`)
 	p.bar = regexp.MustCompile(`(?:^|\s)[|│┃║┆](?:\s|$)`)
+	p.array = regexp.MustCompile(`^\s*\[[\s\[-]*\d|[:(=]\s*\[[\s\[-]*\d|[\d\])],\s*$`)
 	return p
 })
 
@@ -202,7 +203,7 @@ func (d *Document) alignedTable(header, body []printedLine) []Table {
 	lines := slices.Concat(header, body)
 	var rows [][]Span
 	switch {
-	case body[0].hasBars != header[0].hasBars:
+	case body[0].hasBars != header[0].hasBars, alignedPatterns().array.MatchString(d.Slice(header[len(header)-1].Span)):
 		return nil
 	case body[0].hasBars || len(header) == 1 && splitsEvenly(header[0], body):
 		rows = inOrder(lines, len(header))

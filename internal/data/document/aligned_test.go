@@ -64,6 +64,7 @@ wt           -5.3445     0.5591  -9.559`, "|Estimate|Std. Error|t value == (Inte
 		{"bars", "┌───┬───┐\n│ a │ b │\n├───┼───┤\n│ x │ 1 │\n│ y │   │\n└───┴───┘", "a|b == x|1; y|"},
 		{"two tables", "m  a\nx  1\n\nm  b\ny  2", "m|a == x|1\nm|b == y|2"},
 		{"no header", "accuracy  0.91\nloss      0.25", ""},
+		{"an array", "array([[ 0.5,  1. ,  2. ],\n       [ 1.5  2.5  3.5]])", ""},
 		{"code", "x = f(1, 2)\nfor i in range(10):\n    y += 2 * i", ""},
 	} {
 		if got := grids(parse(t, Markdown, "```\n"+c.block+"\n```")); got != c.want {

@@ -167,8 +167,9 @@ func TestLaTeXNamesWhatItLeavesOut(t *testing.T) {
 		\pgfplotstabletypeset{r.csv}
 		\fpeval{1+1}
 		\minus3
-		\ourtable{a & b}`))
-	if len(doc.Omissions) != 5 {
+		a & b
+		\ourtable`))
+	if len(doc.Omissions) != 6 {
 		t.Fatalf("got %v", doc.Omissions)
 	}
 	for i, omission := range doc.Omissions {
