@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +23,12 @@ var (
 
 // verifyJobs recompute published figures. At the large size each has a million rows.
 func verifyJobs() []Job {
-	return []Job{{Name: "verify-report", Prepare: prepareReport}, {Name: "verify-claims", Prepare: prepareClaims}}
+	jobs := []Job{{Name: "verify-report", Prepare: prepareReport}, {Name: "verify-claims", Prepare: prepareClaims}}
+	for _, format := range []string{"jsonl", "csv", "parquet"} {
+		prepare := func(w Workspace) (Setup, error) { return prepareGroups(w, "runs."+format) }
+		jobs = append(jobs, Job{Name: "query-" + format, Prepare: prepare})
+	}
+	return jobs
 }
 
 // prepareReport sets verify beside a pipeline that only parses the rows.
@@ -81,4 +87,17 @@ func prepareClaims(w Workspace) (Setup, error) {
 		python("pandas", aucWithPandas, "pandas, sklearn"),
 		python("duckdb", aucWithDuckDB, "duckdb"),
 	}}, errors.Join(err, os.WriteFile(w.Path("input", "pubcheck.yaml"), []byte(aucClaim), 0o666))
+}
+
+// prepareGroups takes a mean, a median and a sum by model, beside DuckDB's command line. Both print ten rows.
+func prepareGroups(w Workspace, file string) (Setup, error) {
+	const sql = "SELECT model, avg(score), median(latency), sum(tokens) FROM %s GROUP BY model"
+	size, err := corpus.Runs(w.Path(file), w.Size.Of(100_000))
+	return Setup{InputBytes: size, Tools: []Tool{
+		{
+			Name: "pubcheck", Findings: countItems,
+			Command: []string{"pubcheck", "verify", "query", fmt.Sprintf(sql, "runs"), "--format", "json"},
+		},
+		{Name: "duckdb", Command: []string{"duckdb", "-json", "-c", fmt.Sprintf(sql, "'"+file+"'")}, Findings: countItems},
+	}}, errors.Join(err, os.WriteFile(w.Path("pubcheck.yaml"), []byte("data: {runs: "+file+"}\n"), 0o666))
 }
