@@ -220,8 +220,10 @@ func onlyWanted(sql string, names []string, wanted func(string) bool) string {
 }
 
 // valueOf borrows a value of SQLite's; its text is valid until the next step.
-func valueOf(value sqlite3.Value) store.Value {
-	switch value.Type() {
+func valueOf(value sqlite3.Value) store.Value { return valueOfKind(value, value.Type()) }
+
+func valueOfKind(value sqlite3.Value, kind sqlite3.Datatype) store.Value {
+	switch kind {
 	case sqlite3.NULL:
 		return store.Value{}
 	case sqlite3.INTEGER:

@@ -16,8 +16,9 @@ const pure = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
 // offer shows SQLite the tables and the functions that the statement names.
 func (j *job) offer(c *connection, which trial) error {
 	var errs []error
+	reader := new(store.Reader)
 	for name, t := range j.tables {
-		errs = append(errs, c.show(name, &virtualTable{rows: t.in(which), meter: c.meter}))
+		errs = append(errs, c.show(name, &virtualTable{rows: t.in(which), meter: c.meter, reader: reader}))
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(j.statement.names))) {
 		f := sqlfunc.Find(name)

@@ -14,9 +14,10 @@ import (
 // virtualTable shows a table to one statement, and offers its planner an index for any equality and any order.
 // A column that was not kept is NULL, since no statement names it.
 type virtualTable struct {
-	rows  *store.Table
-	meter *meter
-	walks []walk
+	rows   *store.Table
+	meter  *meter
+	reader *store.Reader
+	walks  []walk
 	// groups makes it show only the first row of each; see grouping. A group's number is its rowid.
 	groups [][]int32
 }
@@ -120,7 +121,6 @@ type cursor struct {
 	ordered []int32 // nil for the table's own order
 	place   int
 	asked   []bool // by column: SQLite has read it
-	fetched byte   // see Column.Prefetch
 
 	// A search walks those that an index has for some keys.
 	index  *store.Index // nil in a scan
@@ -152,14 +152,14 @@ func (c *cursor) Filter(planned int, _ string, arguments ...sqlite3.Value) error
 		if kind == sqlite3.BLOB || kind == sqlite3.NULL && !chosen.nullMatches[i] {
 			return nil
 		}
-		c.values = append(c.values, valueOf(argument))
+		c.values = append(c.values, valueOfKind(argument, kind))
 		choice.loose = choice.loose || rows.Columns[chosen.columns[i]].NeedsLoose(c.values[i])
 	}
 	if c.index == nil || choice != c.choice {
 		c.index, c.choice = rows.Index(chosen.columns, choice.loose, chosen.order), choice
 	}
 	for i, value := range c.values {
-		c.keys = append(c.keys, rows.Columns[chosen.columns[i]].Key(value, choice.loose))
+		c.keys = append(c.keys, c.table.reader.Key(rows.Columns[chosen.columns[i]], value, choice.loose))
 	}
 	c.row, c.more = c.index.First(c.keys)
 	return nil
@@ -196,7 +196,7 @@ func (c *cursor) prefetch() {
 	}
 	for position, asked := range c.asked {
 		if asked {
-			c.fetched += c.table.rows.Columns[position].Prefetch(rows)
+			c.table.reader.Prefetch(c.table.rows.Columns[position], rows)
 		}
 	}
 }
@@ -207,7 +207,7 @@ func (c *cursor) RowID() (int64, error) { return int64(c.row) + 1, nil }
 
 func (c *cursor) Column(ctx sqlite3.Context, position int) error {
 	c.asked[position] = true
-	setResult(ctx, c.table.rows.Columns[position].Get(c.row), nil)
+	setResult(ctx, c.table.reader.Get(c.table.rows.Columns[position], c.row), nil)
 	return nil
 }
 

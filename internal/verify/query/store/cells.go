@@ -68,6 +68,12 @@ func lacksLabel(row, above record.Row) bool {
 
 func (l *loader) putCells(f *field, table *record.Table, rows []record.Row, values []Value) error {
 	for r := range rows {
+		if r%PrefetchRows == 0 && f.texts.isLarge() {
+			for _, value := range values[r:min(r+PrefetchRows, len(rows))] {
+				l.searches.add(&f.texts, value)
+			}
+			l.searches.prefetch()
+		}
 		value := values[r]
 		if value.Text == "" {
 			continue

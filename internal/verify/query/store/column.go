@@ -151,33 +151,6 @@ func (c *Column) FilesWithout() (paths []string) {
 	return paths
 }
 
-// PrefetchRows is the most rows that Prefetch takes at once.
-const PrefetchRows = 128
-
-// Prefetch brings the values of rows into the processor's cache. Loops this tight wait for many reads of memory
-// at once, where SQL would wait for each in turn. Store the result, or the compiler drops the reads.
-func (c *Column) Prefetch(rows []int32) (checksum byte) {
-	var cells [PrefetchRows]cell
-	var texts [PrefetchRows]string
-	for i, row := range rows {
-		cells[i] = c.cell(int(row))
-	}
-	for i, stored := range cells[:len(rows)] {
-		switch stored.tag() {
-		case tagText:
-			texts[i] = c.texts.text(stored.payload())
-		case tagFloat:
-			checksum += byte(*c.numbers.at(stored.payload()))
-		}
-	}
-	for _, text := range texts[:len(rows)] {
-		if text != "" {
-			checksum += text[0] + text[len(text)-1]
-		}
-	}
-	return checksum
-}
-
 // paged is a list that grows without copying, so that a large column never needs its memory twice.
 type paged[T any] struct {
 	pages  [][]T

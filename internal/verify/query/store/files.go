@@ -86,6 +86,7 @@ type loader struct {
 	current   FileRows
 	constants []constant // of the current file
 	labelled  labelledRows
+	searches  searches
 	idle      sync.Pool    // of flatteners
 	unsettled atomic.Int64 // the bytes of columns that are being filled side by side
 }

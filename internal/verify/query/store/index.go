@@ -32,31 +32,34 @@ func (c *Column) NeedsLoose(value Value) bool {
 	return c.numericText && value.IsNumber()
 }
 
-// Key returns the key under which an index of this column has the rows that may equal the value.
-func (c *Column) Key(value Value, loose bool) Key {
-	switch value.Kind {
-	case Null:
-		return nullKey
-	case Int:
-		return numberKey(float64(value.Int()))
-	case Float:
-		return numberKey(value.Float())
+// Key returns the key under which an index of a column has the rows that may equal the value.
+func (r *Reader) Key(c *Column, value Value, loose bool) Key {
+	if value.Kind != Text {
+		return keyOf(value)
 	}
 	if loose && c.numericText || !c.holds[Text] {
 		if number := AsNumber(value.Text); !math.IsNaN(number) {
 			return numberKey(number)
 		}
 	}
-	if code := c.texts.find(value.Text); code >= 0 {
+	if code := r.find(c, value.Text); code >= 0 {
 		return firstTextKey + Key(code)
 	}
 	return absentKey
 }
 
+// keyOf takes a number or NULL.
+func keyOf(value Value) Key {
+	if value.Kind == Null {
+		return nullKey
+	}
+	return numberKey(value.Number())
+}
+
 func (c *Column) keyAt(row int, loose bool) Key {
 	stored := c.cell(row)
 	if stored.tag() != tagText {
-		return c.Key(c.decode(stored), loose)
+		return keyOf(c.decode(stored))
 	}
 	if loose && c.numericText {
 		if number := AsNumber(c.texts.text(stored.payload())); !math.IsNaN(number) {

@@ -48,8 +48,12 @@ func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
 }
 
 func (l *loader) store(f *flattener, keys []*field) error {
+	const prefetchRecords = 32
 	start := 0
 	for i, end := range f.ends {
+		if i%prefetchRecords == 0 {
+			l.prefetchEntries(f.entries[start:f.ends[min(i+prefetchRecords, len(f.ends))-1]])
+		}
 		if err := l.storeRecord(l.table.Rows+i, &f.records[i], keys, f.entries[start:end]); err != nil {
 			return &record.Fault{Line: f.records[i].Line, Message: err.Error()}
 		}
@@ -57,6 +61,15 @@ func (l *loader) store(f *flattener, keys []*field) error {
 	}
 	l.labelled.look(l.table.Rows, len(f.ends), func(i int) bool { return hasTotalLabel(&f.records[i]) })
 	return l.endRows(len(f.ends))
+}
+
+func (l *loader) prefetchEntries(entries []entry) {
+	for _, e := range entries {
+		if e.node.field != nil {
+			l.searches.add(&e.node.field.texts, e.value)
+		}
+	}
+	l.searches.prefetch()
 }
 
 func (l *loader) storeRecord(row int, rec *record.Record, keys []*field, entries []entry) (err error) {
