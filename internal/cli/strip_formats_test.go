@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -151,4 +152,31 @@ func TestStripOfALargeDocumentIsThatOfItsParts(t *testing.T) {
 	raw.write("b.json", strings.Replace(raw.read("a.json"), `"b": [{`, `"c": [{"body":"`+ferryPage+`",`, 1))
 	out.write("pubcheck.yaml", `strip: [{files: "*.json", hash: [/runs/b/*/text]}]`)
 	out.says(out.run(output.Unfinished, "strip", raw.dir, out.dir), "b.json: line 46: the row lacks /runs/b/*/text", "at /runs/c/*/body")
+}
+
+func TestStripRefusesLeaksThatItCannotRedact(t *testing.T) {
+	const armour = "-----%s RSA PRIVATE" + " KEY-----"
+	lines := []string{fmt.Sprintf(armour, "BEGIN")}
+	for seed := range uint64(12) {
+		lines = append(lines, testkit.Random(seed, testkit.Letters+"0123456789+/", 64))
+	}
+	raw, out := newFolder(t), newFolder(t)
+	raw.write("a.jsonl", `{"line":"`+strings.Join(append(lines, fmt.Sprintf(armour, "END")), "\"}\n{\"line\":\"")+`"}`)
+	out.write("pubcheck.yaml", `strip: [{files: a.jsonl, keep: [/line]}]`)
+	out.says(out.run(output.Unfinished, "strip", raw.dir, out.dir), "a.jsonl: a private key is spread")
+
+	var stored bytes.Buffer
+	raw.must(parquet.Write(&stored, []struct{ Blob []byte }{{[]byte("\xff " + testkit.Key(1))}}))
+	raw.write("b.parquet", stored.String())
+	out.write("pubcheck.yaml", `strip: [{files: b.parquet, keep: [/Blob]}]`)
+	out.says(out.run(output.Unfinished, "strip", raw.dir, out.dir), "row 1, at /Blob: a binary value", "drop: [/Blob]")
+}
+
+func TestStripRedactsTheValuesOfRawsEnv(t *testing.T) {
+	raw, out, value := newFolder(t), newFolder(t), testkit.Random(1, "abcdefgh2345", 16)
+	raw.write(".env", "SERVICE_TOKEN="+value)
+	raw.write("a.csv", "text,error\nwords,refused "+value+"\n")
+	out.write("pubcheck.yaml", `strip: [{files: a.csv, drop: [/text]}]`)
+	out.run(output.Passed, "strip", raw.dir, out.dir)
+	out.holds("a.csv", "error\nrefused [secret]\n")
 }

@@ -10,6 +10,7 @@ import (
 	"pubcheck/internal/data/edit"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/scan/leak"
 )
 
 // Job is the making of one output file, for one goroutine. The errors of its methods name their file.
@@ -75,17 +76,26 @@ func (j *Job) Edit(name string, out io.Writer) error { return j.editIn(j.run.raw
 func (j *Job) editIn(fsys fs.FS, name string, out io.Writer) error {
 	rules := j.run.rulesFor(name)
 	j.coverage.Rows, j.coverage.Reached = false, false
-	err := edit.File(fsys, name, out, edit.Options{
+	err := edit.File(fsys, name, &keyWatch{Writer: out, scanner: j.run.scanner}, edit.Options{
 		NewEditor:    func() edit.Editor { return newEditor(j, name, rules) },
 		Parallel:     true,
 		ElementLines: true,
 		OneValue:     j.job.how.Closed,
+		Binary:       func(pattern string, value []byte) error { return j.checkBinary(name, pattern, value) },
 		Warn:         func(message string) { j.Notice("", message) },
 	})
 	if isMissed := j.coverage.Rows && !j.coverage.Reached && rules.Removal() != nil; isMissed && !j.job.known {
 		j.missedFiles = append(j.missedFiles, name)
 	}
 	return j.inFile(name, err)
+}
+
+// checkBinary refuses a value of Parquet that would need redaction, which only text can have.
+func (j *Job) checkBinary(name, pattern string, value []byte) error {
+	if j.Contains(value, leak.Options{File: j.Path}) {
+		return fmt.Errorf("a binary value holds a key, an address or a home folder; add drop: [%s]", pattern)
+	}
+	return j.run.quotes.add(j.job, name, pattern, value)
 }
 
 func (j *Job) inFile(name string, err error) error {

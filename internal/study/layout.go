@@ -1,5 +1,5 @@
 // Package study knows the layout and the formats of a study: where its files lie, what they hold,
-// and how its URLs, offsets and hashes are computed. docs/formats.md is the specification.
+// and how its URLs, offsets and hashes are computed. docs/studies.md is the specification.
 package study
 
 import (

@@ -13,7 +13,7 @@ import (
 	"pubcheck/internal/text/wtf8"
 )
 
-// The vectors of docs/formats.md, computed with other tools.
+// The vectors of docs/studies.md, computed with other tools.
 func TestVectors(t *testing.T) {
 	text := "Boil vinegar 😀 in it. 水垢"
 	got := []any{wtf8.Units(text), Hash([]byte(text)), digest.Blake3([]byte(text)), BlockID("https://example.org/kettle", 0)}

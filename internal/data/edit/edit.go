@@ -50,6 +50,9 @@ type Options struct {
 	OneValue bool
 	// ElementLines starts each element of a document that is an array on its own line.
 	ElementLines bool
+	// Binary, which may be nil, may refuse a value of Parquet that is written again but is no text, so
+	// that no piece shows it.
+	Binary func(pattern string, value []byte) error
 	// Warn, which may be nil, hears of a part of the file that is not written again.
 	Warn func(message string)
 }

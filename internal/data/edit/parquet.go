@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -26,6 +27,7 @@ var typeMetadata = [...]struct {
 // So a value that the editor leaves alone is never converted.
 type parquetCopy struct {
 	editor Editor
+	binary func(pattern string, value []byte) error
 	leaves []*leaf
 	rows   parquet.RowReader
 	writer *parquet.Writer
@@ -47,7 +49,7 @@ func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options)
 	if err != nil {
 		return err
 	}
-	p := &parquetCopy{editor: options.NewEditor()}
+	p := &parquetCopy{editor: options.NewEditor(), binary: options.Binary}
 	root, complete := p.keepColumns(file)
 	if root == nil {
 		return errors.New("no column would be left")
@@ -110,6 +112,9 @@ func (p *parquetCopy) copyRow(rec *record.Record) (err error) {
 		if changed {
 			_, err = leaf.update(p.row[start:], leaf.steps, before, after)
 		}
+		if err == nil {
+			err = p.showBinaries(leaf, p.row[start:])
+		}
 		if err != nil {
 			err = fmt.Errorf("row %d, at %s: %w", rec.Line, leaf.pointer(), err)
 		}
@@ -127,4 +132,20 @@ func (p *parquetCopy) copyRow(rec *record.Record) (err error) {
 	}
 	p.pending = 0
 	return errors.Join(p.editor.Flush(false), p.writer.Flush())
+}
+
+func (p *parquetCopy) showBinaries(l *leaf, values []parquet.Value) error {
+	if p.binary == nil || l.column.Type().Kind() != parquet.ByteArray {
+		return nil
+	}
+	for _, value := range values {
+		data := value.ByteArray()
+		if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
+			continue
+		}
+		if err := p.binary(l.pointer(), data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
