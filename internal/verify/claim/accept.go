@@ -113,7 +113,8 @@ func (a *Accepts) Unused() []output.Finding {
 	for i, entry := range a.config.Accept {
 		if place := cmp.Or(entry.Text, entry.Pointer); !a.used[i] {
 			message := fmt.Sprintf("the accept entry for %s in %s matches no figure that needs it", quote(place), entry.File)
-			findings = append(findings, UnusedAccept.Finding(output.Warning, a.config.Name, entry.File+"\x00"+place, message).At(entry.Line, 0, ""))
+			finding := UnusedAccept.Finding(output.Warning, a.config.Name, entry.File+"\x00"+place, message)
+			findings = append(findings, finding.At(entry.Line, 0, ""))
 		}
 	}
 	return findings

@@ -111,11 +111,11 @@ func (m *matcher) matchNumber(i, at int) (int, bool) {
 // widened keeps a placeholder at either end of a template from taking a part of 1 500.
 func (m *matcher) widened(i int, n number.Number) number.Number {
 	from, to := n.Start, n.DigitsEnd
-	if before := m.neighbour(i, -1); !m.whole && (before < 0 || m.kindAt(before) == wildcard) {
+	if i == 0 && !m.whole {
 		from = 0
 	}
 	next := m.neighbour(i, +1)
-	if takesNext := m.kindAt(next) == placeholder || m.kindAt(next) == literal && startsWithDigit(m.parts[next].text); !takesNext {
+	if next == len(m.parts) || m.kindAt(next) == literal && !startsWithDigit(m.parts[next].text) {
 		to = len(m.text)
 	}
 	return widen(m.text, n, from, to, m.units)
@@ -165,7 +165,10 @@ func (m *matcher) spellsOut(i int, unit string) bool {
 }
 
 // noValueMarks are what a sentence prints for NULL or infinity, each before those that it starts with.
-var noValueMarks = []string{"∞", "-∞", "−∞", "infinity", "inf", "-inf", "n/a", "nan", "null", "na", "??", "?", "--", "-", "–", "—"}
+var noValueMarks = []string{
+	"∞", "-∞", "−∞", "infinity", "inf", "-inf",
+	"n/a", "nan", "null", "na", "??", "?", "--", "-", "–", "—",
+}
 
 func (m *matcher) matchNoValue(i, at int) (int, bool) {
 	if !m.nullable[m.parts[i].column] {

@@ -77,7 +77,8 @@ func (k *Checker) LimitCoverage(names []string) error {
 					spans = append(spans, table.Span)
 				}
 			}
-			scopes, found[name], failures[name] = append(scopes, spans...), found[name] || err == nil, cmp.Or(failures[name], err)
+			scopes = append(scopes, spans...)
+			found[name], failures[name] = found[name] || err == nil, cmp.Or(failures[name], err)
 		}
 		scopes = merge(scopes)
 		page.Figures = slices.DeleteFunc(page.Figures, func(f Figure) bool {

@@ -115,9 +115,11 @@ func (j *jsonClaim) checkGroup(g group) error {
 	return nil
 }
 
+type visitor func(*document.Value, field)
+
 // walkFields visits the fields that the query names, and returns the names of the others. Inner
 // objects flatten as the data's do: {"ci": {"low": 1}} has the field ci_low.
-func (j *jsonClaim) walkFields(object *document.Value, prefix string, visit func(*document.Value, field)) (others []string) {
+func (j *jsonClaim) walkFields(object *document.Value, prefix string, visit visitor) (others []string) {
 	for i, member := range object.Members {
 		if member.Kind == record.Object {
 			others = append(others, j.walkFields(&object.Members[i], prefix+member.Key+"_", visit)...)

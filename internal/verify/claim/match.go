@@ -32,7 +32,8 @@ type occurrence struct {
 // placeholders try every way to split the text.
 const stepsPerByte = 100
 
-var errTooManySteps = fmt.Errorf("within the limit of %d steps for each byte; put more words between its placeholders", stepsPerByte)
+var errTooManySteps = fmt.Errorf(
+	"within the limit of %d steps for each byte; put more words between its placeholders", stepsPerByte)
 
 // matcher looks for one template.
 type matcher struct {
@@ -178,12 +179,13 @@ func (m *matcher) match(i, at int) (end int, ok bool) {
 	case m.keys[p.column] != nil:
 		return m.matchLabel(i, at)
 	}
-	for _, way := range []func(*matcher, int, int) (int, bool){(*matcher).matchNumber, (*matcher).matchWord, (*matcher).matchNoValue} {
-		if end, ok := way(m, i, at); ok {
-			return end, true
-		}
+	if end, ok := m.matchNumber(i, at); ok {
+		return end, true
 	}
-	return 0, false
+	if end, ok := m.matchWord(i, at); ok {
+		return end, true
+	}
+	return m.matchNoValue(i, at)
 }
 
 func (m *matcher) before(at int) rune {

@@ -19,16 +19,21 @@ type continuation struct {
 }
 
 var continuations = sync.OnceValue(func() []continuation {
-	const spellOut = "; put the rest in a template"
+	const (
+		spellOut      = "; put the rest in a template"
+		largeDuration = `\s?(?:[dhm]|days?|hrs?|hours?|mins?|minutes?)`
+		duration      = `\s?(?:[dhms]|days?|hrs?|hours?|mins?|minutes?|secs?|seconds?)`
+	)
 	return []continuation{
 		{regexp.MustCompile(`^,\d+(?:[^.\d]|\.\D|\.?$)`),
-			"is followed by a comma and digits; write decimals with a point or, if this is a list, put the comma in the template"},
+			"is followed by a comma and digits; write decimals with a point or, " +
+				"if this is a list, put the comma in the template"},
 		{regexp.MustCompile(`^_\d{3}`), "is followed by _ and digits; group digits with commas"},
 		{regexp.MustCompile(`^\^[-−{(]*\.?\d`), "is raised to a power that is not a whole power of ten" + spellOut},
 		{regexp.MustCompile(`^\s?[×x·⋅*]\s?(?:10|2)\^`), "is multiplied by a power that cannot be read" + spellOut},
 		{regexp.MustCompile(`^\s?[¼½¾⅐-⅞]`), "is followed by a fraction" + spellOut},
 		{regexp.MustCompile(`^:\d\d\b`), "is the start of a time or ratio" + spellOut},
-		{regexp.MustCompile(`^\s?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?)\s?(?:and\s)?[\d.]+\s?(?:h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)\b`),
+		{regexp.MustCompile(`^` + largeDuration + `\s?(?:and\s)?[\d.]+` + duration + `\b`),
 			"is the start of a duration in two units" + spellOut},
 	}
 })
@@ -69,7 +74,8 @@ func withBound(text string, n number.Number) (number.Number, bool) {
 }
 
 var spacedGroups = sync.OnceValues(func() (before, after *regexp.Regexp) {
-	return regexp.MustCompile(`(?:^|[^\w.,-])([-−]?[1-9]\d{0,2}(?: \d{3})*) $`), regexp.MustCompile(`^(?: \d{3}\b)+(?:\.\d+)?`)
+	return regexp.MustCompile(`(?:^|[^\w.,-])([-−]?[1-9]\d{0,2}(?: \d{3})*) $`),
+		regexp.MustCompile(`^(?: \d{3}\b)+(?:\.\d+)?`)
 })
 
 // widen reads a number with the groups of digits that spaces set before and after it, as in 1 500.

@@ -12,7 +12,8 @@ import (
 // It only warns, since a section of cited results looks the same.
 var UnbackedSection = output.Rule{
 	Check: "consistency", Name: "unbacked-section",
-	About:  "A claim is repeated under several headings, and a section beside them prints the same kind of figures but has no rows in the query.",
+	About: "A claim is repeated under several headings, " +
+		"and a section beside them prints the same kind of figures but has no rows in the query.",
 	Remedy: "Restore the section's data, or name its heading under the claim's skip.",
 }
 

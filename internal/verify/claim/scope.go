@@ -68,8 +68,8 @@ func (o *outline) titlesFrom(start string, how fit) []title {
 		}
 		slices.SortStableFunc(o.titles[how], func(a, b title) int { return strings.Compare(a.text, b.text) })
 	}
-	first, _ := slices.BinarySearchFunc(o.titles[how], start, func(t title, text string) int { return strings.Compare(t.text, text) })
-	rest := o.titles[how][first:]
+	all := o.titles[how]
+	rest := all[sort.Search(len(all), func(i int) bool { return all[i].text >= start }):]
 	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].text, start) })]
 }
 
@@ -147,7 +147,8 @@ func (s *search) starting(kind func(document.Part) bool, how fit, test func(rest
 			spelling = printed.Plain(spelling)
 		}
 		for _, t := range s.titlesFrom(spelling, how) {
-			if part := s.doc.Parts[t.part]; spelling != "" && kind(part) && test(t.text[len(spelling):]) && s.mayFind(part.Span) {
+			part := s.doc.Parts[t.part]
+			if spelling != "" && kind(part) && test(t.text[len(spelling):]) && s.mayFind(part.Span) {
 				spans = append(spans, part.Span)
 			}
 		}
@@ -191,7 +192,8 @@ func (s *search) ambiguity(name string) error {
 			}
 		}
 	}
-	return fmt.Errorf("under: %d %s start with %s (lines %s and %s); give all of one, or a path such as [Outer, Inner]: they are %s",
+	return fmt.Errorf("under: %d %s start with %s (lines %s and %s); "+
+		"give all of one, or a path such as [Outer, Inner]: they are %s",
 		len(s.ambiguous), kind, quote(name), lineOf(s.doc, first), lineOf(s.doc, second), quoteSome(titles))
 }
 

@@ -128,7 +128,8 @@ func (c *check) backedText(g group, backed []occurrence, wordless bool) []docume
 	var inScope []document.Span
 	for _, span := range merge(spans) {
 		for _, scope := range g.scopes {
-			if both := (document.Span{Start: max(span.Start, scope.Start), End: min(span.End, scope.End)}); both.Start < both.End {
+			both := document.Span{Start: max(span.Start, scope.Start), End: min(span.End, scope.End)}
+			if both.Start < both.End {
 				inScope = append(inScope, both)
 			}
 		}

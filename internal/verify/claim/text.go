@@ -179,7 +179,8 @@ func (c *check) checkOccurrence(t *template, o occurrence, index map[string][]in
 // template tells them apart and they agree on all that this one prints, such as a total.
 func (c *check) rowsByLabels(t *template, rows, keys []int) (map[string][]int, error) {
 	if _, err := c.indexRows(rows, c.keys); err != nil && len(c.keys) == 0 {
-		return nil, fmt.Errorf("%w; return one row, or put a text column in the template (CAST(… AS TEXT) a numeric one)", err)
+		return nil, fmt.Errorf("%w; return one row, "+
+			"or put a text column in the template (CAST(… AS TEXT) a numeric one)", err)
 	} else if err != nil {
 		return nil, err
 	}

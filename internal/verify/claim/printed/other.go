@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"pubcheck/internal/verify/number"
 )
@@ -79,7 +80,8 @@ func (s spot) isMeasured() bool {
 }
 
 type expressions struct {
-	code, address, fileName, bookNumber, version, requirement, date, monthDate, afterYear, beforeYear, marker, setting, tag *regexp.Regexp
+	code, address, fileName, bookNumber, version, requirement    *regexp.Regexp
+	date, monthDate, afterYear, beforeYear, marker, setting, tag *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() expressions {
@@ -97,13 +99,15 @@ var patterns = sync.OnceValue(func() expressions {
 		version:    must(`\d\.\d+\.\d|\d\.x\b|\d\.\d+\+$|\w[=~]=\d`),
 		requirement: must(`(?i:tested with|built with|requires|depends on)\s(?:` + versioned + `[\d.]+\+?(?:,|,? and|,? or)\s)*` +
 			versioned + `$`),
-		date:       must(year + `[-/]\d\d?(?:[-/]\d\d?)?\b|\b\d\d?/\d\d?/` + year + `|\b\d\d?:\d\d(?::\d\d)?\b`),
-		monthDate:  must(`(?:\d\d?\s)?\b` + month + `\s(?:\d\d?,?\s)?` + year + `|\b` + month + `\s\d\d?\b|\b\d\d?\s` + month + `\b`),
+		date: must(year + `[-/]\d\d?(?:[-/]\d\d?)?\b|\b\d\d?/\d\d?/` + year + `|\b\d\d?:\d\d(?::\d\d)?\b`),
+		monthDate: must(`(?:\d\d?\s)?\b` + month + `\s(?:\d\d?,?\s)?` + year +
+			`|\b` + month + `\s\d\d?\b|\b\d\d?\s` + month + `\b`),
 		beforeYear: must(`(?:\(|©|,\s|[A-Z]{2}\s|\(\p{Lu}\pL+\s|` + year + `[-–])$`),
 		afterYear:  must(`^(?:[-–]\d+)?(?:[),;:]|\.\D|\s[A-Z]|\.?\r|\.?$)`),
-		marker:     must(`[§#图表第]\s?[\d.]+|\[\d+(?:,\d+|, \d\b)*\]|^\(?\d+[.)]\s|(?:[.:;,\r]|and|or)\s?\(\d\)\s`),
-		setting:    must(`\b9\d%\s(?:CI|(?:\w+\s)?(?:confidence|credible|interval))|\b\d+[- ](?:bit|shot)\b|\bx(?:86|64)\b`),
-		tag:        must(`[A-Za-z][\w.-]*:\d+(?:\.\d+)?(?:x\d+)?[bBmM]\b`),
+		marker: must(`[§#图表第]\s?[\d.]+|\[\d+(?:,\d+|, \d\b)*\]|` +
+			`^\(?\d+[.)]\s|(?:[.:;,\r]|and|or)\s?\(\d\)\s`),
+		setting: must(`\b9\d%\s(?:CI|(?:\w+\s)?(?:confidence|credible|interval))|\b\d+[- ](?:bit|shot)\b|\bx(?:86|64)\b`),
+		tag:     must(`[A-Za-z][\w.-]*:\d+(?:\.\d+)?(?:x\d+)?[bBmM]\b`),
 	}
 })
 
@@ -133,7 +137,8 @@ func isDate(s spot) bool {
 		return false
 	}
 	after := strings.TrimPrefix(s.after, " ")
-	isChinese := strings.HasPrefix(after, "月") || strings.HasPrefix(after, "日") || strings.HasPrefix(after, "年") && looksLikeYear(s)
+	next, _ := utf8.DecodeRuneInString(after)
+	isChinese := next == '月' || next == '日' || next == '年' && looksLikeYear(s)
 	return isChinese || s.isIn(patterns().date) || s.isIn(patterns().monthDate)
 }
 
