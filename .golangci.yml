@@ -5,7 +5,7 @@ linters:
   exclusions:
     rules:
       # A reader ends with io.EOF itself. A wrapped one is damage, and must not pass for the end.
-      - {linters: [errorlint], path: internal/(files/unwrap|drift/warc|drift/fetch|scan/window)/, source: io\.EOF}
+      - {linters: [errorlint], path: internal/(files/unwrap|files/warc|drift/fetch|scan/window)/, source: io\.EOF}
 formatters:
   enable: [gofmt]
 issues:

@@ -101,7 +101,8 @@ func (e *entry) reportRepeats() {
 		found[list.path], records, present = &tally{}, records+list.records, present|list.present
 	}
 	report := func(repeat, first occurrence) {
-		found[repeat.list.path].add(likeness{rule: &notUnique, severity: output.Error, cause: strings.Join(e.Unique, ",")}, func() sighting {
+		kind := likeness{rule: &notUnique, severity: output.Error, cause: strings.Join(e.Unique, ",")}
+		found[repeat.list.path].add(kind, func() sighting {
 			return repeat.sighting(fmt.Sprintf("the same %s as %s", strings.Join(e.unique.names, " and "), first.describe(repeat)))
 		})
 	}

@@ -49,7 +49,8 @@ func (t *tally) merge(later *tally) {
 
 func (t *tally) report(release *check.Release, path string) {
 	t.fold.Each(func(kind likeness, place sighting, more int) {
-		finding := kind.rule.Finding(kind.severity, path, kind.cause+"\x00"+kind.key, place.message).At(place.line, place.column, place.pointer)
+		finding := kind.rule.Finding(kind.severity, path, kind.cause+"\x00"+kind.key, place.message)
+		finding = finding.At(place.line, place.column, place.pointer)
 		finding.More = more
 		release.Report(finding)
 	})

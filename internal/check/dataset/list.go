@@ -22,11 +22,15 @@ func (r *reading) asRows(rules *schema.Schema, run func() error) error {
 	if err := run(); err != nil || r.stopped {
 		return err
 	}
+	miscounted := func(keyword, bound string, limit int) {
+		message := fmt.Sprintf("must have %s %s, found %d", bound, output.Count(limit, "item"), r.records)
+		r.addOwn(&InvalidValue, output.Error, 1, keyword, message)
+	}
 	if r.records < list.MinItems {
-		r.addOwn(&InvalidValue, output.Error, 1, "minItems", fmt.Sprintf("must have at least %s, found %d", output.Count(list.MinItems, "item"), r.records))
+		miscounted("minItems", "at least", list.MinItems)
 	}
 	if list.MaxItems != -1 && r.records > list.MaxItems {
-		r.addOwn(&InvalidValue, output.Error, 1, "maxItems", fmt.Sprintf("must have at most %s, found %d", output.Count(list.MaxItems, "item"), r.records))
+		miscounted("maxItems", "at most", list.MaxItems)
 	}
 	whole.linesOnly = r.linesOnly
 	findRepeats([]*keyList{whole}, func(repeat, first occurrence) {

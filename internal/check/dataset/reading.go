@@ -149,7 +149,8 @@ func (r *reading) addProblem(found *tally, rec *record.Record, problem schema.Pr
 	if !reported {
 		return
 	}
-	found.add(likeness{ruleOfProblem(problem), severity, problem.SchemaFile + "#" + problem.SchemaPointer, problem.Key}, func() sighting {
+	kind := likeness{ruleOfProblem(problem), severity, problem.SchemaFile + "#" + problem.SchemaPointer, problem.Key}
+	found.add(kind, func() sighting {
 		place := sighting{line: rec.Line, pointer: rec.Pointer() + problem.Pointer, message: problem.Message}
 		place.line, place.column = rec.Locate(problem.Pointer)
 		if r.linesOnly {

@@ -129,7 +129,9 @@ func (t *tableRows) appendCell(dst []byte, c schema.Column, cell []byte) ([]byte
 			return strconv.AppendBool(dst, trimmed[0] == '1'), nil
 		}
 	}
-	if kind := record.KindOf(trimmed); (kind == record.Array || kind == record.Object) && c.Kinds.Has(kind) && t.scanner.Valid(trimmed) {
+	kind := record.KindOf(trimmed)
+	isNested := kind == record.Array || kind == record.Object
+	if isNested && c.Kinds.Has(kind) && t.scanner.Valid(trimmed) {
 		return append(dst, bytes.ReplaceAll(trimmed, []byte("\n"), []byte(" "))...), nil
 	}
 	return record.AppendQuote(dst, cell), nil

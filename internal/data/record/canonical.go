@@ -50,7 +50,8 @@ func appendDecimal(dst, number []byte) []byte {
 	mantissa, exponent := number, int64(0)
 	if e := bytes.IndexAny(number, "eE"); e >= 0 {
 		var err error
-		if exponent, err = strconv.ParseInt(string(number[e+1:]), 10, 62); err != nil {
+		exponent, err = strconv.ParseInt(string(number[e+1:]), 10, 62)
+		if err != nil {
 			return append(append(dst, number...), ';')
 		}
 		mantissa = number[:e]

@@ -45,7 +45,8 @@ func (f *Fault) Error() string {
 }
 
 func tooLarge(line int) *Fault {
-	return &Fault{Kind: Limit, Line: line, Message: fmt.Sprintf("a record is larger than the limit of %d MiB; split it into rows", MaxSize>>20)}
+	message := fmt.Sprintf("a record is larger than the limit of %d MiB; split it into rows", MaxSize>>20)
+	return &Fault{Kind: Limit, Line: line, Message: message}
 }
 
 // ErrTooDeep refuses JSON past MaxDepth.
@@ -87,15 +88,15 @@ func unexpected(rest []byte, expected string) (FaultKind, string) {
 	case starts("nan", "inf", "undefined", "NA"):
 		cause = "JSON has null for a missing value"
 	case starts("\ufeff"):
-		cause = "a byte order mark stands here, as when files are joined"
+		cause = "a byte order mark appears here, as when files are joined"
 	case starts("\u00a0"):
-		cause = "a no-break space stands here"
+		cause = "a no-break space appears here"
 	case starts("\x00"):
-		cause = "NUL bytes stand here, as after an interrupted write"
+		cause = "NUL bytes appear here, as after an interrupted write"
 	case starts("```"):
-		cause = "a Markdown code fence stands here"
+		cause = "a Markdown code fence appears here"
 	case starts("<<<<<<<", "=======", ">>>>>>>"):
-		cause = "a merge conflict marker stands here"
+		cause = "a merge conflict marker appears here"
 	default:
 		return Syntax, "expected " + expected
 	}

@@ -25,7 +25,8 @@ func (f *framing) scan(data []byte, i int) (int, bool) {
 		}
 		switch c := data[i]; {
 		case c == '"':
-			if f.inString = !f.inString; !f.inString && f.depth == 0 {
+			f.inString = !f.inString
+			if !f.inString && f.depth == 0 {
 				return i + 1, true
 			}
 		case f.inString && c == '\n':
@@ -40,7 +41,8 @@ func (f *framing) scan(data []byte, i int) (int, bool) {
 		case c == '{' || c == '[':
 			f.depth++
 		case c == '}' || c == ']':
-			if f.depth--; f.depth == 0 {
+			f.depth--
+			if f.depth == 0 {
 				return i + 1, true
 			}
 		}

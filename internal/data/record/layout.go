@@ -87,14 +87,16 @@ func (l *layout) follower(data []byte) *layout {
 // learn extends the present layout by the key that was just read, which starts at an offset of text.
 // If it cannot, it hands the object's earlier keys to the search for duplicates, and returns false.
 func (s *Scanner) learn(text []byte, keyStart int) bool {
-	if s.misses++; s.at == nil {
+	s.misses++
+	if s.at == nil {
 		return false
 	}
 	last, siblings := &s.at.next, 0
 	for ; *last != nil; last = &(*last).sibling {
 		siblings++
 	}
-	fits := s.count < maxLayouts && siblings < maxSiblings && len(text) <= maxLayoutText && bytes.IndexByte(text, '\\') < 0 && !s.failed
+	hasRoom := s.count < maxLayouts && siblings < maxSiblings && len(text) <= maxLayoutText
+	fits := hasRoom && bytes.IndexByte(text, '\\') < 0 && !s.failed
 	for l := s.at; fits && l.before != nil; l = l.before {
 		fits = !bytes.Equal(l.key(), s.key)
 	}
@@ -131,7 +133,8 @@ func (s *Scanner) skipKnown() {
 	data, pos := s.data, s.pos
 	for l := s.at.follower(data[pos:]); l != nil; l = l.follower(data[pos:]) {
 		s.at, s.first = l, false
-		if pos += len(l.text); pos < len(data) && data[pos] == ' ' {
+		pos += len(l.text)
+		if pos < len(data) && data[pos] == ' ' {
 			pos++
 		}
 		if pos < len(data) && data[pos] == '"' {

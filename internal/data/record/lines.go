@@ -15,7 +15,8 @@ func readLines(r io.Reader, opts Options, at *selector, send sender) error {
 		end := bytes.LastIndexByte(b.data, '\n') + 1
 		switch {
 		case line == 1 && isIndented(b.data[:end]):
-			return &Fault{Line: 1, Message: "a value runs over several lines, so this is not JSON Lines; name the file .json or set `format: json`"}
+			const message = "a value runs over several lines, so this is not JSON Lines; name the file .json or set `format: json`"
+			return &Fault{Line: 1, Message: message}
 		case isEnd(err):
 			b.prepare = splitLines(line, opts, at)
 			return send(b, true)
@@ -26,7 +27,8 @@ func readLines(r io.Reader, opts Options, at *selector, send sender) error {
 			}
 			return err
 		case end == 0 && len(b.data) >= LongLine && (opts.Pieces && at == nil || opts.skips(b.data)):
-			if r, err = passLongLine(b.data, r, line, opts, send); err != nil {
+			r, err = passLongLine(b.data, r, line, opts, send)
+			if err != nil {
 				return err
 			}
 			b, line = newBatch(), line+1
@@ -60,7 +62,8 @@ func isIndented(text []byte) bool {
 func Fill(r io.Reader, buffer []byte) ([]byte, error) {
 	for len(buffer) < cap(buffer) {
 		n, err := r.Read(buffer[len(buffer):cap(buffer)])
-		if buffer = buffer[:len(buffer)+n]; err != nil {
+		buffer = buffer[:len(buffer)+n]
+		if err != nil {
 			return buffer, err
 		}
 	}

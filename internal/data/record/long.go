@@ -79,10 +79,10 @@ func safeCut(text []byte) int {
 			for at = limit; at < limit+utf8.UTFMax && !utf8.RuneStart(text[at]); {
 				at++
 			}
-		} else if at += next; text[at+1] == 'u' {
-			at += longestEscape
+		} else if text[at+next+1] == 'u' {
+			at += next + longestEscape
 		} else {
-			at += len(`\n`)
+			at += next + len(`\n`)
 		}
 	}
 	return at

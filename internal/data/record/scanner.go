@@ -180,7 +180,7 @@ func (s *Scanner) more(closer byte) bool {
 	return !s.failed
 }
 
-const trailingComma = "a comma stands before the closing bracket, which JSON does not allow"
+const trailingComma = "a comma comes before the closing bracket, which JSON does not allow"
 
 // next skips white space and returns the byte after it, or 0 at the end.
 func (s *Scanner) next() byte {

@@ -141,7 +141,8 @@ func (s *Scanner) skipNumber() {
 		complete = i > start
 	}
 	if complete && i < len(data) && data[i]|0x20 == 'e' {
-		if start = i + 1; start < len(data) && (data[start] == '+' || data[start] == '-') {
+		start = i + 1
+		if start < len(data) && (data[start] == '+' || data[start] == '-') {
 			start++
 		}
 		i = skipDigits(data, start)

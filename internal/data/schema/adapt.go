@@ -17,7 +17,8 @@ func (l *loader) adapt(doc *document, value any, pointer string) (any, error) {
 		adapted := make([]any, len(value))
 		for i, item := range value {
 			var err error
-			if adapted[i], err = l.adapt(doc, item, pointer+"/"+strconv.Itoa(i)); err != nil {
+			adapted[i], err = l.adapt(doc, item, pointer+"/"+strconv.Itoa(i))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -29,7 +30,8 @@ func (l *loader) adapt(doc *document, value any, pointer string) (any, error) {
 }
 
 func (l *loader) adaptKeywords(doc *document, schema map[string]any, pointer string) (map[string]any, error) {
-	if l.subschemas++; l.subschemas > maxSubschemas {
+	l.subschemas++
+	if l.subschemas > maxSubschemas {
 		return nil, fmt.Errorf("%s: the schema has more than the limit of %d subschemas; use $ref for what repeats", doc.name, maxSubschemas)
 	}
 	adapted := maps.Clone(schema)

@@ -29,7 +29,8 @@ type effort struct {
 func (e *effort) grant(size int) (done func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.running++; e.running == 1 {
+	e.running++
+	if e.running == 1 {
 		e.left.Store(0)
 	}
 	e.left.Add(allowedSteps(size))

@@ -147,7 +147,10 @@ func declares(schema *jsonschema.Schema, key string) bool {
 func nearKey(key string, schema *jsonschema.Schema, object map[string]any) string {
 	var candidates []string
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		if _, present := object[name]; !present && key != "" && name != "" && strings.EqualFold(name[:1], key[:1]) && max(len(name)-len(key), len(key)-len(name)) <= 2 {
+		_, present := object[name]
+		sameStart := key != "" && name != "" && strings.EqualFold(name[:1], key[:1])
+		similarLength := max(len(name)-len(key), len(key)-len(name)) <= 2
+		if !present && sameStart && similarLength {
 			candidates = append(candidates, name)
 		}
 	}
@@ -193,7 +196,8 @@ func (s *Schema) explainAlternatives(f failure, causes []*jsonschema.ValidationE
 			reasons = append(reasons, reason)
 		}
 	}
-	if f.Message = fmt.Sprintf("fits none of the %d alternatives", len(causes)); reasons != nil {
+	f.Message = fmt.Sprintf("fits none of the %d alternatives", len(causes))
+	if reasons != nil {
 		f.Message += " (" + strings.Join(slices.Compact(reasons), "; or ") + ")"
 	}
 	return []Problem{f.Problem}

@@ -77,7 +77,8 @@ func (l *loader) compile(name string) (schema *Schema, err error) {
 	if strings.Contains(file, "://") {
 		return nil, fmt.Errorf("the schema %s is not fetched; save it in the folder and name that file", file)
 	}
-	if file = path.Clean(strings.ReplaceAll(file, `\`, "/")); !fs.ValidPath(file) {
+	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	if !fs.ValidPath(file) {
 		return nil, fmt.Errorf("the schema %s lies outside the folder", name)
 	}
 	defer func() {
@@ -131,7 +132,8 @@ func (l *loader) open(address string) (io.ReadCloser, error) {
 			own = id.String()
 		}
 	}
-	if l.files[own] = name; !strings.HasPrefix(own, folderURL) && strings.Contains(own, "://") {
+	l.files[own] = name
+	if !strings.HasPrefix(own, folderURL) && strings.Contains(own, "://") {
 		if base := own[:strings.LastIndexByte(own, '/')+1]; l.bases[base] == "" {
 			l.bases[base] = path.Dir(name)
 		}

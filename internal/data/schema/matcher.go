@@ -77,7 +77,8 @@ func newAutomaton(pattern string) *automaton {
 			state, known := byTargets[fmt.Sprint(targets)]
 			if !known {
 				members := reachable(prog, targets, 0)
-				if state, known = byMembers[fmt.Sprint(members)]; !known {
+				state, known = byMembers[fmt.Sprint(members)]
+				if !known {
 					if len(states) == maxStates {
 						return &automaton{}
 					}
@@ -118,7 +119,8 @@ func reachable(prog *syntax.Prog, from []uint32, holding syntax.EmptyOp) []uint3
 	seen := make([]bool, len(prog.Inst))
 	for pending := slices.Clone(from); len(pending) > 0; {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; seen[pc] {
+		pending = pending[:len(pending)-1]
+		if seen[pc] {
 			continue
 		}
 		seen[pc] = true

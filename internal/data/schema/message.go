@@ -84,7 +84,8 @@ func (s *Schema) message(f failure) string {
 func typeNames(types []string) string {
 	names := make([]string, len(types))
 	for i, name := range types {
-		if names[i] = "an integer"; name != "integer" {
+		names[i] = "an integer"
+		if name != "integer" {
 			names[i] = kindNamed(name).String()
 		}
 	}

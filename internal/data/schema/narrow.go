@@ -38,10 +38,12 @@ func (s *Schema) narrow(problems []Problem, n *node, raw []byte, pointer string)
 
 func (s *Schema) narrowArray(problems []Problem, item *node, raw []byte, pointer string) (found []Problem, length int) {
 	for i, element := range record.Elements(raw) {
-		if length++; accepts(item, element) {
+		length++
+		if accepts(item, element) {
 			continue
 		}
-		if problems = s.narrow(problems, item, element, pointer+"/"+strconv.Itoa(i)); gaveUp(problems) {
+		problems = s.narrow(problems, item, element, pointer+"/"+strconv.Itoa(i))
+		if gaveUp(problems) {
 			break
 		}
 	}
@@ -68,10 +70,12 @@ func (s *Schema) narrowObject(problems []Problem, n *node, raw []byte, pointer s
 			keysFit = keysFit && child == nil
 			continue
 		}
-		if p.depth, p.steps = 1, allowedSteps(len(value)); p.recheck(child, value) == yes {
+		p.depth, p.steps = 1, allowedSteps(len(value))
+		if p.recheck(child, value) == yes {
 			continue
 		}
-		if problems = s.narrow(problems, child, value, pointer+"/"+record.Escape(string(key))); gaveUp(problems) {
+		problems = s.narrow(problems, child, value, pointer+"/"+record.Escape(string(key)))
+		if gaveUp(problems) {
 			return problems
 		}
 	}

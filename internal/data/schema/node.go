@@ -212,7 +212,8 @@ func (b *builder) buildObject(n *node, s *jsonschema.Schema) {
 		o.patterns = append(o.patterns, patternRule{&matcher{regexp: pattern}, b.build(sub)})
 	}
 	o.additional, o.names = b.buildEither(s.AdditionalProperties), b.build(s.PropertyNames)
-	if o.doubtful = b.build(s.UnevaluatedProperties) != nil && s.AdditionalProperties == nil; o.doubtful {
+	o.doubtful = b.build(s.UnevaluatedProperties) != nil && s.AdditionalProperties == nil
+	if o.doubtful {
 		for _, sub := range conjuncts(s) {
 			for name := range sub.Properties {
 				p := properties[name]
@@ -236,7 +237,9 @@ func (b *builder) buildObject(n *node, s *jsonschema.Schema) {
 			o.needs[name] = keys
 		}
 	}
-	if len(properties)+len(o.patterns) == 0 && o.additional == nil && o.names == nil && !o.doubtful && s.MinProperties == -1 && s.MaxProperties == -1 {
+	speaksOfKeys := len(properties)+len(o.patterns) > 0 || o.additional != nil || o.names != nil
+	countsKeys := s.MinProperties != -1 || s.MaxProperties != -1
+	if !speaksOfKeys && !countsKeys && !o.doubtful {
 		return
 	}
 	n.inspect(record.Object, true)
@@ -259,7 +262,8 @@ func (b *builder) buildArray(n *node, s *jsonschema.Schema) {
 	if b.build(s.UnevaluatedItems) != nil && a.rest == nil {
 		a.rest = &node{kinds: anyKind, opaque: true}
 	}
-	n.inspect(record.Array, a.prefix != nil || a.rest != nil || a.contains != nil || s.UniqueItems || s.MinItems != -1 || s.MaxItems != -1)
+	speaksOfItems := a.prefix != nil || a.rest != nil || a.contains != nil
+	n.inspect(record.Array, speaksOfItems || s.UniqueItems || s.MinItems != -1 || s.MaxItems != -1)
 }
 
 func (b *builder) buildApplicators(n *node, s *jsonschema.Schema) {

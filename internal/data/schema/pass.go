@@ -51,7 +51,8 @@ func (p *pass) scan(raw []byte) *record.Scanner {
 
 // recheck applies a node to a value that was already taken.
 func (p *pass) recheck(n *node, value []byte) verdict {
-	if p.steps--; p.steps < 0 || value == nil {
+	p.steps--
+	if p.steps < 0 || value == nil {
 		return unsure
 	}
 	if !n.kinds.Has(record.KindOf(value)) {
@@ -241,7 +242,8 @@ func (p *pass) checkArray(n *node, s *record.Scanner) verdict {
 			}
 		}
 		if seen != nil {
-			if p.canonical = record.AppendCanonical(p.canonical[:0], s.Since(start)); seen[string(p.canonical)] {
+			p.canonical = record.AppendCanonical(p.canonical[:0], s.Since(start))
+			if seen[string(p.canonical)] {
 				return no
 			}
 			seen[string(p.canonical)] = true

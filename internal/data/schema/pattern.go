@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 )
 
@@ -77,8 +78,9 @@ func translateEscape(text string, inClass bool) (translated string, length int) 
 	if !ok {
 		return text[:2], 2
 	}
-	if second, ok := codeUnit(text[6:]); ok && utf16.IsSurrogate(first) && first < 0xdc00 && second >= 0xdc00 && utf16.IsSurrogate(second) {
-		return fmt.Sprintf(`\x{%x}`, utf16.DecodeRune(first, second)), 12
+	second, _ := codeUnit(text[6:])
+	if pair := utf16.DecodeRune(first, second); pair != unicode.ReplacementChar {
+		return fmt.Sprintf(`\x{%x}`, pair), 12
 	}
 	return fmt.Sprintf(`\x{%x}`, first), 6
 }

@@ -21,7 +21,11 @@ func (s *Schema) List() *List {
 	for n != nil && n.alias != nil && n.kinds.Has(record.Array) {
 		n = n.alias
 	}
-	if n == nil || !n.kinds.Has(record.Array) || n.opaque || n.revisits || n.choices != nil || n.array.prefix != nil || n.array.contains != nil {
+	if n == nil || !n.kinds.Has(record.Array) {
+		return nil
+	}
+	combines := n.opaque || n.revisits || n.choices != nil
+	if combines || n.array.prefix != nil || n.array.contains != nil {
 		return nil
 	}
 	list := &List{MinItems: n.source.MinItems, MaxItems: n.source.MaxItems, UniqueItems: n.source.UniqueItems}

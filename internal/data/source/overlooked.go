@@ -41,15 +41,21 @@ func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 				"end the pattern in * to take it, or narrow the pattern", pattern, name)
 		}
 	}
-	if tracked, ok := fsys.(interface{ Missing() []string }); ok {
-		for _, name := range tracked.Missing() {
-			if s.wouldFind(name, found) {
-				add(name, true, "git tracks %s, but it is not on the disk, so its rows would be left out; "+
-					"bring it back with git restore, or remove it with git rm", name)
-			}
+	for _, name := range missing(fsys) {
+		if s.wouldFind(name, found) {
+			add(name, true, "git tracks %s, but it is not on the disk, so its rows would be left out; "+
+				"bring it back with git restore, or remove it with git rm", name)
 		}
 	}
 	return misses
+}
+
+// missing lists the files that git tracks and the disk lacks, if the folder is a release's and knows them.
+func missing(fsys fs.FS) []string {
+	if release, ok := fsys.(interface{ Missing() []string }); ok {
+		return release.Missing()
+	}
+	return nil
 }
 
 // wouldFind reports whether a file would be found, or opened as an archive, if it were there.
@@ -115,11 +121,13 @@ func (s *Source) Hint(fsys fs.FS, text string) string {
 	if err != nil {
 		return ""
 	}
-	for _, miss := range (&Source{patterns: []*glob.Pattern{pattern}, format: s.format}).Overlooked(fsys, nil) {
-		if _, err := fs.Stat(fsys, miss.Path); err != nil {
-			return "; git tracks " + miss.Path + ", but it is not on the disk"
+	alone := &Source{patterns: []*glob.Pattern{pattern}, format: s.format}
+	if misses := alone.Overlooked(fsys, nil); len(misses) > 0 {
+		name := misses[0].Path
+		if slices.Contains(missing(fsys), name) {
+			return "; git tracks " + name + ", but it is not on the disk"
 		}
-		return "; there is " + miss.Path
+		return "; there is " + name
 	}
 	lower, err := glob.Compile(strings.ToLower(unwrap.Uncompressed(pattern.String())))
 	if err != nil {

@@ -268,6 +268,12 @@ func TestSheets(t *testing.T) {
 		testkit.Must(0, book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}))
 	})
 	expect(t, "formula", render(uncomputed, "a.xlsx", Options{}), "error: never computed")
+	var parts []string
+	for _, member := range testkit.Must(zip.NewReader(bytes.NewReader(two["a.xlsx"].Data), int64(len(two["a.xlsx"].Data)))).File {
+		text := string(testkit.Must(io.ReadAll(testkit.Must(member.Open()))))
+		parts = append(parts, member.Name, strings.Replace(text, `<row r="2"`, `<<row r="2"`, 1))
+	}
+	expect(t, "broken XML", render(folder("a.xlsx", zipped(parts...)), "a.xlsx", Options{At: "/One"}), "error: cannot be read")
 	expect(t, "no workbook", render(folder("a.xlsx", "x\n1\n"), "a.xlsx", Options{}), "error: not an xlsx workbook")
 	expect(t, "cut", render(folder("a.xlsx", string(two["a.xlsx"].Data[:900])), "a.xlsx", Options{}), "error: cannot be read")
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -67,7 +68,32 @@ func openWorkbook(stored io.Reader) (book *excelize.File, err error) {
 	}
 	defer damaged(&err)
 	// With both limits alike, nothing is unpacked to a temporary file.
-	return excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: largestUnpacked, UnzipXMLSizeLimit: largestUnpacked})
+	limits := excelize.Options{UnzipSizeLimit: largestUnpacked, UnzipXMLSizeLimit: largestUnpacked}
+	book, err = excelize.OpenReader(bytes.NewReader(data), limits)
+	if err != nil {
+		return nil, err
+	}
+	return book, checkSheets(book)
+}
+
+// checkSheets finds broken XML, which the library would take for the end of a sheet.
+func checkSheets(book *excelize.File) error {
+	for name, stored := range book.Pkg.Range {
+		text, _ := stored.([]byte)
+		if !strings.Contains(fmt.Sprint(name), "worksheets/") || !strings.HasSuffix(fmt.Sprint(name), ".xml") {
+			continue
+		}
+		decoder := xml.NewDecoder(bytes.NewReader(text))
+		decoder.CharsetReader = book.CharsetReader
+		var err error
+		for err == nil {
+			_, err = decoder.Token()
+		}
+		if !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+	return nil
 }
 
 // damaged words a failure of the library, which may be a panic. It must be deferred directly.

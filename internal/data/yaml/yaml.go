@@ -140,7 +140,8 @@ func (e *expander) expand(source *parser.Node, depth int) (*Node, error) {
 	children := make([]*Node, len(source.Content))
 	for i, child := range source.Content {
 		var err error
-		if children[i], err = e.expand(child, depth+1); err != nil {
+		children[i], err = e.expand(child, depth+1)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -39,7 +39,7 @@ func compile(text string, selects bool) (*Pattern, error) {
 func expand(text string, keepNames bool) ([]string, error) {
 	expanded := []string{""}
 	for text != "" {
-		length := 1
+		var length int
 		var choices []string
 		switch text[0] {
 		case '\\':
@@ -48,7 +48,8 @@ func expand(text string, keepNames bool) ([]string, error) {
 			length = max(1, classLength(text))
 		case '{':
 			var err error
-			if choices, length, err = expandGroup(text, keepNames); err != nil {
+			choices, length, err = expandGroup(text, keepNames)
+			if err != nil {
 				return nil, err
 			}
 		default:

@@ -23,7 +23,8 @@ func (b *before) Read(buffer []byte) (int, error) {
 		if len(window) == 0 {
 			return 0, err
 		}
-		if b.clear = len(window); err == nil {
+		b.clear = len(window)
+		if err == nil {
 			b.clear -= longestMarker
 		}
 		for _, marker := range b.markers {
@@ -31,7 +32,8 @@ func (b *before) Read(buffer []byte) (int, error) {
 				b.clear = min(b.clear, b.skip+i)
 			}
 		}
-		if b.skip = 0; b.clear == 0 {
+		b.skip = 0
+		if b.clear == 0 {
 			return 0, io.EOF
 		}
 	}
@@ -52,7 +54,8 @@ func (w *walker) carve(at Part, in *input, markers []string, take func() bool) {
 		_ = between.Close()
 		_, err := io.Copy(io.Discard, loose)
 		w.fail(at, err)
-		if skip = 0; len(in.peek(1)) > 0 && !take() {
+		skip = 0
+		if len(in.peek(1)) > 0 && !take() {
 			skip = 1
 		}
 	}
@@ -82,7 +85,8 @@ func hasText(data []byte) bool {
 	run := 0
 	for _, c := range data {
 		if isPrintable(c) {
-			if run++; run >= shortestRun {
+			run++
+			if run >= shortestRun {
 				return true
 			}
 		} else if c != 0 {

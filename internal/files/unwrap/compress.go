@@ -160,12 +160,14 @@ type framed struct {
 
 func (f *framed) Read(buffer []byte) (n int, err error) {
 	for f.left == 0 {
-		if f.left, err = f.next(f.in); err != nil {
+		f.left, err = f.next(f.in)
+		if err != nil {
 			return 0, err
 		}
 	}
 	n, err = f.in.Read(buffer[:min(len(buffer), f.left)])
-	if f.left -= n; err == io.EOF {
+	f.left -= n
+	if err == io.EOF {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err

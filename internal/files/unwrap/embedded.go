@@ -66,13 +66,15 @@ func (e *embedded) watch(data []byte, last bool) {
 	if !e.found {
 		e.pending = append(e.pending, data...)
 		var offset int
-		if offset, e.found = firstStream(e.pending, last); !e.found {
+		offset, e.found = firstStream(e.pending, last)
+		if !e.found {
 			e.pending = append(e.pending[:0], e.pending[offset:]...)
 			return
 		}
 		data = e.pending[offset:]
 	}
-	if e.size += int64(len(data)); e.copied != nil {
+	e.size += int64(len(data))
+	if e.copied != nil {
 		_, _ = e.copied.Write(data) // a failure shows in its err
 	}
 }

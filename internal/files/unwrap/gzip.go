@@ -47,7 +47,8 @@ func (s *gzipStream) next() error {
 
 func (s *gzipStream) Read(buffer []byte) (n int, err error) {
 	for n == 0 && err == nil && len(buffer) > 0 {
-		if n, err = s.member.Read(buffer); err == io.EOF && s.in.startsWith(gzipMagic) {
+		n, err = s.member.Read(buffer)
+		if err == io.EOF && s.in.startsWith(gzipMagic) {
 			err = s.next()
 		}
 	}

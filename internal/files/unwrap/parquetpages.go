@@ -75,7 +75,11 @@ func recountNulls(file io.ReaderAt, column *layout.ColumnMetaData, definition in
 	encoding := rle.Encoding{BitWidth: bits.Len(uint(definition))}
 	err := eachPage(file, column, func(p *page) error {
 		if v2 := &p.DataPageHeaderV2.V; p.Type == layout.DataPageV2 && v2.NumValues >= 0 {
-			packed, err := io.ReadAll(io.NewSectionReader(p.data, int64(v2.RepetitionLevelsByteLength), int64(v2.DefinitionLevelsByteLength)))
+			start, size := int64(v2.RepetitionLevelsByteLength), int64(v2.DefinitionLevelsByteLength)
+			if start < 0 || size < 0 {
+				return errors.New("a page's levels have a negative size")
+			}
+			packed, err := io.ReadAll(io.NewSectionReader(p.data, start, size))
 			if err != nil {
 				return err
 			}

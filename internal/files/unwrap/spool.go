@@ -37,7 +37,8 @@ func (s *spool) line(text string) {
 func (s *spool) flush() {
 	var err error
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "pubcheck-"); err == nil {
+		s.file, err = os.CreateTemp("", "pubcheck-")
+		if err == nil {
 			// Where the system allows it, a killed run leaves no private data behind.
 			_ = os.Remove(s.file.Name())
 		}

@@ -151,7 +151,8 @@ func (d *database) links(page []byte, number int) (links []int, isTree bool) {
 func sqliteVarint(page []byte, at int) (value int64, end int) {
 	for end = at; end < min(len(page), at+9); {
 		c := page[end]
-		if value, end = value<<7|int64(c&0x7f), end+1; c < 0x80 {
+		value, end = value<<7|int64(c&0x7f), end+1
+		if c < 0x80 {
 			break
 		}
 	}

@@ -37,7 +37,8 @@ func (in *input) asUTF8(r io.Reader) io.Reader {
 	case e.width == 4:
 		return utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM).NewDecoder().Reader(r)
 	case e.width == 2 || in.startsWith("\ufeff"):
-		return transform.NewReader(r, unicode.BOMOverride(unicode.UTF16(unicode.Endianness(!e.bigEndian), unicode.IgnoreBOM).NewDecoder()))
+		unmarked := unicode.UTF16(unicode.Endianness(!e.bigEndian), unicode.IgnoreBOM)
+		return transform.NewReader(r, unicode.BOMOverride(unmarked.NewDecoder()))
 	}
 	return r // most files, which need no copy
 }

@@ -86,7 +86,8 @@ type limitedAt struct {
 }
 
 func (l *limitedAt) ReadAt(buffer []byte, offset int64) (int, error) {
-	if l.left -= int64(len(buffer)); l.left < 0 {
+	l.left -= int64(len(buffer))
+	if l.left < 0 {
 		return 0, errZipDirectory
 	}
 	return l.ReaderAt.ReadAt(buffer, offset)

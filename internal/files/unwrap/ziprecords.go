@@ -120,7 +120,8 @@ type checked struct {
 
 func (c *checked) Read(buffer []byte) (int, error) {
 	n, err := c.source.Read(buffer)
-	if c.sum = crc32.Update(c.sum, crc32.IEEETable, buffer[:n]); err == io.EOF && c.sum != c.want {
+	c.sum = crc32.Update(c.sum, crc32.IEEETable, buffer[:n])
+	if err == io.EOF && c.sum != c.want {
 		err = explain("zip", zip.ErrChecksum)
 	}
 	return n, err

@@ -22,7 +22,8 @@ func encode(surrogate rune) string {
 func cut(s string) (before string, surrogate rune, after string) {
 	for at := 0; ; at++ {
 		next := strings.IndexByte(s[at:], 0xED)
-		if at += next; next < 0 || at+surrogateSize > len(s) {
+		at += next
+		if next < 0 || at+surrogateSize > len(s) {
 			return s, 0, ""
 		}
 		if s[at+1] >= 0xA0 {
@@ -36,7 +37,8 @@ func UTF8(s string) []byte {
 	text := make([]byte, 0, len(s))
 	for {
 		before, surrogate, after := cut(s)
-		if text = append(text, before...); surrogate == 0 {
+		text = append(text, before...)
+		if surrogate == 0 {
 			return text
 		}
 		text, s = utf8.AppendRune(text, utf8.RuneError), after

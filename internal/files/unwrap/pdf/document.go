@@ -118,7 +118,8 @@ func (d *Document) keep(id reference, value any, p *parser) {
 		d.pages = append(d.pages, about)
 	}
 	d.objects[id] = value
-	if d.kept += p.items + len(p.token)/16; d.kept > mostKeptValues {
+	d.kept += p.items + len(p.token)/16
+	if d.kept > mostKeptValues {
 		p.err = ErrTooComplex
 	}
 }
@@ -136,7 +137,8 @@ func (d *Document) stream(p *parser, about dictionary) *Stream {
 	if n, _ := d.data.ReadAt(after, p.offset+length); length > 0 && bytes.Contains(after[:n], []byte(end)) {
 		p.skip(int(length))
 	}
-	if stream.Length = d.data.Size() - stream.Offset; p.skipPast(end) {
+	stream.Length = d.data.Size() - stream.Offset
+	if p.skipPast(end) {
 		stream.Length = p.offset - int64(len(end)) - stream.Offset
 	}
 	return stream
@@ -251,7 +253,8 @@ func (d *Document) Open(stream *Stream) (io.ReadCloser, error) {
 		case stream.Length <= int64(len("\r\n")) || isPhoto(filter):
 		case filter == "FlateDecode":
 			var inflated io.ReadCloser
-			if inflated, err = d.inflate(data.Reader); err == nil {
+			inflated, err = d.inflate(data.Reader)
+			if err == nil {
 				data.Reader, data.closers = inflated, append(data.closers, inflated)
 			}
 		case filter == "ASCII85Decode":

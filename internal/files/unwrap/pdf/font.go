@@ -55,11 +55,15 @@ func (d *Document) simpleFont(f *font, about dictionary) {
 	}
 	code := 0
 	for _, item := range lookup[array](d, lookup[dictionary](d, about, "Encoding"), "Differences") {
-		if glyph, ok := item.(name); !ok {
+		glyph, isGlyph := item.(name)
+		if !isGlyph {
 			code = int(as[float64](item))
-		} else if code++; letterOf(glyph) != "" {
-			f.letters[code-1] = letterOf(glyph)
+			continue
 		}
+		if letter := letterOf(glyph); letter != "" {
+			f.letters[code] = letter
+		}
+		code++
 	}
 }
 
@@ -79,7 +83,8 @@ func letterOf(glyph name) string {
 
 // compositeWidths reads entries of the forms "first [widths]" and "first last width".
 func (d *Document) compositeWidths(f *font, about dictionary) {
-	if f.defaultWidth = 1000; about.get("DW") != nil {
+	f.defaultWidth = 1000
+	if about.get("DW") != nil {
 		f.defaultWidth = lookup[float64](d, about, "DW")
 	}
 	for items := lookup[array](d, about, "W"); len(items) >= 2; {
@@ -119,7 +124,8 @@ func (d *Document) readMapping(f *font, stream *Stream) error {
 			block, entry = word, nil
 			continue
 		}
-		switch entry = append(entry, value); {
+		entry = append(entry, value)
+		switch {
 		case block == "beginbfchar" && len(entry) == 2:
 			d.mapRange(f, entry[0], entry[0], entry[1])
 		case block == "beginbfrange" && len(entry) == 3:

@@ -76,7 +76,8 @@ func (p *parser) accept(want byte) bool {
 }
 
 func (p *parser) keep(c byte) {
-	if p.token = append(p.token, c); len(p.token) > longestToken {
+	p.token = append(p.token, c)
+	if len(p.token) > longestToken {
 		p.err = ErrTooComplex
 	}
 }
@@ -100,7 +101,8 @@ func (p *parser) value() any {
 }
 
 func (p *parser) nested(depth int) any {
-	if p.items++; depth > deepestNesting || p.items > mostItems {
+	p.items++
+	if depth > deepestNesting || p.items > mostItems {
 		p.err = ErrTooComplex
 	}
 	for inComment := false; ; {
@@ -228,7 +230,8 @@ func (p *parser) text(escaped bool) string {
 // skipPast consumes bytes up to the end of a word, and reports whether it was found.
 func (p *parser) skipPast(word string) bool {
 	for p.err == nil {
-		if _, p.err = p.in.Peek(len(word)); p.err != nil {
+		_, p.err = p.in.Peek(len(word))
+		if p.err != nil {
 			break
 		}
 		window, _ := p.in.Peek(p.in.Buffered())

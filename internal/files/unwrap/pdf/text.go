@@ -89,7 +89,8 @@ func (t *typesetter) apply(operator keyword, operands [6]any) {
 		if t.loaded[key] == nil && t.fonts.get(key) != nil {
 			t.loaded[key] = t.document.font(t.fonts.get(key))
 		}
-		if t.font, t.size = t.loaded[key], number(5); t.font == nil {
+		t.font, t.size = t.loaded[key], number(5)
+		if t.font == nil {
 			t.font = plainFont()
 		}
 	case "Tc":
@@ -135,7 +136,8 @@ func (t *typesetter) show(codes string) {
 	for size := t.font.codeSize; len(codes) >= size; codes = codes[size:] {
 		code := codeOf(codes[:size])
 		letter, known := t.font.letter(code)
-		if t.err = cmp.Or(t.err, t.font.err); !known {
+		t.err = cmp.Or(t.err, t.font.err)
+		if !known {
 			t.err = ErrNoUnicode
 		}
 		_, _ = t.out.WriteString(letter)
@@ -143,7 +145,8 @@ func (t *typesetter) show(codes string) {
 		if !listed {
 			width = t.font.defaultWidth
 		}
-		if t.x += (width*t.font.unit*t.size + t.letterSpace) * t.scale; codes[:size] == " " {
+		t.x += (width*t.font.unit*t.size + t.letterSpace) * t.scale
+		if codes[:size] == " " {
 			t.x += t.wordSpace * t.scale
 		}
 	}
