@@ -27,7 +27,9 @@ func TestLaTeXText(t *testing.T) {
 		{`\ifdim\wd0>\linewidth \newpage\else\vspace{2pt}\fi \ifCLASSOPTIONdraft x\fi a`, "a"},
 		{"\\begin{comment}\n1 \\fi }\n\\end{comment} a \\excludecomment{old}\\begin{old}2\\end{old}", "a"},
 		{"\\newenvironment{off}{\\comment}{\\endcomment}\\begin{off}\n1\n\\end{off}a", "a"},
+		{`\def\best#1{\pgfmathparse{#1>.5}\ifnum\pgfmathresult=1 \textcolor{red}{\bf #1}\else#1\fi}\best{0.6}`, "0.6"},
 		// Macros
+		{`\newacronym{s}{SVM}{long}\acrodef{n}[NN]{long}\gls{s} \ac{n} \ac{x}`, "SVM NN x"},
 		{`\newcommand{\a}{1}\providecommand{\a}{2}\a\ {\renewcommand\a{3}\a} \a{} {\gdef\a{4}}\a`, "1 3 1 4"},
 		{`\newcommand\p[2][5]{#1/#2}\p{6} \p[7]8 \def\q#1:#2.{#2#1}\q a:b.`, "5/6 7/8 ba"},
 		{`\def\a{1}\let\b\a\edef\c{\a2}\def\a{3}\b, \c`, "1, 12"},
@@ -117,15 +119,15 @@ func TestLaTeXParts(t *testing.T) {
 
 func TestLaTeXFiles(t *testing.T) {
 	doc := mustOpen(t,
-		"p/main.ltx", paper(`\usepackage[final]{ours}\input{glyphtounicode}`,
-			`\input{a} \include{../t/b.tex} \subfile{s/c} \subimport{s/}{d} \input e \acc\ \mode\ \fancy{f}{9}`),
+		"p/main.ltx", paper(`\usepackage[round-mode=places]{siunitx}\usepackage[final]{ours}\input{glyphtounicode}`,
+			`\input{a} \include{../t/b.tex} \subfile{s/c} \subimport{s/}{d} \input e \acc\ \mode\ \fancy{f}{9} \num{0.26}`),
 		"p/ours.sty", `\newif\if@final \DeclareOption{final}{\@finaltrue}\ProcessOptions
-			\if@final\def\mode{final}\else\def\mode{draft}\fi \def\section{\@startsection{x}} \ifxetex\def\x{}\fi stray
+			\if@final\def\mode{final}\else\def\mode{draft}\fi \def\section{\@startsection{x}} \ifxetex\def\x{}\fi stray \sisetup{round-precision=1}
 			\newcommand\acc{91.5} \newcommand\fancy[2]{\setbox0\hbox{#1}\@draw{12}}
 			\def\head{\my@head\head} \def\my@head#1{\@keep#1} \head`,
 		"p/a.tex", "a\\endinput\nnever", "t/b.tex", "b", "p/s/d.tex", `\input{near}`, "p/s/near.tex", "d", "p/e.tex", "e",
 		"p/s/c.tex", `\documentclass[../main.ltx]{subfiles}\def\acc{0}\begin{document}c\end{document} never`)
-	if got := words(doc.Text); got != "a b c d e 91.5 final f" {
+	if got := words(doc.Text); got != "a b c d e 91.5 final f 0.3" {
 		t.Errorf("got %q", got)
 	}
 	at := strings.Index(doc.Text, "91.5")
@@ -142,6 +144,7 @@ func TestLaTeXErrors(t *testing.T) {
 		{"", `\input{loop}`, "loop.tex:2: loop.tex includes itself"},
 		{"", `\ifnum\value{page}>1 a\fi`, "a.tex:4: which branch"},
 		{"", `\ifanonymous a\else b\fi`, "a.tex:4: which branch"},
+		{`\def\a{\ifdim\wd0>1pt \textbf{1}\else 2\fi}`, `\a`, "a.tex:2: which branch"},
 		{"", `\ifoption{x}{1}{2}`, "a.tex:4: which branch"},
 		{`\ifxetex\def\n{1}\else\def\n{}\fi`, `\n`, "a.tex:2: which branch"},
 		{`\newif\ifa \ifxetex\atrue\fi`, `\ifa 1\fi`, "which branch"},

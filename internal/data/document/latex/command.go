@@ -91,6 +91,13 @@ func (r *reader) runCommand(t token) {
 	case "unread":
 		r.arguments(t, b.detail)
 		r.omitInBody(t, "the table that "+t.String()+" prints was not read")
+	case "acronym":
+		r.arguments(t, "so")
+		key := r.argument(t)
+		if name := "acronym " + textOf(key); r.macros[name] != nil {
+			key = []token{t.named(name)}
+		}
+		r.push(t, t.braced(key))
 	case "special":
 		r.special(t)
 	case "":

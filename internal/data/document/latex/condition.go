@@ -42,12 +42,56 @@ func doubted(test token, tokens []token) []token {
 
 func (x *expander) branch(test token, v verdict, then, otherwise []token) []token {
 	switch {
-	case v == yes || v == undecided && slices.EqualFunc(then, otherwise, token.same):
+	case v == yes || v == undecided && x.printAlike(then, otherwise):
 		return then
 	case v == no:
 		return otherwise
 	}
 	return doubted(test, slices.Concat(then, otherwise))
+}
+
+// printAlike reports whether two branches differ only in type, colour or size, as those that mark the best value do.
+func (x *expander) printAlike(a, b []token) bool {
+	return slices.EqualFunc(x.withoutStyle(a), x.withoutStyle(b), token.same)
+}
+
+func (x *expander) withoutStyle(tokens []token) []token {
+	if x.packages > 0 || !x.spend(x.command, len(tokens)) {
+		return tokens
+	}
+	var kept []token
+	scratch := &expander{macros: map[string]*macro{}, inputs: []input{{tokens: tokens}}}
+	for t := scratch.raw(); t.kind != endOfInput; t = scratch.raw() {
+		_, b := x.meaning(t)
+		switch {
+		case t.is("{") || t.is("}") || t.kind == space:
+		case t.kind != command:
+			kept = append(kept, t)
+		case b.kind == "skip" && !strings.ContainsAny(b.detail, "kdb"):
+			scratch.arguments(t, b.detail)
+		case b.kind != "tag" && b.kind != "text" && b.kind != "font":
+			kept = append(kept, t)
+		}
+	}
+	if scratch.err != nil {
+		return tokens
+	}
+	return kept
+}
+
+// branchesPrintAlike looks ahead from an undecided test in a macro, to its \else and its \fi.
+func (x *expander) branchesPrintAlike(of token) bool {
+	const farthest = 2000
+	var ahead []token
+	for t := x.raw(); t.kind != endOfInput; t = x.raw() {
+		ahead = append(ahead, t)
+		if t.isCommand("fi") || len(ahead) == farthest {
+			break
+		}
+	}
+	x.push(of, ahead)
+	middle, end := slices.IndexFunc(ahead, func(t token) bool { return t.isCommand("else") }), len(ahead)-1
+	return middle >= 0 && ahead[end].isCommand("fi") && x.printAlike(ahead[:middle], ahead[middle+1:end])
 }
 
 func looksLikeTest(name string) bool {
@@ -85,6 +129,9 @@ func (x *expander) startTest(t token, v verdict) {
 		} else if value != 0 {
 			v = no
 		}
+	}
+	if v == undecided && t.use != 0 && x.packages == 0 && x.branchesPrintAlike(t) {
+		v = yes
 	}
 	entry := test{decided: v != undecided, doubt: t.doubt}
 	if v == undecided {

@@ -70,7 +70,7 @@ func (x *expander) set(t token, name string, m *macro) {
 	}
 	mayBeFigure := len(m.parameters) == 0 && slices.ContainsFunc(m.body, token.isDigit)
 	if t.doubt != 0 && (!m.inPackage || m.isTest || mayBeFigure) {
-		m = m.orElse(old, t.doubt)
+		m = x.either(m, old, t.doubt)
 	}
 	m.isGlobal = x.global
 	if last := len(x.scopes) - 1; last >= 0 && !x.global {
@@ -79,9 +79,9 @@ func (x *expander) set(t token, name string, m *macro) {
 	x.macros[name] = m
 }
 
-// orElse is a macro that may or may not have replaced another. Whatever either prints is in doubt.
-func (m *macro) orElse(old *macro, doubt int32) *macro {
-	if old != nil && slices.EqualFunc(m.body, old.body, token.same) {
+// either is a macro that may or may not have replaced another. Whatever either prints is in doubt.
+func (x *expander) either(m, old *macro, doubt int32) *macro {
+	if old != nil && x.printAlike(m.body, old.body) {
 		return m
 	}
 	either := *m
@@ -144,6 +144,17 @@ func (x *expander) define(t token) {
 		name := x.definedName(t)
 		x.argument(t)
 		x.set(t, name, &macro{body: t.spell(`\@computed`)})
+	case "acronym":
+		x.optional()
+		key := x.argument(t)
+		short, given := x.optional()
+		if t.text == "newacronym" {
+			short = x.argument(t)
+		} else if !given {
+			short = key
+		}
+		x.argument(t)
+		x.macros["acronym "+textOf(key)] = &macro{body: short}
 	case "column":
 		x.set(t, "column "+textOf(x.argument(t)), x.commandBody(t))
 	case "switch", "counter":

@@ -243,6 +243,9 @@ func (x *expander) usePackages(t token, suffix string) (names, options []string)
 	options, names = splitList(textOf(given)), splitList(x.name())
 	x.optional()
 	for _, name := range names {
+		if name == "siunitx" {
+			x.push(t, t.spell(`\sisetup`), t.braced(given))
+		}
 		if !x.once(name+suffix) || isDistributed(path.Base(name)) {
 			continue
 		}
@@ -259,12 +262,15 @@ func (x *expander) readPackage(t token, source Source, options []string) {
 	x.packages++
 	x.atIsLetter, x.options = true, packageOptions{given: options}
 	x.pushFile(&lexer{Source: source, isolated: true}, t)
+	var rounding []token // commands that the reader must see, since they change the printed digits
 	for next := x.next(); next.kind != endOfInput; next = x.next() {
 		switch {
 		case next.is("{") || next.isCommand("begingroup"):
 			x.openScope()
 		case len(x.scopes) > scopes && (next.is("}") || next.isCommand("endgroup")):
 			x.closeScope()
+		case len(x.scopes) == scopes && (next.isCommand("sisetup") || next.isCommand("nprounddigits")):
+			rounding = append(append(rounding, next), next.braced(x.argument(next))...)
 		case next.kind == command && builtins().commands[next.text].kind == "skip":
 			x.arguments(next, builtins().commands[next.text].detail)
 		}
@@ -278,6 +284,7 @@ func (x *expander) readPackage(t token, source Source, options []string) {
 	}
 	x.packages--
 	x.inputs, x.tests, x.atIsLetter, x.options = inputs, x.tests[:min(tests, len(x.tests))], atIsLetter, outer
+	x.push(t, rounding)
 }
 
 // packageOptions holds the code of the options that a package declares.
