@@ -273,8 +273,12 @@ func (c *check) reportUnprinted(g group, at document.Span, aboutRow, aboutColumn
 			shown = append(shown, row)
 		}
 	}
+	if c.claim.Partial && len(shown) == 0 {
+		message := fmt.Sprintf("none of the query's rows, such as %s, is printed%s", c.rowName(g.rows[0]), g.under)
+		c.add(output.Mismatch, noWidth(at), message)
+	}
 	for _, row := range g.rows {
-		if excused := c.claim.Partial && len(shown) > 0; !c.rowFound[row] && !excused {
+		if !c.rowFound[row] && !c.claim.Partial {
 			message := fmt.Sprintf("the query's row %s is not printed%s%s", c.rowName(row), g.under, aboutRow(row))
 			c.add(output.Mismatch, noWidth(at), message)
 		}

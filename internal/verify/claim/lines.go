@@ -1,7 +1,10 @@
 package claim
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/data/document"
 	"pubcheck/internal/verify/claim/printed"
@@ -65,4 +68,55 @@ func (o *outline) indexLines() {
 			}
 		}
 	}
+}
+
+var tableNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i:table|tab\.)\s*\w{1,4}[.:]\s*`) })
+
+// captionLines finds the table next to a paragraph such as "Table 2: Results", which is all the caption
+// that Markdown has. The name is its start, with or without the number.
+func (s *search) captionLines() []document.Span {
+	var spans []document.Span
+	for _, i := range s.tablesIn(s.inside) {
+		caption := s.captions()[i]
+		if caption == "" {
+			continue
+		}
+		for _, text := range []string{caption, tableNumber().ReplaceAllString(caption, "")} {
+			if slices.ContainsFunc(s.spellings, func(spelling string) bool {
+				rest, ok := strings.CutPrefix(printed.Fold(text), spelling)
+				return ok && startsWithNoWord(rest)
+			}) {
+				spans = append(spans, s.doc.Tables[i].Span)
+			}
+		}
+	}
+	return spans
+}
+
+// captions gives one for each table, or "". They are all above their tables or all below, as the first is.
+func (o *outline) captions() []string {
+	if o.captionTexts == nil {
+		isAbove, isKnown := true, false
+		for i := range o.doc.Tables {
+			if !isKnown {
+				isAbove = o.captionOf(i, true) != ""
+			}
+			caption := o.captionOf(i, isAbove)
+			o.captionTexts, isKnown = append(o.captionTexts, caption), isKnown || caption != ""
+		}
+	}
+	return o.captionTexts
+}
+
+func (o *outline) captionOf(table int, above bool) string {
+	span := o.doc.Tables[table].Span
+	line, _, _ := strings.Cut(strings.TrimLeft(o.doc.Text[span.End:], "\n"), "\n")
+	if above {
+		before := strings.TrimRight(o.doc.Text[:span.Start], "\n")
+		line = before[strings.LastIndexByte(before, '\n')+1:]
+	}
+	if !tableNumber().MatchString(line) {
+		return ""
+	}
+	return line
 }

@@ -19,11 +19,12 @@ import (
 
 // outline holds the parts of a document that `under` can name.
 type outline struct {
-	doc         *document.Document
-	labels      map[string][]document.Span
-	titles      [2][]title                 // for each fit, sorted; filled on first use
-	lines       map[string][]document.Span // by folded text; filled on first use
-	suggestions int                        // made so far
+	doc          *document.Document
+	labels       map[string][]document.Span
+	titles       [2][]title                 // for each fit, sorted; filled on first use
+	lines        map[string][]document.Span // by folded text; filled on first use
+	captionTexts []string                   // by table; filled on first use
+	suggestions  int                        // made so far
 }
 
 // title is that of a part, in the form of a fit.
@@ -92,6 +93,7 @@ func (s *search) find(name string) ([]document.Span, error) {
 		func() []document.Span { return s.titled(isFloat, exact) },
 		func() []document.Span { return s.titled(isSection, loose) },
 		func() []document.Span { return s.titled(isFloat, loose) },
+		s.captionLines,
 		func() []document.Span { return s.counted(name) },
 	} {
 		if found := way(); len(found) > 0 {
