@@ -33,11 +33,12 @@ func (k *keyWatch) Write(data []byte) (int, error) {
 		}
 	}
 	// The output comes in whole rows, so no armour is cut.
-	if last := bytes.LastIndex(data, []byte(keyArmour)); last >= 0 {
+	if bytes.Contains(data, []byte(keyArmour)) {
 		k.held = data
 		if err := k.check(); err != nil {
 			return 0, err
 		}
+		last := bytes.LastIndex(data, []byte(keyArmour))
 		k.held = slices.Clone(data[max(0, last-keyReach):])
 	}
 	return k.Writer.Write(data)

@@ -79,10 +79,3 @@ func TestFindTellsStudiesFromOtherResults(t *testing.T) {
 		t.Errorf("found %+v", found)
 	}
 }
-
-func TestIsQuotation(t *testing.T) {
-	const snapshot, snippet = "data/candidates.v1/a.json", "/engineRuns/0/results/3/snippet"
-	if !IsQuotation("x.zip!top/"+snapshot, snippet) || IsQuotation("data/a.json", snippet) || IsQuotation(snapshot, "/pages/0/title") {
-		t.Error("only the results of a snapshot are quotations")
-	}
-}

@@ -108,3 +108,11 @@ func TestPrivateTexts(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheResultsOfASnapshotAreSnippets(t *testing.T) {
+	const snippet = "/engineRuns/0/results/3/snippet"
+	is := Layout{}.IsSnippet
+	if !is("x.zip!top/"+snapshotPath, snippet) || is("data/a.json", snippet) || is(snapshotPath, "/pages/0/title") {
+		t.Error("a snippet was missed, or another value taken for one")
+	}
+}
