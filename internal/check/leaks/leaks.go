@@ -37,6 +37,7 @@ func New(options Options) check.Check {
 		Leaks: true,
 		Start: func(release *check.Release) (check.Examiner, error) {
 			e := &examiner{Options: options, release: release, scanner: leak.NewScanner(options.Known, options.Logins...)}
+			e.packages = packageNames(release.Files, options.Logins)
 			return check.Examiner{Want: e.want, Finish: e.finish}, nil
 		},
 	}
@@ -47,10 +48,11 @@ const manyMatches = 4096
 
 type examiner struct {
 	Options
-	release *check.Release
-	scanner *leak.Scanner
-	logins  logins
-	papers  papers
+	release  *check.Release
+	scanner  *leak.Scanner
+	logins   logins
+	papers   papers
+	packages map[string]bool
 }
 
 // source is one part of one file.
@@ -133,6 +135,9 @@ func (p *partReader) take(w *window.Window, m leak.Match) {
 	}
 	if !p.release.Selected(m.Rule.Check()) {
 		return
+	}
+	if m.Rule == detect.HomeFolder && p.packages[strings.ToLower(m.Value)] {
+		m.Excuse = detect.Project
 	}
 	finding := p.describe(p.source, m, w.Locate(m.At))
 	switch m.Rule {

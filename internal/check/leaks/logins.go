@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/scan/leak/home"
@@ -106,15 +107,22 @@ func (p *partReader) noteFolders(w *window.Window, folders folderNames) {
 	}
 }
 
-func (e *examiner) reportLearnedLogins() {
-	// An image's account is often named after the project, whose folders then name nobody.
-	for _, file := range e.release.Files {
+// packageNames gives the release's Python packages. An image's account is often named after one.
+func packageNames(files []tree.File, logins []string) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
 		if folder, name := path.Split(file.Path); name == "__init__.py" {
 			top, _, _ := strings.Cut(folder, "/")
-			delete(e.logins.learned, strings.ToLower(top))
-			delete(e.logins.learned, strings.ToLower(path.Base(folder)))
+			names[strings.ToLower(top)], names[strings.ToLower(path.Base(folder))] = true, true
 		}
 	}
+	for _, login := range logins {
+		delete(names, strings.ToLower(login))
+	}
+	return names
+}
+
+func (e *examiner) reportLearnedLogins() {
 	if len(e.logins.learned) > 0 && e.logins.count > mostSightings {
 		e.release.Unread(".", fmt.Sprintf("its paths hold more than %d names of folders, so the logins that were found "+
 			"were not searched for in all of them; check its folders one at a time", mostSightings))

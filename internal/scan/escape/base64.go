@@ -1,21 +1,26 @@
 package escape
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
 	"sync"
 )
 
 const (
-	minRun     = 23 // the shortest run that always covers two aligned words
-	minWrapped = 40 // a line of base64 at least this long may go on in the next
-	textQuads  = 4  // so many groups of three printable bytes in a row are text, not chance
+	minRun     = 23   // the shortest run that always covers two aligned words
+	minWrapped = 40   // a line of base64 at least this long may go on in the next
+	textQuads  = 4    // so many groups of three printable bytes in a row are text, not chance
+	margin     = 1024 // characters that are decoded around text
 	notBase64  = 0xff
+	jpegStart  = "/9j/" // its Exif data may lie far from any text
 )
 
-// sextets gives the value of each character of the standard and the URL-safe alphabet.
-var sextets = sync.OnceValue(func() *[256]byte {
-	var table [256]byte
+// alphabet gives the value of each character of the standard and the URL-safe base64, or notBase64.
+type alphabet [256]byte
+
+var sextets = sync.OnceValue(func() *alphabet {
+	var table alphabet
 	for c := range table {
 		table[c] = notBase64
 	}
@@ -26,15 +31,16 @@ var sextets = sync.OnceValue(func() *[256]byte {
 	return &table
 })
 
-// Block is what a run of base64 holds.
+// Block is what a run of base64 holds, or a part of that.
 type Block struct {
 	Bytes    []byte
 	From, To int  // the run in the source, with its padding
 	Packed   bool // Bytes start as a compressed file or an archive does
 
-	skipped int     // characters before the first whole group
+	skipped int     // characters of the run before those of Bytes
 	wide    bool    // each of Bytes was two, of UTF-16
 	lines   offsets // the line ends within the run
+	joined  []byte  // the run without them
 }
 
 // Start gives the place in the source of the character where the decoded byte i starts.
@@ -45,31 +51,47 @@ func (b *Block) Start(i int) int {
 	return b.From + b.lines.start(b.skipped+i*4/3)
 }
 
-// Base64 yields each run of base64 in text that holds some text or a packed file, wrapped over
+// Base64 yields the text and the packed files that the runs of base64 in text hold, wrapped over
 // lines or not. A run may start anywhere in a group, as it does when a word touches it or a window
 // cuts it. The block is valid until the next one.
 func Base64(text []byte) iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {
 		table := sextets()
 		var block Block
-		var values []byte
 		for from := nextRun(text, 0, table); from >= 0; from = nextRun(text, block.To, table) {
-			values = block.readRun(text, from, values[:0], table)
-			for block.skipped = range 4 {
-				aligned := values[block.skipped:]
-				block.Packed = block.skipped == 0 && packed(text[from:])
-				if block.wide = !block.Packed && startsUTF16(aligned); !block.Packed && !block.wide && !holdsText(aligned) {
-					continue
-				}
-				if block.Bytes = appendBytes(block.Bytes[:0], aligned); block.wide {
-					block.Bytes = narrow(block.Bytes)
-				}
-				if !yield(&block) {
+			run := block.readRun(text, from, table)
+			for alignment := range 4 {
+				if !block.yieldParts(run, alignment, table, yield) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// yieldParts yields what is worth reading of a run whose groups start at an alignment.
+func (b *Block) yieldParts(run []byte, alignment int, table *alphabet, yield func(*Block) bool) bool {
+	aligned := run[alignment:]
+	b.Packed = alignment == 0 && packed(run)
+	b.wide = !b.Packed && table.startsUTF16(aligned)
+	whole := b.Packed || b.wide || table.startsChinese(aligned) || (alignment == 0 && bytes.HasPrefix(run, []byte(jpegStart)))
+	for start := alignment; start < len(run); {
+		from, to := start, len(run)
+		if !whole {
+			from, to = table.aroundText(run, start)
+		}
+		if from == to {
+			break
+		}
+		b.skipped, b.Bytes, start = from, table.appendBytes(b.Bytes[:0], run[from:to]), to
+		if b.wide {
+			b.Bytes = narrow(b.Bytes)
+		}
+		if !yield(b) {
+			return false
+		}
+	}
+	return true
 }
 
 // packed reports whether base64 starts as that of gzip, zip, zstd, xz or bzip2 does.
@@ -83,54 +105,70 @@ func packed(run []byte) bool {
 }
 
 // nextRun finds the next run of minRun characters that starts at or after i, or gives -1.
-func nextRun(text []byte, i int, table *[256]byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
+func nextRun(text []byte, i int, table *alphabet) int {
+	const ones, highs, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
 	floor := i
 	for ; i+16 <= len(text); i += 8 {
-		// Spaces, quotes, dots and non-ASCII bytes rule out nearly all text, sixteen bytes at a time.
+		// Sixteen bytes are judged at once. Spaces, quotes, dots and non-ASCII bytes rule out nearly all
+		// text, and the lack of a capital rules out hashes, ids and the paths of URLs.
 		a, b := binary.LittleEndian.Uint64(text[i:]), binary.LittleEndian.Uint64(text[i+8:])
 		if ((b-'+'*ones)|b)&highs != 0 {
 			i += 8 // nor can the next pair start with b
 			continue
 		}
-		if dotsA, dotsB := a^'.'*ones, b^'.'*ones; ((a-'+'*ones)|a|(dotsA-ones)|(dotsB-ones))&highs != 0 {
+		outside := (a - '+'*ones) | a | ((a ^ '.'*ones) - ones) | ((b ^ '.'*ones) - ones)
+		capitals := (a>>1&^a | b>>1&^b) & caseBits
+		if capitals == 0 || outside&highs != 0 {
 			continue
 		}
-		from, to := i+8, i+8
+		from := i + 8
 		for from > floor && table[text[from-1]] != notBase64 {
 			from--
 		}
-		for to < len(text) && to-from < minRun && table[text[to]] != notBase64 {
-			to++
-		}
-		if to-from >= minRun {
+		if table.runLength(text[from:min(from+minRun, len(text))]) == minRun {
 			return from
 		}
 	}
 	return -1
 }
 
-// readRun appends the values of the run at text[from], and sets the block's place.
-func (b *Block) readRun(text []byte, from int, values []byte, table *[256]byte) []byte {
-	b.From, b.lines = from, b.lines[:0]
-	i := from
-	for {
-		line := i
-		for ; i < len(text) && table[text[i]] != notBase64; i++ {
-			values = append(values, table[text[i]])
-		}
-		next := nextLine(text, i)
-		if i-line < minWrapped || (i-line)%4 != 0 || next == i || next == len(text) || table[text[next]] == notBase64 {
+// runLength counts the characters of base64 that text starts with.
+func (t *alphabet) runLength(text []byte) int {
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		c := text[i : i+8 : i+8]
+		if t[c[0]]|t[c[1]]|t[c[2]]|t[c[3]]|t[c[4]]|t[c[5]]|t[c[6]]|t[c[7]] == notBase64 {
 			break
 		}
-		b.lines = append(b.lines, edit{int32(len(values)), int32(len(values)), int32(i - from), int32(next - from)})
-		i = next
 	}
-	for end := min(i+2, len(text)); i < end && text[i] == '='; {
+	for i < len(text) && t[text[i]] != notBase64 {
 		i++
 	}
-	b.To = i
-	return values
+	return i
+}
+
+// readRun gives the characters of the run at text[from] without its line ends, and sets the block's place.
+func (b *Block) readRun(text []byte, from int, table *alphabet) []byte {
+	b.From, b.lines, b.joined = from, b.lines[:0], b.joined[:0]
+	line, end := from, from+table.runLength(text[from:])
+	for {
+		next := nextLine(text, end)
+		fullLine := end-line >= minWrapped && (end-line)%4 == 0
+		if !fullLine || next == end || next == len(text) || table[text[next]] == notBase64 {
+			break
+		}
+		b.joined = append(b.joined, text[line:end]...)
+		b.lines = append(b.lines, edit{int32(len(b.joined)), int32(len(b.joined)), int32(end - from), int32(next - from)})
+		line, end = next, next+table.runLength(text[next:])
+	}
+	for b.To = end; b.To < min(end+len("=="), len(text)) && text[b.To] == '='; {
+		b.To++
+	}
+	if line == from {
+		return text[from:end]
+	}
+	b.joined = append(b.joined, text[line:end]...)
+	return b.joined
 }
 
 // nextLine passes one line end and the indentation after it, if there is one at i.
@@ -148,31 +186,78 @@ func nextLine(text []byte, i int) int {
 	return next
 }
 
-// holdsText looks for textQuads groups of text in a row. It tests the last of each stretch first,
-// and so passes over most of an image unread.
-func holdsText(values []byte) bool {
-	for first := 0; first+4*textQuads <= len(values); {
+// group decodes the first four characters of a run.
+func (t *alphabet) group(run []byte) (a, b, c byte) {
+	v := run[:4]
+	return t[v[0]]<<2 | t[v[1]]>>4, t[v[1]]<<4 | t[v[2]]>>2, t[v[2]]<<6 | t[v[3]]
+}
+
+// aroundText gives the next part of a run from start on that holds text, with a margin. An image has
+// text only in its header, and here and there by chance.
+func (t *alphabet) aroundText(run []byte, start int) (from, to int) {
+	first := t.nextText(run, start)
+	if first < 0 {
+		return 0, 0
+	}
+	// The part ends only after a whole margin without text, so that no text is cut in two.
+	for next := first; next >= 0; next = t.nextText(run[:min(to, len(run))], to-margin) {
+		to = next + 2*margin
+	}
+	return max(start, first-margin), min(to, len(run))
+}
+
+// nextText finds textQuads groups of text in a row, or gives -1. It tests the last of each stretch
+// first, and so passes over most of an image unread.
+func (t *alphabet) nextText(run []byte, first int) int {
+	for first+4*textQuads <= len(run) {
 		quad := first + 4*(textQuads-1)
-		for quad >= first && isText(values[quad:quad+4]) {
+		for quad >= first && t.isText(run[quad:quad+4]) {
 			quad -= 4
 		}
 		if quad < first {
-			return true
+			return first
 		}
 		first = quad + 4
 	}
-	return mostlyWide(values)
+	return -1
+}
+
+// printable is 1 for the bytes of plain text. It is a number so that three tests need only one branch.
+var printable = func() (table [256]byte) {
+	for c := ' '; c <= 0x7f; c++ {
+		table[c] = 1
+	}
+	table['\n'], table['\r'], table['\t'] = 1, 1, 1
+	return table
+}()
+
+func (t *alphabet) isText(quad []byte) bool {
+	a, b, c := t.group(quad)
+	return printable[a]&printable[b]&printable[c] != 0
+}
+
+// startsChinese reports whether a run starts with characters of three bytes in UTF-8.
+func (t *alphabet) startsChinese(run []byte) bool {
+	if len(run) < 4*textQuads {
+		return false
+	}
+	for run = run[:4*textQuads]; len(run) > 0; run = run[4:] {
+		if a, b, c := t.group(run); a>>4 != 0b1110 || b>>6 != 0b10 || c>>6 != 0b10 {
+			return false
+		}
+	}
+	return true
 }
 
 // startsUTF16 reports whether a run starts with ASCII in little-endian UTF-16, as PowerShell encodes
 // a command. The first group may hold a byte order mark.
-func startsUTF16(values []byte) bool {
+func (t *alphabet) startsUTF16(run []byte) bool {
 	const groups = 5
-	if len(values) < 4*groups || values[4] != 0 || values[7] != 0 {
+	if len(run) < 4*groups || run[4] != 'A' || run[7] != 'A' { // the zeros of the second group
 		return false
 	}
 	var buffer [3 * groups]byte
-	start := appendBytes(buffer[:0], values[:4*groups])
+	start := t.appendBytes(buffer[:0], run[:4*groups])
 	for i := 2; i+1 < len(start); i += 2 {
 		if start[i] < '\t' || start[i] > '~' || start[i+1] != 0 {
 			return false
@@ -184,43 +269,25 @@ func startsUTF16(values []byte) bool {
 // narrow keeps the ASCII of UTF-16, in place, and leaves a space for anything else.
 func narrow(text []byte) []byte {
 	for i := range len(text) / 2 {
-		if text[i] = text[2*i]; text[2*i+1] != 0 || text[i] > '~' {
-			text[i] = ' '
+		c := text[2*i]
+		if text[2*i+1] != 0 || c > '~' {
+			c = ' '
 		}
+		text[i] = c
 	}
 	return text[:len(text)/2]
 }
 
-func isText(v []byte) bool {
-	if v[0]&32|v[1]&8|v[2]&2 != 0 {
-		return false
+func (t *alphabet) appendBytes(out, run []byte) []byte {
+	for ; len(run) >= 4; run = run[4:] {
+		a, b, c := t.group(run)
+		out = append(out, a, b, c)
 	}
-	printable := func(c byte) bool { return c >= ' ' || c == '\n' || c == '\r' || c == '\t' }
-	return printable(v[0]<<2|v[1]>>4) && printable(v[1]<<4|v[2]>>2) && printable(v[2]<<6|v[3])
-}
-
-// mostlyWide reports whether a run starts with characters of three bytes, as Chinese text does.
-func mostlyWide(values []byte) bool {
-	if len(values) < 4*textQuads {
-		return false
-	}
-	for v := values[:4*textQuads]; len(v) > 0; v = v[4:] {
-		if v[0]>>2 != 0b1110 || v[1]>>2&3 != 0b10 || v[2]&3 != 0b10 {
-			return false
-		}
-	}
-	return true
-}
-
-func appendBytes(out, v []byte) []byte {
-	for ; len(v) >= 4; v = v[4:] {
-		out = append(out, v[0]<<2|v[1]>>4, v[1]<<4|v[2]>>2, v[2]<<6|v[3])
-	}
-	if len(v) >= 2 {
-		out = append(out, v[0]<<2|v[1]>>4)
-	}
-	if len(v) == 3 {
-		out = append(out, v[1]<<4|v[2]>>2)
+	if len(run) > 1 {
+		last := [4]byte{'A', 'A', 'A', 'A'}
+		copy(last[:], run)
+		a, b, _ := t.group(last[:])
+		out = append(out, []byte{a, b}[:len(run)-1]...)
 	}
 	return out
 }

@@ -3,6 +3,7 @@ package escape
 import (
 	"bytes"
 	"encoding/base64"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -49,6 +50,27 @@ func TestBase64AtAnyAlignment(t *testing.T) {
 			}
 			if !found {
 				t.Errorf("not found, or misplaced, in %q", source)
+			}
+		}
+	}
+}
+
+func TestTextAmongBinaryDataIsYieldedWholeAndOnce(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, length := range []int{20, 700, 770, 1540, 5000} {
+		for before := 3000; before < 3800; before += 37 {
+			data, plain := make([]byte, 12000), "<"+strings.Repeat("a", length)+">"
+			_, _ = random.Read(data) // which never fails
+			copy(data[before:], plain)
+			count, decoded := 0, 0
+			for block := range Base64(base64.StdEncoding.AppendEncode(nil, data)) {
+				decoded += len(block.Bytes)
+				if at := bytes.Index(block.Bytes, []byte(plain)); at >= 0 && block.Start(at) == before*4/3 {
+					count++
+				}
+			}
+			if count != 1 || decoded == len(data) {
+				t.Errorf("%d bytes at %d were found %d times, in %d decoded bytes", length, before, count, decoded)
 			}
 		}
 	}

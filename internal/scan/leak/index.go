@@ -9,7 +9,7 @@ import (
 
 const (
 	slotBits = 14
-	foldCase = 0x20202020
+	foldCase = 0x2020202020202020
 	// multiplier is one under which the punctuation of JSON shares no slot with a keyword.
 	multiplier = 0xe8f93900
 )
@@ -26,16 +26,17 @@ type index struct {
 }
 
 type entry struct {
-	gram, mask    uint32
-	offset        int32 // of the gram in the keyword
-	trigger, next int32
+	start, startMask uint64 // the keyword's first bytes, which turn down most places with its gram
+	gram, mask       uint32
+	offset           int32 // of the gram in the keyword
+	trigger, next    int32
 }
 
 // slotOf hashes the first three bytes: the multiplier's low byte is zero, so the fourth drops out.
 func slotOf(gram uint32) uint32 { return gram * multiplier >> (32 - slotBits) }
 
 func newIndex(list []detect.Trigger) *index {
-	x := &index{entries: make([]entry, 1, 16*len(list)+1), triggers: list}
+	x := &index{entries: make([]entry, 1, 8*len(list)), triggers: list}
 	for i := len(list) - 1; i >= 0; i-- { // backwards, so that each chain is in the list's order
 		keyword := []byte(list[i].Keyword)
 		offset := rarestGrams(list[i].Keyword)
@@ -61,17 +62,20 @@ func (x *index) file(trigger int, gram uint32, offset, length int) {
 	}
 	slot := slotOf(gram)
 	x.slots[slot] |= bits
-	x.entries = append(x.entries, entry{gram, mask, int32(offset), int32(trigger), x.first[slot]})
+	start, startMask := wordAt([]byte(x.triggers[trigger].Keyword), 0), ^uint64(0)>>(64-8*min(length, 8))
+	x.entries = append(x.entries, entry{start, startMask, gram, mask, int32(offset), int32(trigger), x.first[slot]})
 	x.first[slot] = int32(len(x.entries) - 1)
 }
 
-func gramAt(text []byte, i int) uint32 {
-	if i+4 <= len(text) {
-		return binary.LittleEndian.Uint32(text[i:]) | foldCase
+func gramAt(text []byte, i int) uint32 { return uint32(wordAt(text, i)) }
+
+func wordAt(text []byte, i int) uint64 {
+	if i+8 <= len(text) {
+		return binary.LittleEndian.Uint64(text[i:]) | foldCase
 	}
-	var padded [4]byte
+	var padded [8]byte
 	copy(padded[:], text[i:])
-	return binary.LittleEndian.Uint32(padded[:]) | foldCase
+	return binary.LittleEndian.Uint64(padded[:]) | foldCase
 }
 
 // rarestGrams gives the offset of the five bytes of a keyword that text is least likely to hold.
@@ -101,44 +105,56 @@ func rarestGrams(keyword string) int {
 func commonGram(gram string) bool {
 	switch gram {
 	case "scor", "stag", "atch", "data", "test", "tabl", "ampl", "ndex",
-		".org", "org/", ".com", "com/", "mode", "http", "rank", "requ":
+		".org", "org/", ".com", "com/", "mode", "http", "rank", "requ", "\"com", "\"sco", "a256", "est_":
 		return true
 	}
 	return false
 }
 
+// batch is how many bytes are sifted before their candidates are looked up.
+const batch = 6 * 170
+
 func (x *index) search(t *detect.Text) {
-	for i := x.skip(t.Bytes, 0); i+3 <= len(t.Bytes); i = x.skip(t.Bytes, i+2) {
-		x.dispatch(t, i)
+	var candidates [1024]uint16
+	for start := 0; start < len(t.Bytes); start += batch {
+		count, end := x.sift(t.Slice(start, start+batch+2), &candidates)
+		for _, offset := range candidates[:count] {
+			x.dispatch(t, start+int(offset))
+		}
+		// The last few bytes of the text do not fill a word.
+		for i := start + end; i < min(start+batch, len(t.Bytes)); i += 2 {
+			x.dispatch(t, i)
+		}
 	}
 }
 
-// skip gives the next place from i on that may hold a keyword's gram. Most of a run's time is spent
-// here, so it takes three places from each word that it loads.
-func (x *index) skip(text []byte, i int) int {
+// sift lists the even places that may hold a keyword's gram, and says how far it came. Most of a run's
+// time is spent here, so it takes three places from each word that it loads, and has no branch to mispredict:
+// every place is written down, and kept only if its bit is set.
+func (x *index) sift(text []byte, candidates *[1024]uint16) (count uint32, end int) {
+	const inRange = uint32(len(candidates) - 1)
 	slots := &x.slots
-	for ; i >= 0 && i < len(text)-8; i += 6 {
-		word := binary.LittleEndian.Uint64(text[i:i+8]) | (foldCase<<32 | foldCase)
-		switch {
-		case slots[slotOf(uint32(word))]&(1<<(word>>24&31)) != 0:
-			return i
-		case slots[slotOf(uint32(word>>16))]&(1<<(word>>40&31)) != 0:
-			return i + 2
-		case slots[slotOf(uint32(word>>32))]&(1<<(word>>56&31)) != 0:
-			return i + 4
-		}
+	for ; end >= 0 && end <= len(text)-8; end += 6 {
+		word := binary.LittleEndian.Uint64(text[end:end+8]) | foldCase
+		candidates[count&inRange] = uint16(end)
+		count += slots[slotOf(uint32(word))] >> (word >> 24 & 31) & 1
+		candidates[count&inRange] = uint16(end + 2)
+		count += slots[slotOf(uint32(word>>16))] >> (word >> 40 & 31) & 1
+		candidates[count&inRange] = uint16(end + 4)
+		count += slots[slotOf(uint32(word>>32))] >> (word >> 56 & 31) & 1
 	}
-	return i
+	return count, end
 }
 
 func (x *index) dispatch(t *detect.Text, at int) {
 	gram := gramAt(t.Bytes, at)
 	for i := x.first[slotOf(gram)]; i != 0; i = x.entries[i].next {
 		e := &x.entries[i]
-		if (gram^e.gram)&e.mask != 0 {
+		from := at - int(e.offset)
+		if (gram^e.gram)&e.mask != 0 || from < 0 || (wordAt(t.Bytes, from)^e.start)&e.startMask != 0 {
 			continue
 		}
-		if trigger, from := &x.triggers[e.trigger], at-int(e.offset); t.Follows(from, trigger.Keyword) {
+		if trigger := &x.triggers[e.trigger]; t.Follows(from, trigger.Keyword) {
 			trigger.Detect(t, from, from+len(trigger.Keyword))
 		}
 	}

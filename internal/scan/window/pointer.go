@@ -62,27 +62,39 @@ func (p *jsonPath) giveUp() { p.lost, p.byLine = true, true }
 
 // passString reads to the end of the string or of text.
 func (p *jsonPath) passString(text []byte, start int) int {
-	i := start
-	for ; i < len(text); i++ {
-		c := text[i]
-		if c == '\n' {
-			p.giveUp()
-			return i
-		}
-		if p.escaped {
-			p.escaped = false
-		} else if c == '"' {
-			p.inString = false
-			break
-		} else if c == '\\' {
-			p.escaped = true
-		}
+	i := p.closingQuote(text, start)
+	if lineEnd := bytes.IndexByte(text[start:i], '\n'); lineEnd >= 0 {
+		p.giveUp()
+		return start + lineEnd
 	}
+	p.inString = i == len(text)
 	if p.inKey {
 		room := maxKey - (len(p.keys) - p.levels[len(p.levels)-1].keyAt)
 		p.keys = append(p.keys, text[start:min(i, start+room)]...)
 	}
 	return i + 1
+}
+
+// closingQuote gives the first quote from start on that no backslash escapes, or the end of text.
+func (p *jsonPath) closingQuote(text []byte, start int) int {
+	if p.escaped {
+		start++
+	}
+	for from := start; ; {
+		end := len(text)
+		if quote := bytes.IndexByte(text[from:], '"'); quote >= 0 {
+			end = from + quote
+		}
+		first := end
+		for first > start && text[first-1] == '\\' {
+			first--
+		}
+		p.escaped = (end-first)%2 == 1
+		if end == len(text) || !p.escaped {
+			return end
+		}
+		from = end + 1
+	}
 }
 
 // passStructure reads up to the next string, or until the way of reading changes.

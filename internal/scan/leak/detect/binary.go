@@ -20,15 +20,16 @@ const PickledString = 0x8c
 // InBinary reports whether Bytes[from:to] lies among bytes that are no text. There a length or the
 // next field may touch a value, and short shapes turn up by chance.
 func (t *Text) InBinary(from, to int) bool {
-	before, after := t.Slice(from-binaryReach, from), t.Slice(to, to+binaryReach)
-	return ascii.Control.Any(before) || ascii.Control.Any(after) || invalidUTF8(before) || invalidUTF8(after)
+	return isBinary(t.Slice(from-binaryReach, from)) || isBinary(t.Slice(to, to+binaryReach))
 }
 
-// invalidUTF8 forgives a character that is cut at either end.
-func invalidUTF8(text []byte) bool {
-	for i := 0; i < len(text) && utf8.FullRune(text[i:]); {
+var plainText = ascii.Visible.Or(ascii.Space)
+
+// isBinary forgives a character that is cut at either end.
+func isBinary(text []byte) bool {
+	for i := plainText.Prefix(text); i < len(text) && utf8.FullRune(text[i:]); {
 		r, size := utf8.DecodeRune(text[i:])
-		if r == utf8.RuneError && size == 1 && i >= utf8.UTFMax-1 {
+		if ascii.Control[text[i]] || (r == utf8.RuneError && size == 1 && i >= utf8.UTFMax-1) {
 			return true
 		}
 		i += size

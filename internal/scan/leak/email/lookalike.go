@@ -17,6 +17,7 @@ import (
 var (
 	usualDomains    = lists.List("usual top-level domains")
 	stockLocals     = lists.List("stock local parts")
+	stockWords      = lists.List("words of stock local parts")
 	stockDomains    = lists.List("stock domains")
 	storyWords      = lists.List("words of made-up domains")
 	noReply         = lists.List("parts of no-reply addresses")
@@ -45,7 +46,9 @@ func (a *address) reachesNoOne() bool {
 		return true
 	case machineDomains.Has(site), machineDomains.Has(a.domain), strings.HasPrefix(a.domain, "lists."):
 		return true
-	case stockLocals.Has(local), strings.HasSuffix(local, "xxx"), strings.HasSuffix(local, ".git"):
+	case stockLocals.Has(local), stockWords.HasAny(words.Of([]byte(local))):
+		return true
+	case local == "me" && publicProviders.Has(owner), strings.HasSuffix(local, "xxx"), strings.HasSuffix(local, ".git"):
 		return true
 	}
 	return storyWords.HasAny(words.Of([]byte(owner))) || (a.domain == "github.com" && githubServices.Has(local))
@@ -108,6 +111,9 @@ func (a *address) isRemoteLogin() bool {
 	remoteFolder := a.At(a.To) == ':' && a.OneOf(a.To+1, "/~$")
 	if remoteFolder || machineLogins.Has(a.local) {
 		return true
+	}
+	if !remoteCommands.In(string(a.Slice(a.From-detect.LongestLine, a.From))) {
+		return false
 	}
 	before := strings.FieldsFunc(a.commandBefore(), func(r rune) bool { return strings.ContainsRune(" \t`\"'([,", r) })
 	for i, word := range slices.Backward(before) {

@@ -146,6 +146,8 @@ func (a *address) isRole() bool {
 	switch {
 	case len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !isRoleWord(word) }):
 		return true
+	case a.local == owner && len(owner) <= len("abc"): // a firm's initials
+		return true
 	case publicProviders.Has(owner):
 		return false
 	}

@@ -15,6 +15,8 @@ var (
 	sites        = lists.List("folders of sites and source trees")
 	levels       = lists.List("levels")
 	homeContents = lists.List("contents of homes")
+	apiWords     = lists.List("words of APIs")
+	groupEndings = lists.List("endings of groups")
 	workFiles    = lists.List("extensions of working files")
 	workParts    = lists.List("folders that routes lack")
 )
@@ -76,7 +78,7 @@ const (
 
 // placeOf judges what stands before folder number k.
 func (p *path) placeOf(k int) place {
-	if p.name(0) == "@fs" { // how a development server shows local files
+	if p.Follows(p.folders[0].From, "@fs/") { // how a development server shows local files
 		return onDisk
 	}
 	switch p.origin {
@@ -117,6 +119,8 @@ func (p *path) isLevel(k int, kind area) bool {
 		return false
 	case kind == scratchArea && (name == "user" || strings.HasPrefix(name, "proj") && ascii.Digit.Any([]byte(name))):
 		return true
+	case kind == scratchArea && groupEndings.Ends(name):
+		return true
 	}
 	initialOrNumber := len(name) == 1 || ascii.Digit.All([]byte(name))
 	return (initialOrNumber && !p.windows) || levels.Has(name)
@@ -145,7 +149,8 @@ func (p *path) isHome(kind area, k, person int, name detect.Span) (is, guessed b
 		route := p.Is(name.From, ascii.Upper) && (capital || where != atRoot) // as /Home/About in ASP.NET
 		return where == onDisk || (where != elsewhere && !route), false
 	case usersArea:
-		return inFiles || (capital && where != elsewhere) || (where == underUnknown && p.endsInFile(person)), false
+		certain := inFiles || (where != elsewhere && (capital || p.endsInFile(person)))
+		return certain || (where == atRoot && p.leadsPastAPI(person)), !certain
 	case shortArea:
 		plainlyLogin := where != elsewhere && p.At(name.To) == '/' && person+2 < len(p.folders) && likeLogin(p.Of(name))
 		return inFiles || plainlyLogin, !inFiles
@@ -157,6 +162,12 @@ func (p *path) isHome(kind area, k, person int, name detect.Span) (is, guessed b
 	// The numbered areas of a disk hold people only.
 	numbered := person > k+1 && p.Is(name.From-2, ascii.Digit)
 	return where >= atRoot && (numbered || (p.At(name.To) == '/' && likeLogin(p.Of(name)))), !numbered
+}
+
+// leadsPastAPI reports whether a folder follows number k, and neither of the two is what an API has below /users.
+func (p *path) leadsPastAPI(k int) bool {
+	next := p.name(k + 1)
+	return next != "" && ascii.Letter[next[0]] && !apiWords.HasAny(words.Of([]byte(p.name(k)+"/"+next)))
 }
 
 // holdsHomeContents knows a home by what lies in it. Outside a file system's path only a hidden
@@ -181,5 +192,5 @@ func (p *path) endsInFile(k int) bool {
 			return true
 		}
 	}
-	return workFiles.Has(words.Extension(p.name(len(p.folders) - 1)))
+	return workFiles.Has(p.extension())
 }

@@ -2,6 +2,7 @@
 package home
 
 import (
+	"bytes"
 	_ "embed" // for the lists
 	"slices"
 	"strings"
@@ -41,7 +42,14 @@ func Detector(known []string) detect.Detector {
 
 // isPerson reports whether a name that stands where only accounts do is a person's.
 func (f *finder) isPerson(name []byte) bool {
-	return NamesPerson(string(name)) || f.known[strings.ToLower(string(name))]
+	return f.knows(name) || NamesPerson(string(name))
+}
+
+func (f *finder) knows(name []byte) bool {
+	if ascii.Upper.Any(name) || ascii.High.Any(name) {
+		name = bytes.ToLower(name)
+	}
+	return f.known[string(name)]
 }
 
 // reportFolder records the path from root up to and including a person's name.
@@ -61,9 +69,10 @@ func (f *finder) findTildeHomes(t *detect.Text) {
 			continue
 		}
 		name := nameAt(t, tilde+1)
-		named := t.Precedes(tilde, "cd ") || (t.At(name.To) == '/' && f.known[t.Folded(name.From, name.To)])
+		named := t.Precedes(tilde, "cd ") || (t.At(name.To) == '/' && f.knows(t.Of(name)))
 		certain := named && f.isPerson(t.Of(name))
-		if (certain || isPersonal(t, name)) && !t.InBinary(tilde, name.To) {
+		guessed := t.At(name.To) == '/' && describeFolder(t.Of(name)).isPersonal(t, name.To)
+		if (certain || guessed) && !t.InBinary(tilde, name.To) {
 			reportFolder(t, tilde, name).Guessed = !certain
 		}
 	}

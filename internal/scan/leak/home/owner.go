@@ -1,9 +1,7 @@
 package home
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
@@ -26,7 +24,7 @@ func (f *finder) judge(p *path) {
 	if !p.mayHoldLogins() {
 		return
 	}
-	for ; k < len(p.folders) && !strings.HasSuffix(p.name(k-1), "-packages"); k++ {
+	for ; k < len(p.folders) && !p.Precedes(p.folders[k].From-1, "-packages"); k++ {
 		if f.reportKnown(p, k, root) {
 			root = -1
 		}
@@ -49,21 +47,19 @@ func (f *finder) reportOwner(p *path) (owner int, found bool) {
 
 // reportResident finds the person below folder k, if that is an area of homes.
 func (f *finder) reportResident(p *path, k int) (person int, found bool) {
-	kind := areaOf(p.name(k))
-	if kind == noArea || k+1 == len(p.folders) {
+	if k+1 == len(p.folders) || p.folder(k).area == noArea {
 		return 0, false
 	}
+	kind := p.folder(k).area
 	person = p.resident(k, kind)
 	name, complete := p.accountAt(person)
-	if !complete || !f.isPerson(p.Of(name)) {
-		return 0, false
-	}
-	known := f.known[p.Folded(name.From, name.To)] && p.placeOf(k) != elsewhere
-	found, guessed := p.isHome(kind, k, person, name)
-	if found || known {
+	known := f.knows(p.Of(name)) && p.placeOf(k) != elsewhere
+	isHome, guessed := p.isHome(kind, k, person, name)
+	found = complete && (known || (isHome && f.isPerson(p.Of(name))))
+	if found {
 		reportFolder(p.Text, p.rootOf(k), name).Guessed = guessed && !known
 	}
-	return person, found || known
+	return person, found
 }
 
 // rootOf gives the start of the finding for the area at folder k. What is no file system's path stays before it.
@@ -77,11 +73,11 @@ func (p *path) rootOf(k int) int {
 // isOwned knows a person's folder on a disk of any name, by an installation in it, or by its name if it
 // lies near the top and not below a folder of models, data sets or programs.
 func (p *path) isOwned(k int) bool {
-	if p.origin < absolute || p.windows || k == 0 || !p.Is(p.folders[k].To, ascii.Slash) {
+	if p.origin < absolute || p.windows || k == 0 || !p.isFolder(k) {
 		return false
 	}
-	installed := installations.Starts(p.name(k + 1))
-	if !installed && (k >= mostGuessedDepth || !isPersonal(p.Text, p.folders[k])) {
+	installed := p.isStudied(k+1) && p.folder(k+1).installation
+	if !installed && (k >= mostGuessedDepth || !p.folder(k).isPersonal(p.Text, p.folders[k].To)) {
 		return false
 	}
 	before := words.Of(p.Bytes[p.folders[0].From:p.folders[k].From])
@@ -93,13 +89,9 @@ func (p *path) isOwned(k int) bool {
 	return onDisk && isName && (installed || !collections.HasAny(before))
 }
 
-// isPersonal reports whether a folder is plainly a person's, by its name or by what lies in it.
-func isPersonal(t *detect.Text, folder detect.Span) bool {
-	name := t.Of(folder)
-	if t.At(folder.To) != '/' || !likeLogin(name) || !NamesPerson(string(name)) {
-		return false
-	}
-	return readsAsName(name) || workFolders.Has(string(t.Of(nameAt(t, folder.To+1))))
+// isPersonal reports whether the folder that ends at i is plainly a person's, by its name or by what lies in it.
+func (f *folder) isPersonal(t *detect.Text, i int) bool {
+	return f.likeLogin && t.At(i) == '/' && (f.readsAsName || workFolders.Has(string(t.Of(nameAt(t, i+1)))))
 }
 
 // mayHoldLogins leaves out web addresses, and the "owner/name" of a repository or a model.
@@ -108,31 +100,39 @@ func (p *path) mayHoldLogins() bool {
 		return p.origin != address
 	}
 	anchored := p.OneOf(p.folders[0].From-2, ".~}") || p.At(p.SkipBack(p.folders[0].From-1, inVariable)-1) == '$'
-	return anchored || (len(p.folders) > 1 && words.FileExtensions.Has(words.Extension(p.name(len(p.folders)-1))))
+	return anchored || (len(p.folders) > 1 && words.FileExtensions.Has(p.extension()))
 }
 
 var inLoginPart = ascii.Alnum.Or(ascii.High)
 
-// reportKnown reports folder k if it is a known login, or has one as a part, as "NAME_runs" does.
-// The finding starts at root, unless that is negative.
+// loginsIn gives the name of a folder and its parts, as in "NAME_runs", as far as they could be logins.
+func loginsIn(written []byte) []detect.Span {
+	var logins []detect.Span
+	add := func(from, to, shortest int) {
+		if to-from >= shortest && !ascii.Digit[written[from]] && NamesPerson(string(written[from:to])) {
+			logins = append(logins, detect.Span{From: from, To: to})
+		}
+	}
+	end := nameLength(written)
+	add(0, end, shortestKnownLogin)
+	for from := 0; from < end && len(logins) > 0; {
+		to := from + inLoginPart.Prefix(written[from:end])
+		if to-from < end {
+			add(from, to, shortestKnownPart)
+		}
+		from = to + 1
+	}
+	return logins
+}
+
+// reportKnown reports folder k if it has a known login. The finding starts at root, unless that is negative.
 func (f *finder) reportKnown(p *path, k, root int) bool {
-	whole := nameAt(p.Text, p.folders[k].From)
-	if p.origin < absolute && !p.Is(p.folders[k].To, ascii.Slash) {
+	if !p.isFolder(k) && (p.origin < absolute || !p.isStudied(k)) {
 		return false // a file is named after its subject
 	}
-	names := []detect.Span{whole}
-	for from := whole.From; from < whole.To && bytes.ContainsAny(p.Of(whole), "._-"); {
-		part := detect.Span{From: from, To: min(p.Skip(from, inLoginPart), whole.To)}
-		if part.Len() >= shortestKnownPart {
-			names = append(names, part)
-		}
-		from = part.To + 1
-	}
-	for _, name := range names {
-		if name.Len() < shortestKnownLogin || !p.Is(name.From, startsLogin) {
-			continue
-		}
-		if len(f.known) > 0 && f.known[strings.ToLower(string(p.Of(name)))] && NamesPerson(string(p.Of(name))) {
+	for _, login := range p.folder(k).logins {
+		name := detect.Span{From: p.folders[k].From + login.From, To: p.folders[k].From + login.To}
+		if f.knows(p.Of(name)) {
 			if root < 0 || p.origin < absolute {
 				root = name.From
 			}
@@ -145,5 +145,3 @@ func (f *finder) reportKnown(p *path, k, root int) bool {
 	}
 	return false
 }
-
-var startsLogin = ascii.Letter.Or(ascii.High)

@@ -2,7 +2,6 @@ package home
 
 import (
 	"bytes"
-	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +21,7 @@ var (
 	inFolder      = ascii.Word.Or(ascii.High).With(".~$@+")
 	inPlainFolder = ascii.Lower.Or(ascii.Digit).With("_-")
 	inVariable    = ascii.Upper.With("_")
+	notText       = ascii.Control.Or(ascii.High)
 	beforeRoute   = ascii.Quote.With(" =(:")
 )
 
@@ -36,26 +36,43 @@ const (
 	onDrive                // C:\, file:///, s3://, \\server
 )
 
-// path is one path in a text.
+// mostFolders of a path are read at once.
+const mostFolders = 16
+
+// path is one path in a text after another.
 type path struct {
 	*detect.Text
 	origin  origin
 	root    int // where a finding starts
 	end     int
 	windows bool
-	folders []detect.Span // with the file's name, if there is one
+	folders []detect.Span        // with the file's name, if there is one
+	facts   [mostFolders]*folder // of each, once it was asked about
+	seen    map[string]*folder   // a text repeats few names many times
+}
+
+// folder is what the name of a folder says by itself.
+type folder struct {
+	name         string // in lower case
+	area         area
+	installation bool
+	likeLogin    bool
+	readsAsName  bool
+	logins       []detect.Span // the name and its parts, as far as they could be logins
 }
 
 // findPaths looks at each slash once, and reads on only where a path could start.
 func (f *finder) findPaths(t *detect.Text) {
-	var folders [16]detect.Span // deeper ones are not read
+	var p *path
 	slash, backslash := t.Index(0, '/'), t.Index(0, '\\')
 	for i := min(slash, backslash); i < len(t.Bytes); i = min(slash, backslash) {
 		next := i + 1
 		if mayStartPath(t, i) {
-			p := path{Text: t, folders: folders[:0]}
+			if p == nil {
+				p = &path{Text: t, folders: make([]detect.Span, 0, mostFolders), seen: map[string]*folder{}}
+			}
 			if p.read(i) {
-				f.judge(&p)
+				f.judge(p)
 			}
 			next = max(next, p.end)
 		}
@@ -68,23 +85,32 @@ func (f *finder) findPaths(t *detect.Text) {
 	}
 }
 
-// mayStartPath turns down most slashes at a glance: those of markup, web addresses and base64.
+// mayStartPath turns down most slashes at a glance: those of markup, web addresses, base64 and binary data.
 func mayStartPath(t *detect.Text, slash int) bool {
-	before := t.At(slash - 1)
-	switch {
-	case t.IsPath, opensHome(t.Slice(slash+1, slash+1+len("home"))):
+	if t.IsPath || opensHome(t.Slice(slash+1, slash+1+len("home"))) {
 		return true
-	case before == '<' || !t.Is(slash+1, inFolder):
+	}
+	if !isFirstSlash(t, slash) {
 		return false
+	}
+	end := t.Skip(slash+1, inFolder)
+	return end > slash+1 && t.Is(end, ascii.Slash) && utf8.Valid(t.Bytes[slash:end])
+}
+
+// isFirstSlash reports whether a path could start at a slash, or with the folder before it.
+func isFirstSlash(t *detect.Text, slash int) bool {
+	switch before := t.At(slash - 1); {
 	case before == '/':
-		return !t.Precedes(slash, "https:/") && !t.Precedes(slash, "http:/")
+		return !t.Is(slash-2, ascii.Base64) && !t.Precedes(slash, "https:/") && !t.Precedes(slash, "http:/")
+	case before == '+':
+		return !t.Is(slash-2, ascii.Base64)
 	case !ascii.Word[before]:
-		return before != '+' || !t.Is(slash-2, ascii.Base64)
-	case t.Is(slash-2, ascii.Control) || t.Is(slash-2, ascii.High): // the byte before may be a length
+		return before != '<'
+	case t.Is(slash-2, notText): // the byte before may be a length
 		return true
 	}
 	if start := t.SkipBack(slash, inPlainFolder); start < slash {
-		return !t.Is(start-1, inPath)
+		return !t.Is(start-1, inPath) && !t.Is(start, ascii.Digit) // not a date or a fraction
 	}
 	return t.OneOf(t.SkipBack(slash, inVariable)-1, "$-\n") // a variable, a compiler's option, a pickle's opcode
 }
@@ -94,10 +120,9 @@ func opensHome(start []byte) bool {
 	if len(start) < len("home") {
 		return false
 	}
-	var folded [4]byte
-	binary.LittleEndian.PutUint32(folded[:], binary.LittleEndian.Uint32(start)|0x20202020)
+	folded := [...]byte{start[0] | 0x20, start[1] | 0x20, start[2] | 0x20, start[3] | 0x20}
 	switch string(folded[:]) {
-	case "home", "user", "scra", ".cac", "mini", "anac":
+	case "home", "user", "docu", "scra", ".cac", "mini", "anac":
 		return true
 	}
 	return false
@@ -107,6 +132,7 @@ func opensHome(start []byte) bool {
 func (p *path) read(i int) bool {
 	start := p.Backward(i, detect.LongestLine, inPath)
 	first := start + bytes.IndexAny(p.Bytes[start:i+1], `/\`)
+	p.folders, p.facts = p.folders[:0], [mostFolders]*folder{}
 	p.windows = p.Bytes[first] == '\\'
 	if p.IsPath && start == 0 && first > 0 && p.At(0) != '.' {
 		p.folders = append(p.folders, detect.Span{To: first})
@@ -193,7 +219,8 @@ func (p *path) originAfterColon(first int) (origin, int) {
 func (p *path) mayTouchPath(lead []byte, start int) bool {
 	option := lead[0] == '-' && len(lead) <= len("-isystem")
 	mark := string(lead) == "+" || string(lead) == "@"
-	field := !bytes.Contains(lead, []byte(".")) && p.InBinary(start, start)
+	mayBeField := !bytes.Contains(lead, []byte(".")) && (p.Is(start-1, notText) || p.folder(0).area != noArea)
+	field := mayBeField && p.InBinary(start, start)
 	return option || mark || field || bytes.HasSuffix(lead, []byte("..."))
 }
 
@@ -232,26 +259,75 @@ func (p *path) isGlyphList(start int) bool {
 
 // isEncoded knows a stretch of base64 that holds the name of a folder by chance.
 func (p *path) isEncoded(start int) bool {
-	run := p.Bytes[start:p.Forward(start, detect.LongestLine, ascii.Base64)]
-	return len(run) >= detect.LongestName && start+len(run) > p.folders[0].To && words.Jumbled(run)
+	run := p.Bytes[start:p.Skip(start, ascii.Base64)]
+	return len(run) == detect.LongestName && start+len(run) > p.folders[0].To && words.Jumbled(run)
 }
 
-// name gives folder number k in lower case, or "" if the path has no such folder.
-func (p *path) name(k int) string {
+// folder describes folder number k. One that the path lacks has no name.
+func (p *path) folder(k int) *folder {
 	if k < 0 || k >= len(p.folders) {
-		return ""
+		return &noFolder
 	}
-	return ascii.Folded(p.Of(p.folders[k]))
+	if p.facts[k] != nil {
+		return p.facts[k]
+	}
+	written := p.Of(p.folders[k])
+	facts := p.seen[string(written)]
+	if facts == nil {
+		facts = describeFolder(written)
+		p.seen[string(written)] = facts
+	}
+	p.facts[k] = facts
+	return facts
 }
 
-// nameAt passes a user name. Text in a script without spaces may touch it, and is not part of it.
+var noFolder folder
+
+func describeFolder(written []byte) *folder {
+	name := ascii.Folded(written)
+	f := &folder{name: name, area: areaOf(name), installation: installations.Starts(name), logins: loginsIn(written)}
+	f.likeLogin = len(f.logins) > 0 && likeLogin(written)
+	f.readsAsName = f.likeLogin && readsAsName(written)
+	return f
+}
+
+func (p *path) name(k int) string { return p.folder(k).name }
+
+// isStudied leaves out the name of a file with a short extension. There are too many of those to study each.
+func (p *path) isStudied(k int) bool {
+	if k != len(p.folders)-1 || p.isFolder(k) {
+		return k < len(p.folders)
+	}
+	dot := bytes.LastIndexByte(p.Of(p.folders[k]), '.')
+	return dot <= 0 || (p.folders[k].Len()-dot > len(".csv") && !words.FileExtensions.Has(p.extension()))
+}
+
+// isFolder reports whether a slash follows number k.
+func (p *path) isFolder(k int) bool { return k < len(p.folders) && p.Is(p.folders[k].To, ascii.Slash) }
+
+// extension is that of the file that the path ends in, in lower case.
+func (p *path) extension() string {
+	file := p.Of(p.folders[len(p.folders)-1])
+	if dot := bytes.LastIndexByte(file, '.'); dot >= 0 {
+		return ascii.Folded(file[dot+1:])
+	}
+	return ""
+}
+
+// nameAt passes a user name.
 func nameAt(t *detect.Text, from int) detect.Span {
-	i := from
-	for i < min(from+detect.LongestName, len(t.Bytes)) {
-		r, size := utf8.DecodeRune(t.Bytes[i:])
-		inName := inLogin[t.Bytes[i]] || (r == '~' && i > from)
+	return detect.Span{From: from, To: from + nameLength(t.Slice(from, from+detect.LongestName))}
+}
+
+// nameLength is that of the user name that text starts with. A sentence in a script without spaces may
+// touch the name, and is not part of it.
+func nameLength(text []byte) int {
+	i := 0
+	for i < len(text) {
+		r, size := utf8.DecodeRune(text[i:])
+		inName := inLogin[text[i]] || (r == '~' && i > 0)
 		if r >= utf8.RuneSelf {
-			touching := detect.Unspaced(r) && i > from && !t.Is(i-1, ascii.High)
+			touching := detect.Unspaced(r) && i > 0 && !ascii.High[text[i-1]]
 			inName = (unicode.IsLetter(r) || unicode.IsMark(r)) && !touching
 		}
 		if !inName {
@@ -259,8 +335,5 @@ func nameAt(t *detect.Text, from int) detect.Span {
 		}
 		i += size
 	}
-	for i > from && t.Bytes[i-1] == '.' {
-		i--
-	}
-	return detect.Span{From: from, To: i}
+	return len(bytes.TrimRight(text[:i], "."))
 }

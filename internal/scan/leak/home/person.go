@@ -60,6 +60,10 @@ func NamesPerson(name string) bool {
 	if len(parts) > 1 && (parts[0] == "your" || parts[0] == "my" || words.Last(parts) == "doe") {
 		return false
 	}
+	initials := ascii.Letter.Prefix(text)
+	if initials == len("ab") && len(text) >= shortestInitialsLogin && ascii.Digit.All(text[initials:]) {
+		return true // whatever word the two letters spell
+	}
 	return slices.ContainsFunc(parts, func(word string) bool {
 		return !ordinary(word) && (len(word) > 1 || len(text) >= shortestNumberedLogin)
 	})

@@ -14,6 +14,8 @@ const (
 	shortestID = 12
 	// One letter and a number are a login from this length on, as at many universities.
 	shortestNumberedLogin = 6
+	// So are two letters and a number from this.
+	shortestInitialsLogin = 5
 	// A known login is searched for in all paths from this length on, and as a part of a name from that.
 	shortestKnownLogin = 4
 	shortestKnownPart  = 5

@@ -24,7 +24,8 @@ var (
 	vocabularyFiles = lists.List("parts of the names of vocabularies")
 	vocabularyMarks = lists.List("marks of a tokenizer")
 
-	inKey = ascii.Word.Or(ascii.High)
+	inWords = ascii.Letter.Or(ascii.High)
+	inKey   = ascii.Word.Or(ascii.High)
 )
 
 // ChineseKeywords are the keywords that read differently in GBK.
@@ -154,7 +155,7 @@ func enclosingString(t *detect.Text, from, to, reach int) ([]byte, bool) {
 
 // moneyColumn reads the cells of a table under a name for money.
 func moneyColumn(name, header []byte) detect.CellReader {
-	if len(name) < len("spend") { // the quickest way past the hundreds of columns of a wide table
+	if len(name) < len("spend") || !inWords.Any(name) { // the quickest way past the hundreds of cells of a wide table
 		return nil
 	}
 	kind := moneyIn(name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
 )
 
@@ -93,7 +94,11 @@ func (f *format) detect(t *detect.Text, k, at int) {
 	switch {
 	case f.path != nil && !f.path.MatchString(t.File):
 	case f.starts == nil:
-		f.detectNear(t, at)
+		// Three letters turn up by chance in ids and images, and name a provider only at the start of a word.
+		keyword := []byte(f.keywords[k])
+		if len(keyword) > len("ibm") || !ascii.Letter.All(keyword) || !t.Is(at-1, ascii.Base64) {
+			f.detectNear(t, at)
+		}
 	default:
 		for _, offset := range f.starts[k] {
 			f.detectAt(t, at-offset)

@@ -222,9 +222,9 @@ func (a *assignment) isDigest() bool {
 	inSentence := !a.gap.Assigns && !a.gap.Lists && !a.isOption()
 	fingerprint := inSentence && !ascii.Lower.Any(value)
 	checksum := a.At(a.name.From-1) == '/' && a.isQuoted()
-	hashed := bytes.Contains(a.Bytes[a.name.To:a.gap.End], []byte(")")) &&
-		digestFunctions.In(a.Folded(a.name.From-len(a.LineBefore(a.name.From, detect.LongestName)), a.name.From))
-	return fingerprint || checksum || hashed
+	isArgument := bytes.Contains(a.Bytes[a.name.To:a.gap.End], []byte(")"))
+	hashed := a.gap.Compares || digestFunctions.In(ascii.Folded(a.LineBefore(a.name.From, detect.LongestName)))
+	return fingerprint || checksum || (isArgument && hashed)
 }
 
 func (a *assignment) isWorkingFolder() bool {
