@@ -74,8 +74,9 @@ func studyTables(fsys fs.FS) []studyTable {
 		},
 		{
 			name: "rows", kind: study.RowsFile, patterns: []string{"results/*/results.*", "data/runs/*/results.*"},
-			optional: "runId stage judge model rubricId rubricVersion taskId split lang profile itemId needId constraintId kind prob " +
-				"grade decision latencyMs requestId batchSize usage_inputTokens usage_outputTokens cached truncated error",
+			optional: "runId stage judge model rubricId rubricVersion taskId split lang profile itemId needId " +
+				"constraintId kind prob grade decision latencyMs requestId batchSize " +
+				"usage_inputTokens usage_outputTokens cached truncated error",
 			added: []addedColumn{run},
 		},
 		{
@@ -101,7 +102,8 @@ func (t studyTable) files(fsys fs.FS) (files store.Files, err error) {
 				continue
 			}
 			// Where a run has both plain and compressed rows, as after gzip -k, the compressed ones count.
-			if last := len(files.List) - 1; last >= 0 && unwrap.Uncompressed(files.List[last].Path) == unwrap.Uncompressed(file.Path) {
+			last := len(files.List) - 1
+			if last >= 0 && unwrap.Uncompressed(files.List[last].Path) == unwrap.Uncompressed(file.Path) {
 				files.List = files.List[:last]
 			}
 			files.List = append(files.List, source.File{Path: file.Path})

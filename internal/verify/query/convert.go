@@ -24,6 +24,7 @@ var (
 	forCalculation = conversion{"number", calculable}
 	forCast        = conversion{"cast", castable}
 	forEquality    = conversion{"equal", equatable}
+	forJSONOrder   = conversion{"order", sortable}
 	forPresence    = conversion{"present", present}
 )
 
@@ -58,6 +59,12 @@ func equatable(text string, from flow, _ string) (store.Value, error) {
 	return store.TextValue(text), nil
 }
 
+// sortable is calculable, but lets a word pass.
+func sortable(text string, _ flow, _ string) (store.Value, error) {
+	value, _ := store.Read(text)
+	return value, nil
+}
+
 // present makes NULL of a word for "missing".
 func present(text string, from flow, _ string) (store.Value, error) {
 	if _, spelling := from.read(text); spelling == store.Missing {
@@ -67,12 +74,14 @@ func present(text string, from flow, _ string) (store.Value, error) {
 }
 
 func notANumber(text string, from flow, written string) error {
-	place, orAsText := "", ""
+	place, declare := "", ""
 	for _, column := range from.origins {
 		if row := column.Find(text); row >= 0 && place == "" {
 			place = fmt.Sprintf(" in column %s (%s)", record.Quote(column.Name), column.Table.Place(row))
 			if column.Type == store.Mixed {
-				orAsText = fmt.Sprintf("; if the column is text, declare types: {%s: text}", column.Name)
+				declare = fmt.Sprintf("; if the column is text, declare types: {%s: text}", column.Name)
+			} else if column.YesOrNo {
+				declare = fmt.Sprintf("; for 1 and 0, declare types: {%s: boolean}", column.Name)
 			}
 		}
 	}
@@ -85,7 +94,7 @@ func notANumber(text string, from flow, written string) error {
 		cell = quoteText(text)
 	}
 	return fmt.Errorf("%s%s is not a number; leave it out with nullif(%s, %s), compare it as in %[3]s = %[4]s, "+
-		"or read a unit with number(%[3]s)%[5]s", record.Quote(text), place, written, cell, orAsText)
+		"or read a unit with number(%[3]s)%[5]s", record.Quote(text), place, written, cell, declare)
 }
 
 // codeOrder is a collation that orders digits by their value, however many they are.

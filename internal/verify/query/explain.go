@@ -25,7 +25,7 @@ func sqliteMessage(err error) string {
 }
 
 var complaint = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(no such table: |no such column: |no such function: |cannot join using column |near )"?(.*?)"?` +
+	return regexp.MustCompile(`(?s)^(no such (?:table|column|function): |cannot join using column |near )"?(.*?)"?` +
 		`( - should this be a string.*| - column not present in both tables|: syntax error)?$`)
 })
 

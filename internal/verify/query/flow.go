@@ -11,6 +11,7 @@ type flow struct {
 	origins []*store.Column // columns of files whose cells it may be, unchanged
 	number  bool            // it may be a number that was computed or written in the query
 	text    bool            // or such a text
+	json    bool            // it may come from inside a JSON array, where no column has given it a type
 
 	inputs    []*store.Column // columns of files that a row's value is computed from
 	hidesNull bool            // a NULL among the inputs may not show in the value
@@ -20,7 +21,10 @@ type flow struct {
 	affinity  string          // of a plain column, by which SQLite converts what it is compared with
 }
 
-var unknown = flow{number: true, text: true}
+var (
+	unknown = flow{number: true, text: true}
+	inJSON  = flow{number: true, text: true, json: true}
+)
 
 // either is the flow of a value that comes from one of several.
 func either(flows ...flow) flow {
@@ -31,6 +35,7 @@ func either(flows ...flow) flow {
 	for _, f := range flows {
 		all.origins, all.inputs = union(all.origins, f.origins), union(all.inputs, f.inputs)
 		all.number, all.text = all.number || f.number, all.text || f.text
+		all.json = all.json || f.json
 		all.hidesNull, all.isKey = all.hidesNull || f.hidesNull, all.isKey || f.isKey
 		all.converted, all.nulled = all.converted || f.converted, all.nulled || f.nulled
 	}
@@ -79,6 +84,10 @@ func (f flow) onlyCodes() bool {
 	return f.hasType(store.Codes) && !other && !f.number && !f.text
 }
 
+func (f flow) onlyYesOrNo() bool {
+	return len(f.origins) == 1 && f.origins[0].YesOrNo && !f.number && !f.text
+}
+
 func (f flow) hasTruths() bool {
 	return f.has(func(c *store.Column) bool { return len(c.Truths) > 0 })
 }
@@ -105,12 +114,10 @@ func comparesAsStored(a, b flow) bool {
 	case !both.mayBeNumber():
 		return true
 	}
-	// SQLite reads a text as a number when it meets a column of numbers, and else writes a number as text.
-	converts := func(number, text flow) bool {
-		return number.onlyNumbers() && (number.affinity != "" || text.isIntegerText())
-	}
+	// SQLite reads a text as a number when it meets a column of numbers.
+	isNumberColumn := func(f flow) bool { return f.onlyNumbers() && f.affinity != "" }
 	regional := both.has(func(c *store.Column) bool { return c.Regional() })
-	return !regional && (converts(a, b) || converts(b, a))
+	return !regional && (isNumberColumn(a) || isNumberColumn(b))
 }
 
 // spellsTruthsApart reports whether the values have both True and true, or the like.
@@ -139,7 +146,9 @@ func (f flow) splitsEquals() bool {
 		return false
 	}
 	several := f.has(func(c *store.Column) bool { return c.Spellings().Several })
-	return several || f.mayBeNumber() || len(f.origins) > 1
+	fractions := f.has(func(c *store.Column) bool { return c.Fractions })
+	digitsAndTruths := f.hasTruths() && f.has(func(c *store.Column) bool { return c.SpellsNumbers() && len(c.Truths) == 0 })
+	return several || f.mayBeNumber() || len(f.origins) > 1 && (fractions || digitsAndTruths || f.spellsTruthsApart())
 }
 
 func hasTwins(c *store.Column) bool { return c.Spellings().Twins[0] != "" }

@@ -172,6 +172,8 @@ func (c *connection) columnsOf(sql string) ([]string, error) {
 	return names, nil
 }
 
+var errNotConverted = errors.New("the query is valid, but not once its texts are converted to numbers")
+
 func (j *job) collect(c *connection, result *outcome) error {
 	// A result takes more memory than a table, since each of its values stands alone.
 	const bytesPerRow, bytesPerValue = 48, 32
@@ -189,7 +191,7 @@ func (j *job) collect(c *connection, result *outcome) error {
 	kept := slices.DeleteFunc(slices.Clone(rows.Columns), func(c *store.Column) bool { return !c.Kept })
 	stmt, _, err := c.Prepare(sql)
 	if err != nil {
-		return j.explain(err)
+		return fmt.Errorf("%w (%w); select the columns in a derived table first", errNotConverted, j.explain(err))
 	}
 	defer func() { _ = stmt.Close() }() // it only repeats the error of the last step
 	for c.step(stmt) {

@@ -52,6 +52,7 @@ type rewriter struct {
 	err       error
 
 	edited  []string // by token
+	copied  int      // bytes
 	added   map[addition]string
 	defined map[*commonTable]*relation
 }
@@ -79,7 +80,17 @@ func rewrite(s *statement, tables map[string]*table, tallying bool) (*plan, erro
 	return &r.plan, r.err
 }
 
-func (r *rewriter) render(part span) string { return strings.Join(r.edited[part.from:part.to], " ") }
+// render copies a part of the rewritten statement. Copies of copies double at each level, so they have a limit.
+func (r *rewriter) render(part span) string {
+	const mostCopiedBytes = 8 * maxStatementBytes
+	if r.copied > mostCopiedBytes {
+		r.refuse("the query is nested too deeply; compute its inner parts in derived tables")
+		return ""
+	}
+	text := strings.Join(r.edited[part.from:part.to], " ")
+	r.copied += len(text)
+	return text
+}
 
 func (r *rewriter) surround(part span, before, after string) {
 	r.edited[part.from] = before + r.edited[part.from]
@@ -120,7 +131,13 @@ type operand struct {
 // convert puts a conversion round a value that may be text. The flow that it returns is that of the result.
 func (r *rewriter) convert(x operand, how conversion) flow {
 	mayBeWholeFloat := how.name == forEquality.name && x.number && x.affinity == ""
-	if !x.mayBeText() && !mayBeWholeFloat || x.expr == nil || x.kind == tuple {
+	if !x.mayBeText() && !mayBeWholeFloat || x.is(tuple) {
+		return x.flow
+	}
+	if x.expr == nil {
+		if x.spellsNumbers() {
+			r.refuse("column %q has numbers as text, which a * cannot convert; name the columns", x.origins[0].Name)
+		}
 		return x.flow
 	}
 	written := cmp.Or(x.alias, r.statement.text(x.span))
@@ -134,7 +151,7 @@ func (r *rewriter) convert(x operand, how conversion) flow {
 	switch how.name {
 	case forCalculation.name:
 		return computed(flow{number: true}, result)
-	case forEquality.name:
+	case forEquality.name, forJSONOrder.name:
 		result.number, result.converted = true, true
 	case forPresence.name:
 		result.nulled = true
@@ -168,6 +185,8 @@ func (r *rewriter) order(x operand) flow {
 		return result
 	case x.needsConversion():
 		return r.calculate(x)
+	case x.json:
+		return r.convert(x, forJSONOrder)
 	}
 	return x.flow
 }
@@ -182,7 +201,7 @@ func (r *rewriter) compareOrder(operands ...operand) bool {
 		return false
 	}
 	for _, x := range operands {
-		if !x.isLiteral(textValue) {
+		if !x.is(textValue) {
 			continue
 		}
 		if value, _ := store.Read(x.name); !value.IsNumber() {
@@ -226,14 +245,14 @@ func (r *rewriter) equate(x operand, others ...operand) flow {
 		return x.flow
 	}
 	onlyTruths := x.hasTruths() && !x.hasType(store.Mixed) && !x.text
-	if onlyTruths && len(others) == 1 && others[0].isLiteral(numberValue) {
+	if onlyTruths && len(others) == 1 && others[0].is(numberValue) {
 		result := r.calculate(x) // so that ok = 1 is NULL where ok is
 		result.converted, result.nulled = true, true
 		return result
 	}
 	for i, each := range all {
 		// One side stays a plain column if it can, for the sake of its index.
-		staysPlain := len(all) == 2 && each.isIntegerText() && each.of != nil && !all[1-i].isLiteral(numberValue)
+		staysPlain := len(all) == 2 && each.isIntegerText() && each.of != nil && !all[1-i].is(numberValue)
 		if !staysPlain || i == 1 && all[0].isIntegerText() {
 			all[i].flow = r.convert(each, forEquality)
 		}
@@ -241,7 +260,7 @@ func (r *rewriter) equate(x operand, others ...operand) flow {
 	return all[0].flow
 }
 
-func (x operand) isLiteral(kind exprKind) bool { return x.expr != nil && x.kind == kind }
+func (x operand) is(kind exprKind) bool { return x.expr != nil && x.kind == kind }
 
 // needsValues reports whether two values must be converted before SQLite can tell if they are equal.
 func (r *rewriter) needsValues(a, b operand) bool {
@@ -252,12 +271,17 @@ func (r *rewriter) needsValues(a, b operand) bool {
 			r.refuseTwins(x.flow)
 		}
 		switch {
-		case other.isLiteral(textValue):
+		case other.is(textValue):
 			r.refuseLostSpelling(x, other.name)
 			return x.converted
 		case x.converted && other.mayBeText():
 			return true
-		case other.isLiteral(numberValue) && x.onlyCodes():
+		case other.is(numberValue) && x.json && x.text:
+			return true
+		case other.is(numberValue) && x.onlyYesOrNo():
+			r.refuse("column %q holds yes and no, which equal no number; compare it with its text, "+
+				"or declare types: {%[1]s: boolean}", x.origins[0].Name)
+		case other.is(numberValue) && x.onlyCodes():
 			r.replace(other.span, quoteText(other.name))
 			return false
 		}

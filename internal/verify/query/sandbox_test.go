@@ -111,6 +111,7 @@ func TestDeepStatementsAreRefused(t *testing.T) {
 	for _, sql := range []string{
 		"SELECT " + strings.Repeat("(", 50_000) + "1" + strings.Repeat(")", 50_000),
 		"SELECT 1" + strings.Repeat(" + 1", 50_000),
+		strings.Repeat("SELECT (", 60) + "SELECT '[1]' ->> 0" + strings.Repeat(") ORDER BY 1", 60),
 		strings.Repeat("SELECT * FROM (", 2000) + "SELECT 1" + strings.Repeat(")", 2000),
 		"SELECT '" + strings.Repeat("x", maxStatementBytes) + "'",
 	} {

@@ -12,15 +12,15 @@ import (
 type output struct {
 	name string // in lower case
 	flow
-	values []operand // its expression in each part; one that a star stands for has none
-	from   *relation // behind a star
+	values []operand // what it is in each part; behind a star, that has no expression
 }
 
-func (o output) operands() []operand {
+// written is the column's expression in its first part, or nil.
+func (o output) written() *expr {
 	if len(o.values) == 0 {
-		return []operand{{flow: o.flow}}
+		return nil
 	}
-	return o.values
+	return o.values[0].expr
 }
 
 // relation is a source of rows, as the expressions of one part see it.
@@ -66,7 +66,7 @@ func (s *scope) resolve(column *expr) (f flow, of *relation, found bool) {
 
 func (s *scope) alias(e *expr) int {
 	return slices.IndexFunc(s.aliases, func(o output) bool {
-		return e.kind == columnName && e.table == "" && o.name == e.name && o.from == nil
+		return e.kind == columnName && e.table == "" && o.name == e.name
 	})
 }
 
@@ -126,7 +126,7 @@ func (r *rewriter) distinguish(outputs []output) {
 	for i := range outputs {
 		o := &outputs[i]
 		r.refuseTwins(o.flow)
-		if o.splitsEquals() && len(o.values) > 0 {
+		if o.splitsEquals() {
 			for _, x := range o.values {
 				r.convert(x, forEquality)
 			}
@@ -180,7 +180,7 @@ func (s *scope) expand(table string) (outputs []output) {
 	for _, rel := range s.relations {
 		for _, column := range rel.columns {
 			if table == rel.name && table != "" || table == "" && !slices.Contains(rel.merged, column.name) {
-				outputs = append(outputs, output{name: column.name, flow: column.flow, from: rel})
+				outputs = append(outputs, output{name: column.name, flow: column.flow, values: []operand{{flow: column.flow, of: rel}}})
 			}
 		}
 	}
@@ -198,10 +198,10 @@ func (s *scope) positionOf(term *expr) int {
 // spellOut replaces a term by the expression of the column that it means, so that it can be converted.
 func (r *rewriter) spellOut(term *expr, o output, in *scope) operand {
 	text := quoteName(o.name)
-	if len(o.values) > 0 {
-		text = r.render(o.values[0].span)
-	} else if o.from != nil && o.from.name != "" {
-		text = quoteName(o.from.name) + "." + text
+	if e := o.written(); e != nil {
+		text = r.render(e.span)
+	} else if len(o.values) > 0 && o.values[0].of.name != "" {
+		text = quoteName(o.values[0].of.name) + "." + text
 	}
 	r.replace(term.span, "("+text+")")
 	return operand{expr: term, flow: o.flow, scope: &scope{outer: in}, alias: o.name}
@@ -226,10 +226,10 @@ func (r *rewriter) groupBy(term *expr, in *scope) {
 
 // isSame reports whether a term repeats the expression of a column.
 func (r *rewriter) isSame(term *expr, o output) bool {
-	if len(o.values) == 0 {
-		return term.kind == columnName && term.name == o.name
-	}
 	return slices.ContainsFunc(o.values, func(x operand) bool {
+		if x.expr == nil {
+			return term.kind == columnName && term.name == o.name
+		}
 		if term.kind == columnName && x.kind == columnName {
 			return term.name == x.name
 		}
@@ -241,7 +241,7 @@ func (r *rewriter) isSame(term *expr, o output) bool {
 func (r *rewriter) orderBy(term *expr, in *scope) {
 	if position := in.positionOf(term); position < 0 {
 		r.order(r.visit(term, in))
-	} else if o := in.aliases[position]; o.needsConversion() {
+	} else if o := in.aliases[position]; o.needsConversion() || o.json && o.text {
 		r.order(r.spellOut(term, o, in))
 	}
 }
@@ -284,12 +284,29 @@ func (r *rewriter) join(in *scope, from *input) {
 			continue
 		}
 		rel.merged = append(rel.merged, column.name)
-		r.refuseTwins(either(earlier, column.flow))
-		if !comparesAsStored(earlier, column.flow) {
-			r.refuse("the two tables spell the values of %q differently; join them with ON a.%[1]s = b.%[1]s", column.name)
-		}
+		r.joinUsing(column.name, earlier, column.flow, append(slices.Clip(in.relations), rel))
 	}
 	in.relations = append(in.relations, rel)
+}
+
+// joinUsing checks a column of USING, round which no conversion can go.
+func (r *rewriter) joinUsing(name string, a, b flow, relations []*relation) {
+	r.refuseTwins(either(a, b))
+	if comparesAsStored(a, b) {
+		return
+	}
+	meets := func(text, computed flow) bool { return text.isIntegerText() && computed.onlyNumbers() }
+	if !meets(a, b) && !meets(b, a) {
+		r.refuse("the two tables spell the values of %q differently; join them with ON a.%[1]s = b.%[1]s", name)
+		return
+	}
+	for _, rel := range relations { // SQLite compares the computed number as text, so 7.0 must become 7
+		if i, has := rel.column(name); has && rel.columns[i].onlyNumbers() {
+			for _, x := range rel.columns[i].values {
+				r.convert(x, forEquality)
+			}
+		}
+	}
 }
 
 func (r *rewriter) relationOf(from *input, in *scope) *relation {
@@ -300,7 +317,9 @@ func (r *rewriter) relationOf(from *input, in *scope) *relation {
 		r.visitAll(from.arguments, in)
 		rel := &relation{}
 		for name := range strings.FieldsSeq("key value type atom id parent fullkey path") { // of json_each and json_tree
-			rel.columns = append(rel.columns, output{name: name, flow: unknown})
+			f := unknown
+			f.json = name == "value" || name == "atom"
+			rel.columns = append(rel.columns, output{name: name, flow: f})
 		}
 		return rel
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -76,7 +77,7 @@ func FuzzParse(f *testing.F) {
 		_, err := db.Select(t.Context(), sql)
 		db.stopped.Store(0)
 		db.steps.Store(0)
-		if err != nil && strings.Contains(err.Error(), "runtime error") {
+		if errors.Is(err, errNotConverted) || err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatal(err)
 		}
 		if parsed, _ := parse(sql); parsed != nil && parsed.unparsed != nil {

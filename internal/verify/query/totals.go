@@ -15,8 +15,10 @@ import (
 // findsLastRow reports whether a statement takes max(_row). It then deals with the totals by their place, and
 // would take another row for them in the second run.
 func (s *statement) findsLastRow() bool {
+	const longestCall = 5 // max ( t . _row
+	isRow := func(t token) bool { return t.is(store.RowColumn) }
 	for i, t := range s.tokens {
-		if t.is("max") && slices.ContainsFunc(s.tokens[i:min(i+5, len(s.tokens))], func(t token) bool { return t.is(store.RowColumn) }) {
+		if t.is("max") && slices.ContainsFunc(s.tokens[i:min(i+longestCall, len(s.tokens))], isRow) {
 			return true
 		}
 	}

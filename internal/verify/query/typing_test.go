@@ -75,11 +75,25 @@ func TestNumbersInJSONStringsAreNumbers(t *testing.T) {
 		"SELECT id, x FROM t ORDER BY 1", "9 5400.8 | 10 8.4",
 		"SELECT sum(x = 8.4), sum(x = '8.40'), sum(id LIKE '1%'), count(DISTINCT v), sum(v = 7) FROM t", "1 1 1 1 2",
 		"SELECT x FROM t JOIN u USING (id)", "8.4",
+		"SELECT x FROM t JOIN (SELECT 20 / 2 AS id) USING (id)", "8.4",
 		"SELECT x FROM t JOIN u ON t.id = u.id - 1.0", "5400.8",
 	)
 	if result, err := db.Select(t.Context(), "SELECT x FROM t"); err != nil || result.Written(1, 0) != "8.40" {
 		t.Error(result, err)
 	}
+}
+
+func TestNumbersInArraysOfStringsAreNumbers(t *testing.T) {
+	expect(t, oneTable(t, "t.jsonl", "t.jsonl", `{"v":["9","10","N/A"]}`),
+		"SELECT min(value), max(value), avg(value), sum(value = 9), sum(value = '9') FROM t, json_each(v)", "9 10 9.5 1 1",
+		"SELECT key, value AS x FROM t, json_each(v) ORDER BY x DESC LIMIT 1", "1 '10'",
+		"SELECT v ->> 1 > 9 FROM t", "1")
+}
+
+func TestYesAndNoAreNotTakenForZero(t *testing.T) {
+	const declare = "error: declare types: {ok: boolean}"
+	expect(t, column(t, "ok", "yes", "No"),
+		"SELECT sum(ok = 1) FROM t", declare, "SELECT avg(y) FROM d", declare, "SELECT sum(ok = 'yes') FROM t", "1")
 }
 
 func TestInfinity(t *testing.T) {
@@ -136,6 +150,7 @@ func TestMostlyTextStaysText(t *testing.T) {
 		"SELECT x FROM t WHERE x > '1' ORDER BY x", "'1.10' | '1.2.3' | 'main'",
 		"SELECT count(*) FROM t WHERE x", `error: "1.2.3" in column "x"`,
 		"SELECT count(*) FROM t WHERE x > 1", `error: "1.2.3" in column "x"`,
+		"SELECT printf('%s: %5.1f%%', id, x) FROM t", `error: "main" in column "x"`,
 		"SELECT CAST('7b' AS INTEGER)", "7",
 		"SELECT CAST('1,234' AS INTEGER)", "error: is not a number",
 	)

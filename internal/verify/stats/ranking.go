@@ -22,7 +22,8 @@ type Hit struct {
 
 // NewRanking takes the retrieved documents, and the gains of all judged ones, retrieved or not.
 func NewRanking(retrieved []Hit, judged []float64) Ranking {
-	r := Ranking{slices.Clone(retrieved), slices.DeleteFunc(slices.Clone(judged), func(gain float64) bool { return gain <= 0 })}
+	gains := slices.DeleteFunc(slices.Clone(judged), func(gain float64) bool { return gain <= 0 })
+	r := Ranking{slices.Clone(retrieved), gains}
 	slices.SortStableFunc(r.retrieved, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ID, a.ID)) })
 	slices.SortFunc(r.ideal, func(a, b float64) int { return cmp.Compare(b, a) })
 	return r
@@ -34,7 +35,8 @@ func discount(position int) float64 { return 1 / math.Log2(float64(position+2)) 
 func (r Ranking) NDCG(k int) float64 {
 	var gained, ideal float64
 	hits := r.retrieved
-	for start, end := range runs(len(hits), func(i, j int) bool { return hits[i].Score == hits[j].Score && hits[i].ID == hits[j].ID }) {
+	tied := func(i, j int) bool { return hits[i].Score == hits[j].Score && hits[i].ID == hits[j].ID }
+	for start, end := range runs(len(hits), tied) {
 		gain := meanOf(end-start, func(i int) float64 { return hits[start+i].Gain })
 		for position := start; position < min(end, k); position++ {
 			gained += gain * discount(position)

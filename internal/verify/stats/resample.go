@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -70,9 +71,10 @@ func (c Centre) leaveOneOut(sorted []float64) []float64 {
 	return values
 }
 
-// Bootstrap is the two-sided interval of a mean or a median. It is undefined for fewer than two values.
+// Bootstrap is the two-sided interval of a mean or a median. It is undefined for fewer than two values,
+// and with an infinite one.
 func Bootstrap(x []float64, centre Centre, level float64, method IntervalMethod, r Resampling) (low, high Estimate) {
-	if len(x) < 2 {
+	if len(x) < 2 || slices.ContainsFunc(x, func(v float64) bool { return math.IsInf(v, 0) }) {
 		return Estimate{Value: math.NaN()}, Estimate{Value: math.NaN()}
 	}
 	sorted, drawn := slices.Sorted(slices.Values(x)), make([]float64, len(x))
@@ -97,7 +99,7 @@ func Bootstrap(x []float64, centre Centre, level float64, method IntervalMethod,
 	return low, high
 }
 
-// quantileOf takes its margin from the neighbouring resamples, which also holds where they take few values.
+// quantileOf takes its margin from the neighbouring resamples.
 // shareError is the standard error of the share, if that was itself estimated.
 func quantileOf(sorted []float64, share, shareError float64) Estimate {
 	if math.IsNaN(share + shareError) {
@@ -106,8 +108,19 @@ func quantileOf(sorted []float64, share, shareError float64) Estimate {
 	at := func(share float64) float64 {
 		return percentileOf(len(sorted), 100*min(max(share, 0), 1), Linear, func(rank int) float64 { return sorted[rank] })
 	}
-	value, reach := at(share), marginErrors*math.Hypot(standardErrorOfShare(share, len(sorted)), shareError)
-	return Estimate{value, max(at(share+reach)-value, value-at(share-reach))}
+	value, standardError := at(share), math.Hypot(standardErrorOfShare(share, len(sorted)), shareError)
+	const measuredErrors = 2 // further out, the tail thins and would overstate the margin
+	width := at(share+measuredErrors*standardError) - at(share-measuredErrors*standardError)
+	margin := marginErrors * width / (2 * measuredErrors)
+	// Resamples of few values rise in steps, and another run may land on the next.
+	next := sort.Search(len(sorted), func(i int) bool { return sorted[i] > value })
+	if at(share+marginErrors*standardError) > value {
+		margin = max(margin, sorted[next]-value)
+	}
+	if at(share-marginErrors*standardError) < value {
+		margin = max(margin, value-sorted[sort.SearchFloat64s(sorted, value)-1])
+	}
+	return Estimate{value, margin}
 }
 
 func standardErrorOfShare(share float64, count int) float64 {

@@ -46,6 +46,10 @@ func TestAnotherSeedLiesWithinTheMargin(t *testing.T) {
 	x, y := skewed(40, 37, 101, 0), skewed(40, 29, 89, 0)
 	for name, estimate := range map[string]func(Resampling) Estimate{
 		"permutation": func(r Resampling) Estimate { return PairedPermutationP(x, y, r) },
+		"accuracy": func(r Resampling) Estimate {
+			low, _ := Bootstrap(append(slices.Repeat([]float64{1}, 31), make([]float64, 19)...), OfMean, 0.95, PercentileInterval, r)
+			return low
+		},
 		"bootstrap": func(r Resampling) Estimate {
 			low, _ := Bootstrap(x, OfMean, 0.95, BCaInterval, r)
 			return low
@@ -54,8 +58,8 @@ func TestAnotherSeedLiesWithinTheMargin(t *testing.T) {
 		outside, farthest := 0, 0.0
 		for seed := range uint64(100) {
 			a, b := estimate(Resampling{1000, 2 * seed}), estimate(Resampling{1000, 2*seed + 1})
-			distance := math.Abs(a.Value-b.Value) / a.Margin
-			outside, farthest = outside+int(indicator(distance > 1)), max(farthest, distance)
+			distance := orZero(math.Abs(a.Value-b.Value), a.Margin+1e-12)
+			outside, farthest = outside+int(indicator(distance > 1+1e-9)), max(farthest, distance)
 		}
 		if outside > 2 || farthest < 0.25 {
 			t.Errorf("%s: %d of 100 runs lie outside the margin, the farthest at %.2f of it", name, outside, farthest)

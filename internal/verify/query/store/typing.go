@@ -3,6 +3,7 @@ package store
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -24,6 +25,7 @@ const (
 type Typing struct {
 	Type      Type
 	Truths    []string // the spellings of true and false that occur
+	YesOrNo   bool     // it has no other cells
 	Fractions bool     // some number is not written as SQL writes an integer
 
 	declared bool
@@ -70,7 +72,7 @@ func (c *Column) Classify() {
 		}
 	}
 	var count [Code + 1]int
-	texts, withUnit := 0, 0
+	texts, withUnit, answered := 0, 0, 0
 	for code, times := range rows {
 		text := c.texts.text(code)
 		_, spelling := c.Read(text)
@@ -80,9 +82,11 @@ func (c *Column) Classify() {
 			c.Truths = append(c.Truths, text)
 		} else if spelling == Word && hasPercentOrCurrency(text) {
 			withUnit += int(times)
+		} else if len(text) <= len("yes") && slices.Contains([]string{"yes", "no", "y", "n"}, strings.ToLower(text)) {
+			answered += int(times)
 		}
 	}
-	c.Fractions = count[Decimal] > 0
+	c.Fractions, c.YesOrNo = count[Decimal] > 0, answered > 0 && answered+count[Missing] == c.values
 	numbers := c.values - count[Word] - count[Missing]
 	switch {
 	case numbers+withUnit < count[Word]-withUnit, numbers+withUnit == 0:
