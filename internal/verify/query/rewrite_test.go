@@ -29,6 +29,7 @@ var (
 	}
 )
 
+// fillIn draws what each letter of a form stands for.
 func fillIn(r *rapid.T, form string, depth int) string {
 	words := strings.SplitAfter(strings.NewReplacer("(", "( ", ")", " )", ",", " ,", "-E", "- E").Replace(form), " ")
 	for i, word := range words {
