@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/data/document"
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/scan/leak"
 )
@@ -40,13 +40,13 @@ func draftConfig(families []*family, tables []printedTable) string {
 		text.WriteString("\n# Each record must fit its schema. Add unique: [id] to refuse repeats within an entry.\ndatasets:\n")
 	}
 	for _, f := range families {
-		fmt.Fprintf(&text, "  - %s\n    schema: %s\n", strings.Join(f.sourceKeys(), "\n    "), scalar(f.schemaPath()))
+		fmt.Fprintf(&text, "  - %s\n    schema: %s\n", strings.Join(f.sourceKeys(), "\n    "), yaml.Scalar(f.schemaPath()))
 	}
 	if len(families) > 0 {
 		text.WriteString("\n# Tables for claims. Uncomment them, and try: pubcheck verify query \"SELECT * FROM " + families[0].name + " LIMIT 5\"\n# data:\n")
 	}
 	for _, f := range families {
-		fmt.Fprintf(&text, "#   %s:\n#     %s\n", scalar(f.name), strings.Join(f.sourceKeys(), "\n#     "))
+		fmt.Fprintf(&text, "#   %s:\n#     %s\n", yaml.Scalar(f.name), strings.Join(f.sourceKeys(), "\n#     "))
 	}
 	writeOutlines(&text, families, tables)
 	return text.String()
@@ -54,15 +54,15 @@ func draftConfig(families []*family, tables []printedTable) string {
 
 // sourceKeys say how to read a family's files, in the same words for a dataset and a table.
 func (f *family) sourceKeys() []string {
-	keys := []string{"files: " + scalars(f.patterns)}
+	keys := []string{"files: " + yaml.Scalars(f.patterns)}
 	if len(f.patterns) == 1 {
-		keys[0] = "files: " + scalar(f.patterns[0])
+		keys[0] = "files: " + yaml.Scalar(f.patterns[0])
 	}
-	if f.format != record.FormatOf(f.path) {
-		keys = append(keys, "format: "+string(f.format))
+	if f.options.Format != "" {
+		keys = append(keys, "format: "+f.options.Format)
 	}
-	if f.header != nil {
-		keys = append(keys, "header: "+scalars(f.header))
+	if f.options.Header != nil {
+		keys = append(keys, "header: "+yaml.Scalars(f.options.Header))
 	}
 	return keys
 }
@@ -82,7 +82,7 @@ func writeOutlines(text *strings.Builder, families []*family, tables []printedTa
 	}
 	for i, table := range tables[:min(maxOutlines, len(tables))] {
 		if i == 0 || table.path != tables[i-1].path {
-			fmt.Fprintf(text, "#   %s:\n", scalar(table.path))
+			fmt.Fprintf(text, "#   %s:\n", yaml.Scalar(table.path))
 		}
 		from, key := table.likelySource(families)
 		label := strings.ToLower(table.headers[0])
@@ -95,9 +95,9 @@ func writeOutlines(text *strings.Builder, families []*family, tables []printedTa
 		for _, header := range table.headers[1:] {
 			columns = append(columns, "NULL AS "+sqlName(header))
 		}
-		fmt.Fprintf(text, "#     - table: {rows: %s}\n", scalar(label))
+		fmt.Fprintf(text, "#     - table: {rows: %s}\n", yaml.Scalar(label))
 		if table.heading != "" {
-			fmt.Fprintf(text, "#       under: %s\n", scalar(table.heading))
+			fmt.Fprintf(text, "#       under: %s\n", yaml.Scalar(table.heading))
 		}
 		fmt.Fprintf(text, "#       sql: |\n#         SELECT %s\n#         FROM %s GROUP BY 1\n", strings.Join(columns, ", "), sqlName(from))
 	}
@@ -133,7 +133,7 @@ func findTables(files []tree.File) []printedTable {
 	var tables []printedTable
 	for _, file := range files {
 		ext := strings.ToLower(path.Ext(file.Path))
-		if (ext != ".md" && ext != ".markdown") || file.Link != "" || file.Size > document.MaxSize || !dataset.IsData(file.Path) || isData(file.Path) {
+		if (ext != ".md" && ext != ".markdown") || file.Link != "" || file.Size > document.MaxSize || !source.IsData(file.Path) || isData(file.Path) {
 			continue
 		}
 		// A document that cannot be read gets no outline; pubcheck itself will name it.
@@ -200,26 +200,6 @@ func startsWithNumber(text string) bool {
 // oneLine makes a document's text fit to stand in a comment.
 func oneLine(text string) string {
 	return leak.Mask(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }), " "))
-}
-
-// scalar writes a YAML string, in quotes unless it is plainly one.
-func scalar(text string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/*._- ", r)
-	}
-	plain := strings.IndexFunc(text, unicode.IsLetter) == 0 && !strings.ContainsFunc(text, special) && !strings.HasSuffix(text, " ")
-	if plain && !slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off"}, strings.ToLower(text)) {
-		return text
-	}
-	return quote(text)
-}
-
-func scalars(texts []string) string {
-	items := make([]string, len(texts))
-	for i, text := range texts {
-		items[i] = scalar(text)
-	}
-	return "[" + strings.Join(items, ", ") + "]"
 }
 
 // sqlName quotes every name, since many a column is called like a keyword.

@@ -13,16 +13,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pubcheck/internal/check/dataset"
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/data/source"
 	"pubcheck/internal/files/tree"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
 	"pubcheck/internal/study"
 )
 
 // family is the files that one schema serves.
 type family struct {
-	source   // with the shapes and counts of all files together
+	dataFile // with the shapes and counts of all files together
 	paths    []string
 	patterns []string // match these files and no others
 	name     string
@@ -46,14 +46,14 @@ func survey(ctx context.Context, files []tree.File) ([]*family, []output.Gap, er
 	studies := study.Find(paths)
 	candidates := slices.DeleteFunc(slices.Clone(files), func(file tree.File) bool {
 		inStudy := func(s *study.Study) bool { return s.Locate(file.Path).Kind != study.Unknown }
-		return file.Link != "" || file.Excluded || file.Size == 0 || !mayBeData(file.Path) ||
-			!dataset.IsData(file.Path) || dataset.IsFixture(file.Path) || slices.ContainsFunc(studies, inStudy)
+		return file.Link != "" || file.Excluded || !mayBeData(file.Path) ||
+			!source.IsData(file.Path) || source.IsFixture(file.Path) || slices.ContainsFunc(studies, inStudy)
 	})
 	var families []*family
 	skipped, byPlace := []output.Gap{}, map[string][]*family{}
 	for chunk := range slices.Chunk(candidates, filesAtOnce) {
-		sources, errs := readSources(ctx, chunk)
-		for i, s := range sources {
+		read, errs := readFiles(ctx, chunk)
+		for i, s := range read {
 			if s == nil {
 				if !errors.Is(errs[i], errNotData) {
 					skipped = append(skipped, output.Gap{Path: chunk[i].Path, Reason: errs[i].Error()})
@@ -65,7 +65,7 @@ func survey(ctx context.Context, files []tree.File) ([]*family, []output.Gap, er
 				byPlace[place][k].add(s)
 				continue
 			}
-			f := &family{source: *s, paths: []string{s.path}}
+			f := &family{dataFile: *s, paths: []string{s.path}}
 			families, byPlace[place] = append(families, f), append(byPlace[place], f)
 		}
 	}
@@ -75,29 +75,30 @@ func survey(ctx context.Context, files []tree.File) ([]*family, []output.Gap, er
 	return families, skipped, ctx.Err()
 }
 
-func readSources(ctx context.Context, files []tree.File) ([]*source, []error) {
-	sources, errs := make([]*source, len(files)), make([]error, len(files))
+func readFiles(ctx context.Context, files []tree.File) ([]*dataFile, []error) {
+	read, errs := make([]*dataFile, len(files)), make([]error, len(files))
 	var workers errgroup.Group
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	for i, file := range files {
 		workers.Go(func() error {
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				sources[i], errs[i] = readSource(file)
+			errs[i] = ctx.Err()
+			if errs[i] == nil {
+				read[i], errs[i] = readFile(file)
 			}
 			return nil
 		})
 	}
 	_ = workers.Wait() // each file's error is in errs
-	return sources, errs
+	return read, errs
 }
 
 // place is what the files of a family must share besides their keys.
-func (s *source) place() string {
+func (s *dataFile) place() string {
 	top, _, _ := strings.Cut(path.Dir(s.path), "/")
-	return fmt.Sprint(top, "/", strings.Count(s.path, "/"), "/", s.format, "/", record.FormatOf(s.path), s.header)
+	return fmt.Sprint(top, "/", strings.Count(s.path, "/"), "/", s.format, "/", source.FormatOf(s.path), s.options)
 }
 
-func (f *family) add(s *source) {
+func (f *family) add(s *dataFile) {
 	f.paths, f.records = append(f.paths, s.path), f.records+s.records
 	f.shape.merge(s.shape)
 }
@@ -106,8 +107,8 @@ func (f *family) add(s *source) {
 func nameFamilies(families []*family, occupied func(*family) bool) {
 	taken := map[string]bool{}
 	for _, f := range families {
-		segments := strings.Split(record.Uncompressed(generalize(f.paths)), "/")
-		if last := len(segments) - 1; record.FormatOf(segments[last]) != "" {
+		segments := strings.Split(unwrap.Uncompressed(generalize(f.paths)), "/")
+		if last := len(segments) - 1; source.FormatOf(segments[last]) != nil {
 			segments[last] = strings.TrimSuffix(segments[last], path.Ext(segments[last]))
 		}
 		base := ""

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pubcheck/internal/config"
-	"pubcheck/internal/data/record"
+	"pubcheck/internal/files/glob"
+	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/scan/leak"
 )
 
@@ -24,7 +24,9 @@ func patternsFor(members, paths []string) []string {
 		if !strings.HasPrefix(name, prefix) {
 			break
 		}
-		if (config.Globs{pattern}).Match(name) && !strings.HasPrefix(path.Base(name), ".") {
+		// A file that only its compression keeps from matching would be reported as left out.
+		matchesUnpacked := glob.Covers(unwrap.Uncompressed(pattern), unwrap.Uncompressed(name))
+		if (glob.Covers(pattern, name) || matchesUnpacked) && !strings.HasPrefix(path.Base(name), ".") {
 			matches++
 		}
 	}
@@ -80,7 +82,7 @@ func generalizeSegment(names []string) string {
 		return !slices.ContainsFunc(names, func(name string) bool { return !holds(name) })
 	}
 	// A date or number that all share today will differ in the next file.
-	firstDigit, lastDigit := strings.IndexAny(first+"0", digits), strings.LastIndexAny(record.Uncompressed(first), digits)
+	firstDigit, lastDigit := strings.IndexAny(first+"0", digits), strings.LastIndexAny(unwrap.Uncompressed(first), digits)
 	prefix, suffix := "", ""
 	for i := 1; i <= firstDigit; i++ {
 		if (isBreak(first[i-1]) || (i == firstDigit && i < len(first))) && all(func(name string) bool { return strings.HasPrefix(name, first[:i]) }) {

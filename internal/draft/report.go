@@ -1,7 +1,9 @@
 package draft
 
 import (
+	"fmt"
 	"io"
+	"strings"
 
 	"pubcheck/internal/output"
 )
@@ -32,8 +34,21 @@ func (p *Plan) Write(w io.Writer, style output.Style) error {
 	for _, name := range p.Kept {
 		lines.Addf("Kept %s, which exists; move it aside to get a new draft", name)
 	}
+	var reasons []string
+	paths := map[string][]string{}
 	for _, gap := range p.Skipped {
-		lines.Addf("No schema for %s: %s", gap.Path, gap.Reason)
+		if paths[gap.Reason] == nil {
+			reasons = append(reasons, gap.Reason)
+		}
+		paths[gap.Reason] = append(paths[gap.Reason], gap.Path)
+	}
+	for _, reason := range reasons {
+		const shown = 5
+		names := strings.Join(paths[reason][:min(shown, len(paths[reason]))], ", ")
+		if more := len(paths[reason]) - shown; more > 0 {
+			names += fmt.Sprintf(" and %d more (--format json lists all)", more)
+		}
+		lines.Addf("No schema for %s: %s", names, reason)
 	}
 	if len(p.Files) > 0 {
 		lines.Addf("Next: look through the drafts, then run pubcheck.")

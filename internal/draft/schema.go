@@ -13,7 +13,7 @@ func (f *family) schemaText() string {
 	keywords := append([]string{
 		`"$schema": "https://json-schema.org/draft/2020-12/schema"`,
 		`"description": "Drafted by pubcheck init. Add ranges, choices and descriptions."`,
-	}, f.shape.keywords(f.format.Tabular(), "  ")...)
+	}, f.shape.keywords(f.format.Tabular, "  ")...)
 	return object(keywords, "") + "\n"
 }
 

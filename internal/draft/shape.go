@@ -7,7 +7,6 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/scan/leak"
 )
@@ -103,7 +102,7 @@ func (s *shape) observeCell(table *record.Table, cell []byte) {
 		return
 	}
 	number, _ := table.Number(cell)
-	switch _, isBool := dataset.Boolean(bytes.TrimSpace(cell)); {
+	switch _, isBool := record.Boolean(cell); {
 	case number != nil:
 		s.observeNumber(number)
 	case record.Missing(cell):

@@ -6,8 +6,6 @@ import (
 	"io"
 
 	"pubcheck/internal/check"
-	"pubcheck/internal/data/record"
-	"pubcheck/internal/data/source"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
@@ -66,12 +64,3 @@ func (e examiner) finish() {
 		entry.finish()
 	}
 }
-
-// IsData is source.IsData.
-func IsData(name string) bool { return source.IsData(name) }
-
-// IsFixture is source.IsFixture.
-func IsFixture(name string) bool { return source.IsFixture(name) }
-
-// Boolean is record.Boolean.
-func Boolean(cell []byte) (value, ok bool) { return record.Boolean(cell) }

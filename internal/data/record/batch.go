@@ -11,7 +11,7 @@ import (
 
 // Options say where a file's records are.
 type Options struct {
-	// Format is JSON, JSONL or Parquet.
+	// Format is JSON or JSONL.
 	Format Format
 	// Split makes each element of a JSON document that is an array a record, in constant memory.
 	// Without it, or for another kind of value, the document is one record.
@@ -108,7 +108,7 @@ func read(r io.Reader, opts Options, send sender) error {
 		return err
 	case opts.Format == JSON:
 		return readDocument(r, 1, opts, at, send)
-	case opts.Format == JSONL || opts.Format == Parquet:
+	case opts.Format == JSONL:
 		return readLines(r, opts, at, send)
 	}
 	return fmt.Errorf("the format %q does not hold JSON records", opts.Format)

@@ -11,9 +11,12 @@ import (
 	"testing"
 )
 
+// The separators of each format.
+const csvSeparators, tsvSeparators, spaces = ",;\t|", "\t,;|", " "
+
 // render gives a table's header and rows, with numbers as JSON and faults by their line.
-func render(text string, format Format, header ...string) string {
-	table, err := NewTable(strings.NewReader(text), format, header)
+func render(text string, separators string, header ...string) string {
+	table, err := OpenTable(strings.NewReader(text), TableOptions{Separators: separators, Header: header})
 	if err != nil {
 		return err.Error()
 	}
@@ -60,7 +63,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"empty columns":      "model,score,,\na,0.5,,\nb,1200,,\n",
 		"signs":              "model,score\na,.5\nb,+1200\n",
 	} {
-		if got := render(text, CSV); got != want {
+		if got := render(text, csvSeparators); got != want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -68,35 +71,35 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestNoRowIsDropped(t *testing.T) {
 	for _, c := range []struct {
-		format     Format
+		separators string
 		text, want string
 		header     []string
 	}{
-		{CSV, "a,b\n1\n2,3\n4,5,6\n", "a|b / fault on 2 / #2|#3 / fault on 4", nil},
-		{CSV, "a,b\n\"x\ny\",1\n\"open,2\nz,3\n", "a|b / x\ny|#1 / fault on 4 / z|#3", nil},
-		{CSV, "a,b\n1,2\na,b\n3,4\n", "a|b / #1|#2 / fault on 3 / #3|#4", nil},
-		{CSV, "a,b\ncaf\xe9,1\n", "a|b / fault on 2", nil},
-		{CSV, "name\nx\n\"\"\ny\n", "name / x /  / y", nil},
-		{CSV, "score\n0,5\n1,5\n", "score / fault on 2 / fault on 3", nil},
-		{CSV, "name\nx;y\nz;w\n", "name / x;y / z;w", nil},
-		{CSV, "a,b\nr1,1,2\nr2,3,4\n", "a|b / fault on 2 / fault on 3", nil},
-		{CSV, "Run,,Scores,\nid,n,p,r\n1,2,3,4\n", "line 1: the header seems to take two rows; give each column one name, in one row", nil},
-		{CSV, "version;p\n3.1;0,5\n3.2;1,234\n", "version|p / #3.1|#0.5 / #3.2|ambiguous", nil},
-		{TSV, "ms\tn\n12.345\t1,234\n", "ms|n / #12.345|ambiguous", nil},
-		{CSV, ",score\n0,1\n1,2\n", "|score / #0|#1 / #1|#2", nil},
-		{CSV, "a;b\n1,234;007\n", "a|b / ambiguous|007", nil},
-		{CSV, "a;b\n1.234;0,5\n1.234,5;1,234\n", "a|b / ambiguous|#0.5 / #1234.5|#1.234", nil},
-		{CSV, "id,list\n1,\"1,2\"\n2,\"3,4,5\"\n", "id|list / #1|#1.2 / #2|3,4,5", nil},
-		{CSV, "id,host\n1,192.168.100.200\n2,10.100.100.100\n", "id|host / #1|192.168.100.200 / #2|10.100.100.100", nil},
-		{TSV, "1\t\"Star Wars\" films\n2\t\"open\n3\tshut\"\n", "id|text / #1|\"Star Wars\" films / #2|\"open / #3|shut\"", []string{"id", "text"}},
-		{TSV, "id\tcode\tn\n1\t\"if a:\n\tb\n\tc\"\"\"\t\n2\tx\t3\n", "id|code|n / #1|if a:\n\tb\n\tc\"| / #2|x|#3", nil},
-		{TSV, "id\tcode\n1\t\"if a:\n\tb\"\n", "id|code / #1|if a:\n\tb", nil},
-		{TSV, "a\tb\tc\n1\t\"open\t5\n2\tshut\"\t6\n", "a|b|c / #1|\"open|#5 / #2|shut\"|#6", nil},
-		{CSV, "0,1\n0,1\n2,3\n", "0|1 / #0|#1 / #2|#3", nil},
-		{Text, "title\n1  Q0\t7\n", "q|it|doc / fault on 1 / #1|Q0|#7", []string{"q", "it", "doc"}},
-		{Text, "q doc\n1 7\n", "q|doc / #1|#7", []string{"q", "doc"}},
+		{csvSeparators, "a,b\n1\n2,3\n4,5,6\n", "a|b / fault on 2 / #2|#3 / fault on 4", nil},
+		{csvSeparators, "a,b\n\"x\ny\",1\n\"open,2\nz,3\n", "a|b / x\ny|#1 / fault on 4 / z|#3", nil},
+		{csvSeparators, "a,b\n1,2\na,b\n3,4\n", "a|b / #1|#2 / fault on 3 / #3|#4", nil},
+		{csvSeparators, "a,b\ncaf\xe9,1\n", "a|b / fault on 2", nil},
+		{csvSeparators, "name\nx\n\"\"\ny\n", "name / x /  / y", nil},
+		{csvSeparators, "score\n0,5\n1,5\n", "score / fault on 2 / fault on 3", nil},
+		{csvSeparators, "name\nx;y\nz;w\n", "name / x;y / z;w", nil},
+		{csvSeparators, "a,b\nr1,1,2\nr2,3,4\n", "a|b / fault on 2 / fault on 3", nil},
+		{csvSeparators, "Run,,Scores,\nid,n,p,r\n1,2,3,4\n", "line 1: the header seems to take two rows; give each column one name, in one row", nil},
+		{csvSeparators, "version;p\n3.1;0,5\n3.2;1,234\n", "version|p / #3.1|#0.5 / #3.2|ambiguous", nil},
+		{tsvSeparators, "ms\tn\n12.345\t1,234\n", "ms|n / #12.345|ambiguous", nil},
+		{csvSeparators, ",score\n0,1\n1,2\n", "|score / #0|#1 / #1|#2", nil},
+		{csvSeparators, "a;b\n1,234;007\n", "a|b / ambiguous|007", nil},
+		{csvSeparators, "a;b\n1.234;0,5\n1.234,5;1,234\n", "a|b / ambiguous|#0.5 / #1234.5|#1.234", nil},
+		{csvSeparators, "id,list\n1,\"1,2\"\n2,\"3,4,5\"\n", "id|list / #1|#1.2 / #2|3,4,5", nil},
+		{csvSeparators, "id,host\n1,192.168.100.200\n2,10.100.100.100\n", "id|host / #1|192.168.100.200 / #2|10.100.100.100", nil},
+		{tsvSeparators, "1\t\"Star Wars\" films\n2\t\"open\n3\tshut\"\n", "id|text / #1|\"Star Wars\" films / #2|\"open / #3|shut\"", []string{"id", "text"}},
+		{tsvSeparators, "id\tcode\tn\n1\t\"if a:\n\tb\n\tc\"\"\"\t\n2\tx\t3\n", "id|code|n / #1|if a:\n\tb\n\tc\"| / #2|x|#3", nil},
+		{tsvSeparators, "id\tcode\n1\t\"if a:\n\tb\"\n", "id|code / #1|if a:\n\tb", nil},
+		{tsvSeparators, "a\tb\tc\n1\t\"open\t5\n2\tshut\"\t6\n", "a|b|c / #1|\"open|#5 / #2|shut\"|#6", nil},
+		{csvSeparators, "0,1\n0,1\n2,3\n", "0|1 / #0|#1 / #2|#3", nil},
+		{spaces, "title\n1  Q0\t7\n", "q|it|doc / fault on 1 / #1|Q0|#7", []string{"q", "it", "doc"}},
+		{spaces, "q doc\n1 7\n", "q|doc / #1|#7", []string{"q", "doc"}},
 	} {
-		if got := render(c.text, c.format, c.header...); got != c.want {
+		if got := render(c.text, c.separators, c.header...); got != c.want {
 			t.Errorf("%q: got %q", c.text, got)
 		}
 	}
@@ -117,7 +120,7 @@ func TestReadsWhatACSVWriterWrote(t *testing.T) {
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
 		t.Fatal(err)
 	}
-	table, err := NewTable(&text, CSV, nil)
+	table, err := OpenTable(&text, TableOptions{Separators: csvSeparators})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,8 +139,8 @@ func FuzzTable(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, format := range []Format{CSV, TSV, Text} {
-			table, err := NewTable(strings.NewReader(text), format, nil)
+		for _, separators := range []string{csvSeparators, tsvSeparators, spaces} {
+			table, err := OpenTable(strings.NewReader(text), TableOptions{Separators: separators})
 			for err == nil {
 				var row Row
 				if row, err = table.Next(); errors.As(err, new(*Fault)) {

@@ -29,7 +29,7 @@ func Infinity(cell []byte) (sign int, ok bool) {
 	switch string(lowerWord(room[:0], cell)) {
 	case "inf", "+inf", "infinity", "+infinity", "∞":
 		return 1, true
-	case "-inf", "-infinity", "-∞":
+	case "-inf", "-infinity", "-∞", "−∞":
 		return -1, true
 	}
 	return 0, false

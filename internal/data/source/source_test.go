@@ -337,8 +337,9 @@ func TestTotalRows(t *testing.T) {
 		"a 1 / b 5 / Subtotal 6 / c 3 / d 4 / Subtotal 7 / Total 13":      "[{2 Subtotal} {5 Subtotal} {6 Total}]",
 		"a 10 1.5 / b 20 2.25 / . 30 3.75":                                "[{2 }]",
 		"a 10 1.5 / b 20 2.25 / . 30 2":                                   "[]",
+		"a 0.5 10 / b 0.9 30 / overall 0.8 40":                            "[{2 overall}]",
 		"a 10 / b 20 / Total 31":                                          "[]",
-		"max 2 0.61 / min 4 0.43 / mean 6 0.5":                            "[]",
+		"max 2 0.61 / min 4 0.43 / mean 6 0.58":                           "[]",
 		"some 1 0.2 / few 2 0.3 / all 3 0.9":                              "[]",
 		"a 100 0.31 / b 100 0.42 / all-MiniLM 100 0.77 / totally 200 0.1": "[]",
 	} {

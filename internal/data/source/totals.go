@@ -134,7 +134,8 @@ func (c candidate) sumsUp(among func(row int) bool) bool {
 			others = append(others, row)
 		}
 	}
-	compared, sums, means := 0, 0, 0
+	var sumColumns, unexplained []int
+	compared, means := 0, 0
 	for column := range columns {
 		value, ok := c.Number(c.row, column)
 		s := c.summarise(column, others)
@@ -144,13 +145,21 @@ func (c candidate) sumsUp(among func(row int) bool) bool {
 		unit := min(s.unit, lastPlace(value))
 		switch {
 		case value != s.greatest && agrees(value, s.sum, unit*math.Sqrt(float64(s.count))):
-			sums++
+			sumColumns = append(sumColumns, column)
 		case s.least == s.greatest && value == s.least:
 			continue // a constant says nothing
 		case agrees(value, s.sum/float64(s.count), unit), roundsTo(value, s):
 			means++
+		default:
+			unexplained = append(unexplained, column)
 		}
 		compared++
+	}
+	sums := len(sumColumns)
+	for _, column := range unexplained {
+		if sums > 0 && c.isWeightedMean(column, sumColumns[0], others) {
+			means++
+		}
 	}
 	switch agreeing := sums + means; {
 	case agreeing == 0:
@@ -162,6 +171,18 @@ func (c candidate) sumsUp(among func(row int) bool) bool {
 	default:
 		return 2*agreeing > compared || 2*agreeing == compared && len(others) > 2
 	}
+}
+
+// isWeightedMean reports whether the row's value is the mean of some rows by the counts in another column.
+func (c candidate) isWeightedMean(column, counts int, rows []int) bool {
+	var sum, total float64
+	for _, row := range rows {
+		value, _ := c.Number(row, column)
+		count, _ := c.Number(row, counts)
+		sum, total = sum+value*count, total+count
+	}
+	value, _ := c.Number(c.row, column)
+	return agrees(value, sum/total, min(lastPlace(value), c.summarise(column, rows).unit))
 }
 
 // roundsTo reports whether a value is a mean that was rounded further than its terms, to three digits or more.

@@ -34,15 +34,18 @@ func (p pooled) Close() error {
 
 var xzReaders, zlibReaders, flateReaders sync.Pool
 
-type xzStream struct{ pooled }
+type xzStream struct {
+	reader *xz.Reader
+	share  *share
+}
 
 func decodeXZ(in *input) (io.ReadCloser, error) {
 	in.budget.share.need(xzWindow(in.peek(64)))
-	reader, ok := xzReaders.Get().(*xz.Reader)
+	reader, ok := decoderFrom[*xz.Reader](in.budget.share, &xzReaders)
 	if !ok {
 		reader, _ = xz.NewReader(nil, maxWindow) // without a source it cannot fail
 	}
-	return xzStream{pooled{reader, &xzReaders}}, xzError(reader.Reset(in.Reader))
+	return xzStream{reader, in.budget.share}, xzError(reader.Reset(in.Reader))
 }
 
 // xzWindow reads the first block's last filter: its id, the length of its one property, and that.
@@ -56,8 +59,13 @@ func xzWindow(head []byte) int64 {
 }
 
 func (s xzStream) Read(buffer []byte) (int, error) {
-	n, err := s.pooled.Read(buffer)
+	n, err := s.reader.Read(buffer)
 	return n, xzError(err)
+}
+
+func (s xzStream) Close() error {
+	s.share.keep(s.reader, &xzReaders)
+	return nil
 }
 
 func xzError(err error) error {

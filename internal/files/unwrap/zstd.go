@@ -19,16 +19,21 @@ var zstdDecoders sync.Pool
 type zstdStream struct {
 	decoder *zstd.Decoder
 	frames  *zstdFrames
+	share   *share
 }
 
 func decodeZstd(in *input) (io.ReadCloser, error) {
 	frames := new(zstdFrames)
 	r := &framed{in: in, next: frames.next}
-	if decoder, ok := zstdDecoders.Get().(*zstd.Decoder); ok {
-		return zstdStream{decoder, frames}, decoder.Reset(r)
+	var first zstd.Header
+	if first.Decode(in.peek(zstd.HeaderMaxSize)) == nil {
+		in.budget.share.need(windowOf(first))
+	}
+	if decoder, ok := decoderFrom[*zstd.Decoder](in.budget.share, &zstdDecoders); ok {
+		return zstdStream{decoder, frames, in.budget.share}, decoder.Reset(r)
 	}
 	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxWindow))
-	return zstdStream{decoder, frames}, err
+	return zstdStream{decoder, frames, in.budget.share}, err
 }
 
 func (s zstdStream) Read(buffer []byte) (int, error) {
@@ -43,7 +48,7 @@ func (s zstdStream) Read(buffer []byte) (int, error) {
 
 func (s zstdStream) Close() error {
 	err := s.decoder.Reset(nil)
-	zstdDecoders.Put(s.decoder)
+	s.share.keep(s.decoder, &zstdDecoders)
 	return err
 }
 
@@ -77,15 +82,19 @@ func (z *zstdFrames) next(in *input) (int, error) {
 		const descriptor, ofMaxWindow = 5, (27 - 10) << 3
 		head[descriptor], z.narrowed = ofMaxWindow, true
 	}
-	if header.SingleSegment {
-		header.WindowSize = min(header.FrameContentSize, maxWindow)
-	}
-	in.budget.share.need(int64(header.WindowSize))
+	in.budget.share.need(windowOf(header))
 	z.inFrame, z.checksum = true, 0
 	if header.HasCheckSum {
 		z.checksum = 4
 	}
 	return header.HeaderSize, nil
+}
+
+func windowOf(header zstd.Header) int64 {
+	if header.SingleSegment {
+		return int64(min(header.FrameContentSize, maxWindow))
+	}
+	return int64(min(header.WindowSize, maxWindow))
 }
 
 // block reads a block's header: a bit for the last block, two for the type, and the size.

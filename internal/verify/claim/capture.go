@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/data/document"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 )
@@ -164,19 +165,20 @@ func (m *matcher) spellsOut(i int, unit string) bool {
 	return false
 }
 
-// noValueMarks are what a sentence prints for NULL or infinity, each before those that it starts with.
-var noValueMarks = []string{
-	"∞", "-∞", "−∞", "infinity", "inf", "-inf",
-	"n/a", "nan", "null", "na", "??", "?", "--", "-", "–", "—",
+// isNoValue reports whether a text is what a sentence prints for NULL or infinity.
+func isNoValue(text string) bool {
+	_, infinite := record.Infinity([]byte(text))
+	return text != "." && text == strings.TrimSpace(text) && (infinite || record.Missing([]byte(text)))
 }
 
 func (m *matcher) matchNoValue(i, at int) (int, bool) {
 	if !m.nullable[m.parts[i].column] {
 		return 0, false
 	}
-	for _, mark := range noValueMarks {
-		span := document.Span{Start: at, End: at + len(mark)}
-		if span.End > len(m.text) || !strings.EqualFold(m.text[at:span.End], mark) {
+	const longestMark = len("-infinity")
+	for stop := min(at+longestMark, len(m.text)); stop > at; stop-- {
+		span := document.Span{Start: at, End: stop}
+		if !isNoValue(m.text[at:stop]) {
 			continue
 		}
 		if inWord := number.IsLatin(m.before(at)) || number.IsLatin(m.after(span.End)); inWord || isDigit(m.after(span.End)) {
