@@ -45,7 +45,8 @@ func (r *resolver) followAnchor(name, anchor string) fault {
 // isBuiltIn recognises the anchors that browsers and GitHub add: the top, the README's box, a line, a footnote.
 func isBuiltIn(anchor string) bool {
 	line := anchor[0] == 'L' && len(anchor) > 1 && strings.Trim(anchor, "LC-0123456789") == ""
-	return line || strings.EqualFold(anchor, "top") || anchor == "readme" || strings.HasSuffix(anchor, "-ov-file") || strings.HasPrefix(anchor, "fn-")
+	box := anchor == "readme" || strings.HasSuffix(anchor, "-ov-file")
+	return line || box || strings.EqualFold(anchor, "top") || strings.HasPrefix(anchor, "fn-")
 }
 
 // visible drops the selector that follows many emoji. It stays in GitHub's anchor, where nobody can see it.

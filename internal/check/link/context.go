@@ -55,8 +55,9 @@ func (r *resolver) isSiteSource(page string) bool {
 		return false
 	}
 	markers := []string{
-		"_config.yml", "mkdocs.yml", "mkdocs.yaml", "book.toml", "conf.py", "_quarto.yml", "_toc.yml", "_toctree.yml", "myst.yml", "hugo.toml", "hugo.yaml",
-		"docusaurus.config.js", "docusaurus.config.ts", ".vitepress", ".vuepress", "_index.md", "_pkgdown.yml", "make.jl", "_sidebar.md",
+		"_config.yml", "mkdocs.yml", "mkdocs.yaml", "book.toml", "conf.py", "_quarto.yml", "_toc.yml",
+		"_toctree.yml", "myst.yml", "hugo.toml", "hugo.yaml", "docusaurus.config.js", "docusaurus.config.ts",
+		".vitepress", ".vuepress", "_index.md", "_pkgdown.yml", "make.jl", "_sidebar.md",
 	}
 	for folder := path.Dir(page); ; folder = path.Dir(folder) {
 		entries := r.folder(folder)

@@ -20,8 +20,9 @@ import (
 var (
 	missingRule = output.Rule{
 		Check: "link", Name: "missing-file",
-		About:  "A relative link or image in Markdown leads to nothing in the release.",
-		Remedy: "Correct the path or add the file; one that git ignores is not in the release. For anything outside it, link to its full address.",
+		About: "A relative link or image in Markdown leads to nothing in the release.",
+		Remedy: "Correct the path or add the file; one that git ignores is not in the release. " +
+			"For anything outside it, link to its full address.",
 	}
 	anchorRule = output.Rule{
 		Check: "link", Name: "missing-anchor",

@@ -148,7 +148,9 @@ func (d *Document) alignedTables(block Span) []Table {
 // isNumericHeader knows "k  1  5  10" by the rule, the longer row or the decimals below it.
 func (d *Document) isNumericHeader(l, next printedLine) bool {
 	hasDecimals := func(l printedLine) bool {
-		return slices.ContainsFunc(l.words[1:], func(w word) bool { return w.isValue && strings.Contains(d.Slice(w.Span), ".") })
+		return slices.ContainsFunc(l.words[1:], func(w word) bool {
+			return w.isValue && strings.Contains(d.Slice(w.Span), ".")
+		})
 	}
 	if next.isRule {
 		return true
@@ -298,9 +300,10 @@ func inColumns(lines []printedLine, columns []word) [][]Span {
 				fields = fields[1:]
 			}
 			c, end := overlapping(fields[0])
+			liesBetween := end == c && c > 0 && c < len(columns)
 			if end-c > 1 {
 				c, _ = overlapping(w)
-			} else if end == c && c > 0 && c < len(columns) && fields[0].left-columns[c-1].right < columns[c].left-fields[0].right {
+			} else if liesBetween && fields[0].left-columns[c-1].right < columns[c].left-fields[0].right {
 				c--
 			}
 			cell := &rows[r][min(c, len(columns)-1)]

@@ -55,7 +55,8 @@ func roleOf(name string) role {
 		return inline
 	case "br", "hr", "img":
 		return void
-	case "sup", "script", "style", "title", "template", "svg", "noscript", "iframe", "noembed", "noframes", "textarea", "select":
+	case "sup", "script", "style", "title", "template", "svg", "noscript",
+		"iframe", "noembed", "noframes", "textarea", "select":
 		return hidden
 	case "li", "dt", "dd", "tr", "thead", "tbody", "tfoot", "caption":
 		return line

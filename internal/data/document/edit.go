@@ -132,7 +132,9 @@ func (d *Document) inSource(difference change) (*sourceFile, change) {
 // reencode stores the new text the way the old one was, behind the same byte order mark.
 func reencode(stored []byte, before, after string) ([]byte, error) {
 	for _, candidate := range []encoding.Encoding{
-		encoding.Nop, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		encoding.Nop,
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
 		for _, mark := range []string{"", "\ufeff"} {
 			if old, err := candidate.NewEncoder().Bytes([]byte(mark + before)); err == nil && bytes.Equal(old, stored) {

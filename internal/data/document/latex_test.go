@@ -51,7 +51,7 @@ func TestLaTeXText(t *testing.T) {
 		{`\sisetup{round-mode=places,round-precision=1}\num{0.25} \num[round-mode=figures,round-precision=2]{1254} \num{7}`, "0.3 1300 7.0"},
 		{`\mystery{1}{2} \fpeval{1/3}`, "1 2 ??"},
 		// Prose
-		{`as shown~\cite[p.~4]{smith2020}, in Table~\ref{t:1} and \citet{a1}.`, "as shown, in Table and ."},
+		{`as shown~\cite[p.~4]{smith2020}, in Table~\ref{t:1} and \citet{a1}.`, "as shown, in Table and."},
 		{`won 5\footnote{Of 6.} times \begin{table}7\end{table} in all`, "won 5 times in all Of 6. 7"},
 		{"\\verb|\\a % 1| \\url{a%20b} \\href{c%20d}{e}\\begin{lstlisting}[x={1]}]\n\\b % 2\n\\end{lstlisting}", `\a % 1 a%20b e \b % 2`},
 		{`a \begin{tikzpicture}\node at (1,2) {3};\end{tikzpicture} \tikz \draw (4,5); b`, "a b"},

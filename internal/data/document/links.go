@@ -34,7 +34,8 @@ var LinkAttributes = []string{"href", "src", "srcset", "poster"}
 // ReadLinks walks a Markdown page as Parse does, but builds no text, which is most of that cost.
 func ReadLinks(source string) (*Links, error) {
 	b := &builder{doc: &Document{}, source: source, links: &Links{}}
-	if b.markdown(); b.err != nil || len(b.links.Targets) == 0 {
+	b.markdown()
+	if b.err != nil || len(b.links.Targets) == 0 {
 		return b.links, b.err
 	}
 	index := position.NewIndex(source)

@@ -65,7 +65,8 @@ func (d *Document) layOutTables() error {
 		}
 		table := Table{Span: e.Span, Rows: make([][]*Cell, len(rows)), HeaderRows: d.headerRows(rows)}
 		for r, row := range rows {
-			if room -= table.place(r, row, room); room < 0 {
+			room -= table.place(r, row, room)
+			if room < 0 {
 				return errTooManyCells
 			}
 		}
@@ -114,7 +115,7 @@ func markedRows(elements []Element, depth int) []markedRow {
 func (d *Document) headerRows(rows []markedRow) int {
 	count := 1
 	for r := 0; r < len(rows) && r <= count; r++ {
-		if r == count && !rows[r].inHead && (rows[0].inHead || !onlyHeaders(rows[r].cells) && !d.splitsSpans(rows[r-1], rows[r])) {
+		if r == count && !d.continuesHeader(rows, r) {
 			break
 		}
 		count = max(count, r+1)
@@ -128,14 +129,22 @@ func (d *Document) headerRows(rows []markedRow) int {
 	return count
 }
 
+func (d *Document) continuesHeader(rows []markedRow, r int) bool {
+	if rows[0].inHead || rows[r].inHead {
+		return rows[r].inHead
+	}
+	return onlyHeaders(rows[r].cells) || d.splitsSpans(rows[r-1], rows[r])
+}
+
 // splitsSpans reports whether a row names the columns that a cell above it spans, where a table is
 // written with td alone.
 func (d *Document) splitsSpans(above, row markedRow) bool {
-	return len(row.cells) > 1 && slices.ContainsFunc(above.cells, func(e Element) bool { return e.Name == "td" && e.ColSpan > 1 }) &&
-		!slices.ContainsFunc(row.cells[1:], func(e Element) bool {
-			first, _ := utf8.DecodeRuneInString(strings.TrimSpace(d.Slice(e.Span)))
-			return !unicode.IsLetter(first) || strings.EqualFold(d.Slice(e.Span), "n/a")
-		})
+	spansColumns := func(e Element) bool { return e.Name == "td" && e.ColSpan > 1 }
+	isNoName := func(e Element) bool {
+		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(d.Slice(e.Span)))
+		return !unicode.IsLetter(first) || strings.EqualFold(d.Slice(e.Span), "n/a")
+	}
+	return len(row.cells) > 1 && slices.ContainsFunc(above.cells, spansColumns) && !slices.ContainsFunc(row.cells[1:], isNoName)
 }
 
 func onlyHeaders(cells []Element) bool {

@@ -38,7 +38,8 @@ func (w *writer) problems(result *output.Result, sheets []*sheet) {
 	list := &writer{mask: w.mask}
 	listed := 0
 	figure := func(f output.Figure, where, target, text string) {
-		if listed++; listed <= maxRows {
+		listed++
+		if listed <= maxRows {
 			list.row(f.Status, wording(f.Status), where, target, text)
 		}
 	}
@@ -77,7 +78,8 @@ func (w *writer) problems(result *output.Result, sheets []*sheet) {
 		list.row(output.Accepted, "unverifiable", gap.Path, "", gap.Reason)
 	}
 	if list.Len() > 0 {
-		w.WriteString(`<section class="sheet"><h2 class="name">To look at</h2><ul class="problems">` + list.String() + "</ul></section>\n")
+		w.WriteString(`<section class="sheet"><h2 class="name">To look at</h2><ul class="problems">`)
+		w.WriteString(list.String() + "</ul></section>\n")
 	}
 	w.notes(result.Notes)
 }
@@ -172,7 +174,8 @@ func (w *writer) group(figures []output.Figure, group []int, room int) (shown in
 	problems := len(slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !isProblem(figures[i].Status) }))
 	status, tally := output.OK, fmt.Sprintf("all %s agree", output.Grouped(len(group)))
 	if problems > 0 {
-		status, tally = output.Mismatch, fmt.Sprintf("%s of %s to look at", output.Grouped(problems), output.Grouped(len(group)))
+		status = output.Mismatch
+		tally = fmt.Sprintf("%s of %s to look at", output.Grouped(problems), output.Grouped(len(group)))
 	}
 	w.printf(`<details class="group"%s><summary>%s <span class="figure %s">%s</span></summary>`,
 		openIf(problems > 0), w.mask(figures[group[0]].Origin.Group), status, tally)

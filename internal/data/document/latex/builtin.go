@@ -16,7 +16,7 @@ type builtin struct{ kind, detail string }
 // isStructural reports whether a command keeps its meaning when a paper redefines it.
 func (b builtin) isStructural() bool {
 	return slices.Contains([]string{
-		"define", "expand", "input", "test", "choice", "branch", "structure", "heading", "table", "rule", "cite", "reference",
+		"define", "expand", "input", "test", "choice", "branch", "structure", "heading", "table", "rule", "reference",
 	}, b.kind)
 }
 
@@ -24,6 +24,7 @@ type vocabulary struct{ commands, environments, files map[string]builtin }
 
 var builtins = sync.OnceValue(func() vocabulary {
 	v := vocabulary{map[string]builtin{" ": {"space", ""}}, map[string]builtin{}, map[string]builtin{}}
+	sections := map[string]map[string]builtin{"[commands]": v.commands, "[environments]": v.environments, "[files]": v.files}
 	var section map[string]builtin
 	var current builtin
 	for line := range strings.Lines(commandList) {
@@ -31,7 +32,7 @@ var builtins = sync.OnceValue(func() vocabulary {
 		case strings.HasPrefix(line, "#"):
 			continue
 		case strings.HasPrefix(line, "["):
-			section = map[string]map[string]builtin{"[commands]": v.commands, "[environments]": v.environments, "[files]": v.files}[strings.TrimSpace(line)]
+			section = sections[strings.TrimSpace(line)]
 			continue
 		case !strings.HasPrefix(line, " "):
 			head, names, _ := strings.Cut(line, ": ")

@@ -68,8 +68,8 @@ func (r *reader) runCommand(t token) {
 		r.heading(t, b.detail)
 	case "footnote":
 		r.footnote(t)
-	case "cite", "reference":
-		r.reference(t, b.kind == "cite")
+	case "reference":
+		r.reference(t)
 	case "image":
 		r.arguments(t, "soo")
 		r.top().node.add(&Node{Tag: "img", Note: textOf(r.argument(t))})
@@ -161,7 +161,8 @@ func (r *reader) noteUndefined() {
 		names = append(names, "and "+strconv.Itoa(len(undefined)-shown)+" more")
 	}
 	if len(names) > 0 {
-		r.omit(undefined[0], "commands that the release does not define were read as printing only their arguments: %s", strings.Join(names, ", "))
+		r.omit(undefined[0], "commands that the release does not define were read as printing only their arguments: %s",
+			strings.Join(names, ", "))
 	}
 }
 
@@ -183,7 +184,8 @@ func (r *reader) skipAssignment() bool {
 	const longest = 12
 	var ahead []token
 	for t := r.raw(); t.kind != endOfInput; t = r.raw() {
-		if ahead = append(ahead, t); t.kind != character || t.is("{") || len(ahead) == longest {
+		ahead = append(ahead, t)
+		if t.kind != character || t.is("{") || len(ahead) == longest {
 			break
 		}
 	}
@@ -306,12 +308,15 @@ func (r *reader) script(t token, isRaised bool) {
 	}
 	n := f.into("sup")
 	f.onClose = func() {
-		switch text := n.plain(); {
+		text := n.plain()
+		isNumber := patterns().exponent.MatchString(text)
+		isMargin := isNumber && !isDigit(text[0]) && endsInDigit(before)
+		switch {
 		case text == "°" || text == "′":
 			n.Tag = "span"
-		case patterns().exponent.MatchString(text) && isBase(before, text, inFormula):
+		case isNumber && isBase(before, text, inFormula):
 			n.Tag, n.Note = Raised, "^"
-		case patterns().figure.MatchString(text) || patterns().exponent.MatchString(text) && !isDigit(text[0]) && endsInDigit(before):
+		case patterns().figure.MatchString(text) || isMargin:
 			n.Tag = Raised
 		}
 		parent.add(&Node{Tag: Gap})
@@ -340,11 +345,11 @@ func (r *reader) footnote(t token) {
 }
 
 // reference shows the key as a mark, since its number is not known and its digits are no figures.
-// A citation in brackets takes the space before it along, so that the words round it read on.
-func (r *reader) reference(t token, inBrackets bool) {
+// It takes the space before it along, so that the words round it read on.
+func (r *reader) reference(t token) {
 	r.arguments(t, "soo")
 	parent := r.top().node
-	if last := len(parent.Children) - 1; inBrackets && last >= 0 && parent.Children[last].Tag == Text {
+	if last := len(parent.Children) - 1; last >= 0 && parent.Children[last].Tag == Text {
 		n := parent.Children[last]
 		trimmed := bytes.TrimRight(n.Text, " ")
 		if n.End-n.Start == len(n.Text) {

@@ -77,7 +77,8 @@ func (x *expander) declareEnvironment(t token, kind string) {
 	name := x.name()
 	switch t.text {
 	case "newminted":
-		if name += "code"; hasName {
+		name += "code"
+		if hasName {
 			name = textOf(given)
 		}
 		x.argument(t)
@@ -118,7 +119,8 @@ func (x *expander) defineVariable(t token, kind string) {
 	if isDeclaration {
 		t.doubt = 0 // if it is tested, it was declared
 		for _, state := range []string{"true", "false"} {
-			x.set(t, name+state, &macro{body: slices.Concat(t.spell(`\let`), []token{t.named("if" + name)}, t.spell(`\if`+state))})
+			body := slices.Concat(t.spell(`\let`), []token{t.named("if" + name)}, t.spell(`\if`+state))
+			x.set(t, name+state, &macro{body: body})
 		}
 	}
 	x.set(t, "if"+name, &macro{body: t.spell(`\if` + value), isTest: true})

@@ -65,7 +65,8 @@ func (x *expander) push(cause token, lists ...[]token) {
 }
 
 func (x *expander) spend(cause token, tokens int) bool {
-	if x.expanded += tokens; x.expanded > maxExpanded {
+	x.expanded += tokens
+	if x.expanded > maxExpanded {
 		x.runaway(cause, "4,000,000 tokens from macros")
 	}
 	return x.err == nil
@@ -102,7 +103,8 @@ func (x *expander) currentFile() *lexer {
 
 // typed gives the file if the next token comes straight from it, and nil inside a macro or an argument.
 func (x *expander) typed() *lexer {
-	if x.dropFinishedLists(); len(x.inputs) == 0 {
+	x.dropFinishedLists()
+	if len(x.inputs) == 0 {
 		return nil
 	}
 	return x.inputs[len(x.inputs)-1].file

@@ -124,7 +124,8 @@ func (r rounding) format(typed string) string {
 	}
 	if r.mode == "figures" && value.Sign() != 0 {
 		whole, decimals, _ := strings.Cut(mantissa, ".")
-		if whole = strings.TrimLeft(whole, "0"); whole == "" {
+		whole = strings.TrimLeft(whole, "0")
+		if whole == "" {
 			places += len(decimals) - len(strings.TrimLeft(decimals, "0"))
 		}
 		places -= len(whole)

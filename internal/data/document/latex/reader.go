@@ -71,7 +71,7 @@ func (r *reader) open(kind frameKind, opener token) *frame {
 	r.frames = append(r.frames, &f)
 	r.openScope()
 	if len(r.frames) > maxNesting {
-		r.fail(opener.place(), "groups are nested more than %d levels deep here, which is the limit; is a } missing?", maxNesting)
+		r.fail(opener.place(), "groups are nested past the limit of %d levels; is a } missing?", maxNesting)
 	}
 	return &f
 }

@@ -281,7 +281,8 @@ func (r *reader) startEnvironment(f *frame, b builtin) {
 		r.beginTable(f, b)
 	case "box", "theorem":
 		r.arguments(t, b.detail)
-		if f.into("div"); b.kind == "theorem" {
+		f.into("div")
+		if b.kind == "theorem" {
 			f.labelled = f.node
 		}
 	case "plain":
