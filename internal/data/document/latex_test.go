@@ -156,6 +156,7 @@ func TestLaTeXErrors(t *testing.T) {
 		{`\def\a{\a x}`, `\a`, `a.tex:4: expanding \a goes past the limit`},
 		{`\def\a#1{\a{#1#1}}`, `\a x`, `a.tex:4: expanding \a goes past the limit`},
 		{`\def\a{\csname\a}`, `\a`, "past the limit"},
+		{"", strings.Repeat("{}", 1_000_001), "a.tex:4: the paper has more than"},
 		{"", strings.Repeat("{", 1000), "a.tex:4: groups are nested"},
 	} {
 		_, err := open("a.tex", paper(c.preamble, c.body), "loop.tex", "\n\\input{loop}")

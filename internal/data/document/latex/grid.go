@@ -187,13 +187,15 @@ func (r *row) at(column int) *tableCell {
 
 // joinMargins moves a row that has no label and only margins, such as ±0.4 or (0.12), up to its values.
 func (t *table) joinMargins(header int) {
-	rows := t.rows[:min(header+1, len(t.rows))]
+	const most = 2 // as in a standard error and then an interval
+	rows, joined := t.rows[:min(header+1, len(t.rows))], 0
 	for _, r := range t.rows[len(rows):] {
 		above := rows[len(rows)-1]
-		if !r.holdsMarginsOf(above) {
-			rows = append(rows, r)
+		if joined == most || !r.holdsMarginsOf(above) {
+			rows, joined = append(rows, r), 0
 			continue
 		}
+		joined++
 		for _, c := range r.cells {
 			if !c.node.isEmpty() {
 				above.at(c.column).join(c, derivedText(t.frame.opener, " "))

@@ -7,6 +7,7 @@ package latex
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +15,8 @@ import (
 const (
 	maxExpanded   = 4_000_000 // tokens that macros give
 	maxNesting    = 200       // groups, macros or files inside each other
+	maxPieces     = 1_000_000 // of text and groups, which is what takes memory
+	maxOmissions  = 100
 	maxInclusions = 5000
 	maxRead       = 64 << 20 // bytes, counting a file each time that it is included
 )
@@ -69,6 +72,8 @@ type Node struct {
 	Note             string // a citation's key, an image's name, a listing's language
 	Labels           []string
 	ColSpan, RowSpan int
+
+	hasCaption bool
 }
 
 // Read renders a main file, or a fragment that has no preamble. Its error is a *Problem.
@@ -90,9 +95,14 @@ func (x *expander) fail(at int32, format string, args ...any) {
 
 // omit notes what was passed over, once for each place.
 func (x *expander) omit(t token, format string, args ...any) {
-	if x.once(fmt.Sprint(t.place())) {
-		x.omissions = append(x.omissions, Problem{int(t.place()), fmt.Sprintf(format, args...)})
+	if len(x.omissions) > maxOmissions || !x.once(fmt.Sprint(t.place())) {
+		return
 	}
+	reason := fmt.Sprintf(format, args...)
+	if len(x.omissions) == maxOmissions {
+		reason += "; later places that were not read are not listed"
+	}
+	x.omissions = append(x.omissions, Problem{int(t.place()), reason})
 }
 
 func (x *expander) once(key string) bool {
@@ -123,17 +133,8 @@ func (n *Node) plain() string {
 	return strings.TrimSpace(string(text))
 }
 
-// find gives the first node with a tag inside n, or nil.
-func (n *Node) find(tag string) *Node {
-	for _, child := range n.Children {
-		if child.Tag == tag {
-			return child
-		}
-		if found := child.find(tag); found != nil {
-			return found
-		}
-	}
-	return nil
+func (n *Node) hasImage() bool {
+	return n.Tag == "img" || slices.ContainsFunc(n.Children, (*Node).hasImage)
 }
 
-func (n *Node) isEmpty() bool { return n.plain() == "" && n.find("img") == nil }
+func (n *Node) isEmpty() bool { return n.plain() == "" && !n.hasImage() }

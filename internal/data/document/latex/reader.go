@@ -18,6 +18,7 @@ type reader struct {
 	printed    int // pieces of text so far, but for spaces
 	inPreamble bool
 	hasBegun   bool
+	pieces     int
 	undefined  []token
 	tableHead  []token
 	columns    []token // of an AAS table
@@ -70,6 +71,7 @@ func (r *reader) open(kind frameKind, opener token) *frame {
 	f.kind, f.name, f.opener, f.onClose, f.restyled = kind, "", opener, nil, false
 	r.frames = append(r.frames, &f)
 	r.openScope()
+	r.countPiece(opener)
 	if len(r.frames) > maxNesting {
 		r.fail(opener.place(), "groups are nested past the limit of %d levels; is a } missing?", maxNesting)
 	}
@@ -203,7 +205,15 @@ func (r *reader) printUpTo(t token, end int, text string) {
 			return
 		}
 	}
+	r.countPiece(t)
 	f.node.add(&Node{Text: []byte(text), Start: n.Start, End: n.End, Use: n.Use, Derived: n.Derived})
+}
+
+func (r *reader) countPiece(t token) {
+	r.pieces++
+	if r.pieces > maxPieces {
+		r.fail(t.place(), "the paper has more than 1,000,000 groups, cells and pieces of text up to here, which is the limit")
+	}
 }
 
 func (r *reader) failIfInDoubt(t token) {
@@ -229,6 +239,7 @@ func (r *reader) lastPrinted() byte {
 }
 
 func (r *reader) gap() {
+	r.countPiece(r.command)
 	r.top().node.add(&Node{Tag: Gap})
 	if isDigit(r.lastPrinted()) {
 		r.remember("\x00")
@@ -302,6 +313,7 @@ func (r *reader) openFormula(t token) *frame {
 func (r *reader) paragraph() {
 	r.closeInnermost(formula, braces, cell, environment)
 	f := r.top()
+	r.countPiece(r.command)
 	f.node.add(&Node{Tag: Paragraph})
 	r.remember(" ")
 	if !f.inline && f.float == nil {

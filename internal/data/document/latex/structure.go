@@ -160,15 +160,18 @@ func (r *reader) caption(t token) {
 	if outer.table != nil && outer.table.float != nil {
 		// That of a long table is written as a row, and again at the top of each page.
 		f.node, f.table = &Node{}, nil
-		if outer.table.float.find("figcaption") == nil {
-			f.node = outer.table.float
+		if float := outer.table.float; !float.hasCaption {
+			f.node = float
 		}
 	}
-	if starred && f.float != nil && f.float.find("figcaption") != nil {
+	if starred && f.float != nil && f.float.hasCaption {
 		f.into("div")
 		return
 	}
 	f.labelled = f.into("figcaption")
+	if f.float != nil {
+		f.float.hasCaption = true
+	}
 	if outer.table == nil || outer.table.float == nil {
 		outer.labelled = f.labelled
 	}
