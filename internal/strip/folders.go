@@ -48,10 +48,12 @@ func openRaw(raw, out string) (*os.Root, fs.FileInfo, error) {
 	case err != nil:
 		return nil, nil, err
 	case !info.IsDir():
-		return nil, nil, cmp.Or(RefuseProgram(raw), fmt.Errorf("%s is not a folder; RAW is the folder that holds the private data", raw))
+		return nil, nil, cmp.Or(RefuseProgram(raw),
+			fmt.Errorf("%s is not a folder; RAW is the folder that holds the private data", raw))
 	}
 	if ospath.Holds(info, out) {
-		return nil, nil, fmt.Errorf("OUT (%s) is RAW or lies inside it, and RAW is never written to; choose a folder outside it", out)
+		return nil, nil, fmt.Errorf("OUT (%s) is RAW or lies inside it, and RAW is never written to; "+
+			"choose a folder outside it", out)
 	}
 	root, err := os.OpenRoot(raw)
 	return root, info, err

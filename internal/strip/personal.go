@@ -35,8 +35,8 @@ type shape struct {
 var personalShapes = sync.OnceValue(func() []shape {
 	return []shape{
 		{"an e-mail address", regexp.MustCompile(`[\pL\d._%+-]@[\pL\d.-]+\.\pL{2,}`)},
-		{"a telephone, card or identity number", regexp.MustCompile(`^(?:\+(?:[ ().-]*\d){7,15}|\(?\d(?:[ ()-]*\d){8,18}[Xx]?)$`)},
-		{"a telephone number", regexp.MustCompile(`^\d{3}\.\d{3}\.\d{4}$`)},
+		{"a telephone, card or identity number", regexp.MustCompile(`^\(?\d(?:[ ()-]*\d){8,18}[Xx]?$`)},
+		{"a telephone number", regexp.MustCompile(`^(?:\+(?:[ ().-]*\d){7,15}|\d{3}\.\d{3}\.\d{4})$`)},
 		{"a home folder", regexp.MustCompile(`^(?i:/home/|/Users/|[a-z]:\\Users\\)\S+$`)},
 	}
 })

@@ -143,6 +143,6 @@ func quotedError(quoted map[string]private.Place) error {
 	if len(fields) > 0 {
 		remedy = fmt.Sprintf("add [%s] to seal, hash or drop", strings.Join(fields[:min(len(fields), maxListed)], ", "))
 	}
-	return fmt.Errorf("%w\n%s\nif you may publish the quotations, add to allow: {check: page-text, rule: quoted, files: FILE, reason: TEXT}",
-		joinSome(found), remedy)
+	return fmt.Errorf("%w\n%s\nif you may publish the quotations, add to allow: "+
+		"{check: page-text, rule: quoted, files: FILE, reason: TEXT}", joinSome(found), remedy)
 }

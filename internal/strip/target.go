@@ -131,7 +131,8 @@ func (t *target) checkFolder(dir string) (exists bool, err error) {
 	case err != nil:
 		return false, err
 	case os.SameFile(info, t.raw):
-		return false, fmt.Errorf("output would land in RAW, which is %s in OUT and is never written to; move RAW to another folder", dir)
+		return false, fmt.Errorf("output would land in RAW, which is %s in OUT and is never written to; "+
+			"move RAW to another folder", dir)
 	case !info.IsDir():
 		return false, fmt.Errorf("%s in OUT is a link or a file, where strip needs a folder; move it away", dir)
 	}

@@ -33,6 +33,9 @@ func CanonicalURL(raw string) string {
 	return strings.TrimSuffix(address, "/")
 }
 
+// escapedInURLs are the printable characters that the parser may change in a path or a query.
+const escapedInURLs = "\"'<>\\^`{}"
+
 // plainPath returns the path of a URL that the standard's parser would leave as it is. Most are such,
 // and parsing one takes twenty times as long.
 func plainPath(href string) (path string, plain bool) {
@@ -42,7 +45,7 @@ func plainPath(href string) (path string, plain bool) {
 		return "", false
 	}
 	for _, c := range []byte(rest[slash:]) {
-		if c <= ' ' || c > '~' || c == '"' || c == '\'' || c == '<' || c == '>' || c == '\\' || c == '^' || c == '`' || c == '{' || c == '}' {
+		if c <= ' ' || c > '~' || strings.IndexByte(escapedInURLs, c) >= 0 {
 			return "", false
 		}
 	}

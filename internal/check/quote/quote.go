@@ -71,7 +71,7 @@ func (r *partReader) read(content io.Reader) error {
 	err := window.Scan(content, r.find, func(window *window.Window, matches []passage.Match) {
 		for _, match := range matches {
 			start := window.Locate(match.Start)
-			// A match may begin in the key before a snippet, so its middle says where it stands.
+			// A match may begin in the key before a snippet, so its middle says where it is.
 			if !r.layout.IsSnippet(r.part.Path, window.Locate(min(match.Middle, window.End-1)).Pointer) {
 				r.report(match, start)
 			}
@@ -102,7 +102,8 @@ func (r *partReader) report(match passage.Match, at window.Position) {
 	}
 	finding := quoted.Finding(output.Error, r.part.Path, string(match.Letters), message).At(at.Line, at.Column, at.Pointer)
 	finding.Commit = r.commit
-	if r.listed++; r.listed <= maxListed {
+	r.listed++
+	if r.listed <= maxListed {
 		r.release.Report(finding)
 		return
 	}

@@ -47,7 +47,8 @@ var zipEpoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 func editZip(fsys fs.FS, name string, out io.Writer, members Members) error {
 	archive := zip.NewWriter(out)
 	err := eachMember(fsys, name, members.Wants, func(fsys fs.FS, member string) error {
-		entry, err := archive.CreateHeader(&zip.FileHeader{Name: member[len(name)+1:], Method: zip.Deflate, Modified: zipEpoch})
+		header := &zip.FileHeader{Name: member[len(name)+1:], Method: zip.Deflate, Modified: zipEpoch}
+		entry, err := archive.CreateHeader(header)
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ type parquetCopy struct {
 	binary func(pattern string, value []byte) error
 	leaves []*leaf
 	rows   parquet.RowReader
-	writer *parquet.Writer
+	writer *parquet.GenericWriter[any]
 
 	read    [1]parquet.Row
 	row     parquet.Row
@@ -64,7 +64,7 @@ func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options)
 	}
 	reader := parquet.NewReader(file)
 	defer func() { _ = reader.Close() }()
-	p.rows, p.writer = reader, parquet.NewWriter(out, settings...)
+	p.rows, p.writer = reader, parquet.NewGenericWriter[any](out, settings...)
 	if err := record.Each(rows, record.Options{Format: record.JSONL}, p.copyRow); err != nil {
 		return err
 	}

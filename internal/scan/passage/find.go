@@ -63,7 +63,8 @@ func (x *Index) find(text []byte, inBase64 bool) []Match {
 	if inBase64 {
 		for block := range escape.Base64(s.decoded.Bytes) {
 			for _, match := range x.find(block.Bytes, false) {
-				match.Start, match.Middle = s.decoded.Start(block.Start(match.Start)), s.decoded.Start(block.Start(match.Middle))
+				match.Start = s.decoded.Start(block.Start(match.Start))
+				match.Middle = s.decoded.Start(block.Start(match.Middle))
 				matches = append(matches, match)
 			}
 		}

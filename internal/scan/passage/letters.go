@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -66,7 +67,7 @@ func (l *letters) add(text []byte, i int) {
 			l.dropCommand(text[:i])
 			i++
 		case wideMark:
-			i += l.addWide(text, i)
+			i = l.addWideRun(text, i)
 		default:
 			l.put(c, i)
 			i++
@@ -96,6 +97,43 @@ func (l *letters) put(c byte, place int) {
 	if l.track {
 		l.places = append(l.places, int32(place))
 	}
+}
+
+// alphabets has what addWide makes of each character of two bytes, such as Greek, Cyrillic and Arabic:
+// one byte, 0 for none, or wideMark for more.
+var alphabets = sync.OnceValue(func() *[0x800]byte {
+	var table [0x800]byte
+	var l letters
+	for r := utf8.RuneSelf; r < len(table); r++ {
+		l.bytes = l.bytes[:0]
+		l.addWide(utf8.AppendRune(nil, rune(r)), 0)
+		if len(l.bytes) == 1 {
+			table[r] = l.bytes[0]
+		} else if len(l.bytes) > 1 {
+			table[r] = wideMark
+		}
+	}
+	return &table
+})
+
+// addWideRun takes in the characters beyond ASCII from i on, with the spaces among them, and returns where they end.
+func (l *letters) addWideRun(text []byte, i int) int {
+	table := alphabets()
+	for i < len(text) && (text[i] >= utf8.RuneSelf || text[i] == ' ') {
+		letter, size := byte(wideMark), 2
+		if text[i] == ' ' {
+			letter, size = 0, 1
+		} else if text[i]&0xe0 == 0xc0 && i+1 < len(text) && !utf8.RuneStart(text[i+1]) {
+			letter = table[int(text[i]&0x1f)<<6|int(text[i+1]&0x3f)]
+		}
+		if letter == wideMark {
+			size = l.addWide(text, i)
+		} else if letter != 0 {
+			l.put(letter, i)
+		}
+		i += size
+	}
+	return i
 }
 
 func (l *letters) addWide(text []byte, i int) (size int) {

@@ -83,7 +83,8 @@ func (h Harvest) regularFiles(folder *tree.Tree) (paths []string, err error) {
 	}
 	for _, name := range others {
 		if h.Layout.HoldsPages(name) || h.rulesFor(name) != nil {
-			return nil, fmt.Errorf("%s is a link or a special file, or its name is not UTF-8; put a plain copy in its place", name)
+			return nil, fmt.Errorf("%s is a link or a special file, or its name is not UTF-8; "+
+				"put a plain copy in its place", name)
 		}
 	}
 	return paths, nil
@@ -95,7 +96,7 @@ func (t *Texts) addFields(ctx context.Context, harvest Harvest, paths []string) 
 	for _, name := range paths {
 		err := harvest.Each(ctx, name, func(text Text) error {
 			count++
-			return t.Pages.Add(text.Place.String(), text.Text)
+			return t.Pages.Add(text.String(), text.Text)
 		})
 		if err != nil {
 			return 0, err

@@ -30,7 +30,8 @@ func AddPage(s *study.Snapshot, result study.Result, sections []Section) {
 	run.Results = append(run.Results, result)
 	page := study.Page{
 		URL: result.URL, FinalURL: result.URL, Source: "http", From: []string{run.Engine + "#" + strconv.Itoa(rank)},
-		FetchedAt: s.HarvestedAt, Status: "ok", HTTPStatus: 200, ContentType: "text/html; charset=utf-8", Title: result.Title,
+		FetchedAt: s.HarvestedAt, Status: "ok", HTTPStatus: 200, ContentType: "text/html; charset=utf-8",
+		Title: result.Title,
 	}
 	if len(sections) == 0 {
 		page.Status, page.HTTPStatus, page.Error, page.Title = "error", 404, "HTTP 404", ""

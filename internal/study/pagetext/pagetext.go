@@ -35,8 +35,9 @@ var (
 		About: "A fetched page of a snapshot has its title. The titles of search results may stay."}
 	longRule = output.Rule{Check: "page-text", Name: "long-string", Remedy: "Run strip, which cuts such strings.",
 		About: "A string in a snapshot is longer than 600 UTF-16 units."}
-	longURLRule = output.Rule{Check: "page-text", Name: "long-url", Remedy: "Make sure that the URL does not carry a passage of the page.",
-		About: "A URL in a snapshot is longer than 600 UTF-16 units. It is a warning: labels and rows need the URL whole."}
+	longURLRule = output.Rule{Check: "page-text", Name: "long-url",
+		Remedy: "Make sure that the URL does not carry a passage of the page.",
+		About:  "A URL in a snapshot is longer than 600 UTF-16 units. It is a warning: labels and rows need the URL whole."}
 )
 
 // New returns the check.
@@ -112,12 +113,11 @@ func (e *examination) read(content io.Reader) error {
 }
 
 func (e *examination) record(rec *record.Record) error {
-	readable := true
 	if e.snapshot || study.MayHoldPages(rec.Raw) {
-		readable = study.FindText(rec.Raw, e.snapshot || isSnapshot(rec.Raw), func(text study.Text) { e.reportText(rec, text) })
-	}
-	if !readable {
-		e.broken = cmp.Or(e.broken, rec.Err())
+		report := func(text study.Text) { e.reportText(rec, text) }
+		if !study.FindText(rec.Raw, e.snapshot || isSnapshot(rec.Raw), report) {
+			e.broken = cmp.Or(e.broken, rec.Err())
+		}
 	}
 	return nil
 }
@@ -151,7 +151,8 @@ func (e *examination) reportText(rec *record.Record, text study.Text) {
 		rule = longRule
 	}
 	if what == "" {
-		what = fmt.Sprintf("a string of %s UTF-16 units, where the limit is %d", output.Grouped(wtf8.Units(record.Unquote(text.Value))), study.MaxString)
+		what = fmt.Sprintf("a string of %s UTF-16 units, where the limit is %d",
+			output.Grouped(wtf8.Units(record.Unquote(text.Value))), study.MaxString)
 	}
 	e.fold.Add(fmt.Sprint(text.Kind), 1, listedPerKind, func() output.Finding {
 		line, column := rec.Position(text.Offset)

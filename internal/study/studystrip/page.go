@@ -132,7 +132,8 @@ func (w *rewriter) endBlock(c *container, offset int) {
 	case !bytes.Equal(b.hash, hash[:]):
 		w.failf(offset, "the block's hash is not that of its text, which is %s; %w", string(hash[:]), ErrWrongBlock)
 	case b.end-b.start != units:
-		w.failf(offset, "the block's offsets span %d UTF-16 units, but its text has %d; %w", b.end-b.start, units, ErrWrongBlock)
+		w.failf(offset, "the block's offsets span %d UTF-16 units, but its text has %d; %w",
+			b.end-b.start, units, ErrWrongBlock)
 	}
 	w.counts.BlockCharsRemoved += units
 	w.addDigest(c, "length", units, text)

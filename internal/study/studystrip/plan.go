@@ -118,12 +118,14 @@ func destination(place study.Place) string {
 	return unwrap.Uncompressed(name)
 }
 
+var errPageText = errors.New("this is the text of a page, outside a snapshot; give it a hash or drop rule")
+
 // refusePages keeps a copy of a snapshot's pages from passing in a file that has no schema.
 func refusePages(written []byte) (pointer string, err error) {
 	if study.MayHoldPages(written) {
 		study.FindText(written, false, func(text study.Text) {
 			if err == nil {
-				pointer, err = text.Pointer, errors.New("this is the text of a page, outside a snapshot; give it a hash or drop rule")
+				pointer, err = text.Pointer, errPageText
 			}
 		})
 	}
