@@ -1,6 +1,7 @@
 package document
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -70,5 +71,31 @@ wt           -5.3445     0.5591  -9.559`, "|Estimate|Std. Error|t value == (Inte
 		if got := grids(parse(t, Markdown, "```\n"+c.block+"\n```")); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAlignedCellsLieInTheirTableAndInOrder(t *testing.T) {
+	pieces := []string{" ", " ", "  ", "   ", "\t", "\n", "\n", "a", "模型", "1", "0.5", "-2", " | ", "│", "---", "±", "\u0301"}
+	random, found := rand.New(rand.NewPCG(1, 2)), 0
+	for range 20_000 {
+		block := ""
+		for range random.IntN(40) {
+			block += pieces[random.IntN(len(pieces))]
+		}
+		for _, table := range parse(t, HTML, "<pre>"+block).Tables {
+			found++
+			for _, row := range table.Rows {
+				at := table.Start
+				for _, cell := range row {
+					if cell.End > cell.Start && (cell.Start < at || cell.End > table.End) {
+						t.Fatalf("%q: a cell at %v, after %d", block, cell.Span, at)
+					}
+					at = max(at, cell.End)
+				}
+			}
+		}
+	}
+	if found < 100 {
+		t.Errorf("only %d blocks were tables", found)
 	}
 }

@@ -71,7 +71,7 @@ type Error struct {
 	Reason string
 }
 
-func (e *Error) Error() string { return e.Place.String() + ": " + e.Reason }
+func (e *Error) Error() string { return e.String() + ": " + e.Reason }
 
 // Open reads a document, and the files that it includes, from the files of a release.
 func Open(fsys fs.FS, name string) (*Document, error) { return OpenAs(fsys, name, FormatOf(name)) }

@@ -70,10 +70,10 @@ func (b *builder) latexChildren(parent *latex.Node) {
 
 func (b *builder) latexElement(n *latex.Node) {
 	e := Element{Name: n.Tag, Note: n.Note, ColSpan: n.ColSpan, RowSpan: n.RowSpan}
-	switch {
-	case n.Tag == "pre":
+	switch n.Tag {
+	case "pre":
 		e.Note, e.Language = "", n.Note
-	case n.Tag == raised:
+	case raised:
 		e.Note = ""
 	}
 	if roleOf(n.Tag) < line {

@@ -233,7 +233,7 @@ func (x *expander) def(t token, name string) {
 	}
 	body := x.delimited(t, token{kind: character, text: "}"})
 	expands := strings.HasSuffix(t.text, "edef") && t.text != "@namedef" || strings.HasSuffix(t.text, "xdef")
-	if expands && !(x.packages > 0 && x.usesInternals(&macro{body: body})) {
+	if expands && (x.packages == 0 || !x.usesInternals(&macro{body: body})) {
 		body = x.expandAll(body)
 	}
 	m.body = markParameters(body)

@@ -183,10 +183,11 @@ func (x *expander) fileName() string {
 // include reads \input and its kin. how is the detail that commands.txt gives.
 func (x *expander) include(t token, how string) {
 	folder, prefix := x.currentFile().folder, ""
-	if how == "import" {
+	switch how {
+	case "import":
 		x.accept("*")
 		prefix = x.name()
-	} else if how == "graphic" {
+	case "graphic":
 		x.optional()
 	}
 	name := path.Join(prefix, x.fileName())
@@ -240,9 +241,9 @@ func isDistributed(name string) bool {
 }
 
 // usePackages reads the definitions of those packages or classes that the release holds.
-func (x *expander) usePackages(t token, suffix string) (names, options []string) {
+func (x *expander) usePackages(t token, suffix string) (names []string) {
 	given, _ := x.optional()
-	options, names = splitList(textOf(given)), splitList(x.name())
+	options, names := splitList(textOf(given)), splitList(x.name())
 	x.optional()
 	for _, name := range names {
 		if name == "siunitx" {
@@ -255,7 +256,7 @@ func (x *expander) usePackages(t token, suffix string) (names, options []string)
 			x.readPackage(t, source, slices.Concat(options, x.classOptions))
 		}
 	}
-	return names, options
+	return names
 }
 
 // readPackage prints nothing. Packages use all of TeX, so one that cannot be followed is left with a note.

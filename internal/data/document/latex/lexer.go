@@ -33,7 +33,6 @@ type token struct {
 func (t token) is(text string) bool        { return t.kind == character && t.text == text }
 func (t token) isCommand(name string) bool { return t.kind == command && t.text == name }
 func (t token) isDigit() bool              { return t.kind == character && isDigit(t.text[0]) }
-func (t token) isLetter() bool             { return t.kind == character && isLetter(t.text[0]) }
 func (t token) same(other token) bool      { return t.kind == other.kind && t.text == other.text }
 
 // place is where a user should look: in the running text, not in a definition.
@@ -117,9 +116,10 @@ func (l *lexer) next(atIsLetter bool) token {
 			l.skipLine()
 		case '\n', '\r':
 			l.skipLine()
-			if state == newLine {
+			switch state {
+			case newLine:
 				t.kind, t.text = command, "par"
-			} else if state == midLine {
+			case midLine:
 				t.kind, t.text = space, " "
 			}
 		case ' ', '\t', '\f', 0:

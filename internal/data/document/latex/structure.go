@@ -78,7 +78,7 @@ func (r *reader) documentClass(t token) {
 	if hasOptions {
 		r.push(t, t.spell("["), given, t.spell("]"))
 	}
-	if names, _ := r.usePackages(t, ".cls"); names[0] != "subfiles" {
+	if r.usePackages(t, ".cls")[0] != "subfiles" {
 		return
 	}
 	main, found := r.locate(t, withTeX(r.classOptions[0])...)
