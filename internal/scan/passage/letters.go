@@ -80,13 +80,14 @@ func (l *letters) add(text []byte, i int) {
 func (l *letters) addASCII(text []byte, i int) int {
 	count := len(l.bytes)
 	room := slices.Grow(l.bytes, len(text)-i)[:count+len(text)-i]
-	for ; i < len(text); i++ {
-		c := asciiLetters[text[i]]
+	for _, b := range text[i:] {
+		c := asciiLetters[b]
 		if c-1 < wideMark {
 			break
 		}
 		room[count] = c
 		count += (int(c) + 0xff) >> 8
+		i++
 	}
 	l.bytes = room[:count]
 	return i
@@ -139,6 +140,7 @@ func (l *letters) addWideRun(text []byte, i int) int {
 func (l *letters) addWide(text []byte, i int) (size int) {
 	r, size := utf8.DecodeRune(text[i:])
 	switch {
+	case isCommonPunctuation(r):
 	case countsTwice(r):
 		l.put(0x80|byte(r), i)
 		l.put(0x80|byte(r>>7), i)
@@ -157,6 +159,11 @@ func (l *letters) addWide(text []byte, i int) (size int) {
 		}
 	}
 	return size
+}
+
+// isCommonPunctuation spares the look-ups for typographic quotes and dashes, and for Chinese stops.
+func isCommonPunctuation(r rune) bool {
+	return '\u2000' <= r && r <= '\u206f' || '\u3000' <= r && r <= '〄' || '！' <= r && r <= '／'
 }
 
 // countsTwice is true of the letters of Chinese, Japanese and Korean.
