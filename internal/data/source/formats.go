@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
 	"pubcheck/internal/data/record"
@@ -18,7 +17,8 @@ type Format struct {
 	// Tabular formats give a Table, and the others JSON records.
 	Tabular bool
 
-	extensions []string
+	read       reader
+	extensions string
 	// AlwaysData is set if files of the format are data wherever they lie. Text, YAML and spreadsheets often are not.
 	AlwaysData bool
 	// hasAt is set if the option at applies to it.
@@ -29,41 +29,32 @@ type Format struct {
 	container bool
 }
 
-// The formats.
-var (
-	JSON    = &Format{Name: "json", extensions: []string{".json"}, AlwaysData: true, hasAt: true}
-	JSONL   = &Format{Name: "jsonl", extensions: []string{".jsonl", ".ndjson", ".jsonlines"}, AlwaysData: true, hasAt: true}
-	Parquet = &Format{Name: "parquet", extensions: []string{".parquet", ".pq"}, AlwaysData: true, hasAt: true}
-	YAML    = &Format{Name: "yaml", extensions: []string{".yaml", ".yml"}, hasAt: true}
-	Pandas  = &Format{Name: "pandas"}
-	CSV     = &Format{Name: "csv", Tabular: true, extensions: []string{".csv"}, AlwaysData: true, separators: ",;\t|"}
-	TSV     = &Format{Name: "tsv", Tabular: true, extensions: []string{".tsv", ".tab"}, AlwaysData: true, separators: "\t,;|"}
-	Txt     = &Format{Name: "txt", Tabular: true, extensions: []string{".txt"}, separators: " \t,;|"}
-	XLSX    = &Format{Name: "xlsx", Tabular: true, extensions: []string{".xlsx", ".xlsm"}, hasAt: true, container: true}
-	Log     = &Format{Name: "log", Tabular: true}
-)
-
-var formats = []*Format{JSON, JSONL, Parquet, YAML, Pandas, CSV, TSV, Txt, XLSX, Log}
-
 // reader turns one file into rows, and visits them.
 type reader func(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error) error
 
-func (f *Format) reader() reader {
-	switch f {
-	case JSON:
-		return readJSON
-	case JSONL, Parquet:
-		return readLines
-	case YAML:
-		return readYAML
-	case Pandas:
-		return readPandas
-	case XLSX:
-		return readSheets
-	case Log:
-		return readLog
+// The formats.
+var (
+	JSON    = &Format{Name: "json", read: readJSON, extensions: ".json", AlwaysData: true, hasAt: true}
+	JSONL   = &Format{Name: "jsonl", read: readLines, extensions: ".jsonl .ndjson .jsonlines", AlwaysData: true, hasAt: true}
+	Parquet = &Format{Name: "parquet", read: readLines, extensions: ".parquet .pq", AlwaysData: true, hasAt: true}
+	YAML    = &Format{Name: "yaml", read: readYAML, extensions: ".yaml .yml", hasAt: true}
+	Pandas  = &Format{Name: "pandas", read: readPandas}
+	CSV     = &Format{Name: "csv", read: readTable, extensions: ".csv", Tabular: true, AlwaysData: true, separators: ",;\t|"}
+	TSV     = &Format{Name: "tsv", read: readTable, extensions: ".tsv .tab", Tabular: true, AlwaysData: true, separators: "\t,;|"}
+	Txt     = &Format{Name: "txt", read: readTable, extensions: ".txt", Tabular: true, separators: " \t,;|"}
+	XLSX    = &Format{Name: "xlsx", read: readSheets, extensions: ".xlsx .xlsm", Tabular: true, hasAt: true, container: true}
+	Log     = &Format{Name: "log", read: readLog, Tabular: true}
+
+	formats = []*Format{JSON, JSONL, Parquet, YAML, Pandas, CSV, TSV, Txt, XLSX, Log}
+)
+
+func (f *Format) hasExtension(extension string) bool {
+	for own := range strings.FieldsSeq(f.extensions) {
+		if own == extension {
+			return true
+		}
 	}
-	return readTable
+	return false
 }
 
 // OpenTable opens delimited text of which nothing is declared. Errors are those of record.OpenTable.
@@ -87,7 +78,7 @@ func formatNames() []string {
 func FormatOf(name string) *Format {
 	extension := strings.ToLower(path.Ext(unwrap.Uncompressed(name)))
 	for _, format := range formats {
-		if slices.Contains(format.extensions, extension) {
+		if format.hasExtension(extension) {
 			return format
 		}
 	}
@@ -125,7 +116,7 @@ func readLines(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error
 
 func readTable(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error) error {
 	options := record.TableOptions{Separators: cmp.Or(s.separator, rows.Format.separators)}
-	if s.format == Txt && s.separator == "" {
+	if isDeclaredText := s.format != nil && options.Separators[0] == ' '; isDeclaredText {
 		options.Separators = " "
 	}
 	return s.visitTable(rows, content, options, visit)

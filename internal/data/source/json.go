@@ -23,7 +23,7 @@ func readJSON(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error)
 		rows.Format = JSONL
 		return readLines(s, rows, rows.Content, visit)
 	case s.options.At == "" && mayBeFrame(head):
-		return readFrame(rows, false, visit)
+		return readFrame(rows, Pandas, false, visit)
 	}
 	return visit(rows)
 }

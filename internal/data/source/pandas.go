@@ -17,7 +17,7 @@ const indexColumn = "index"
 // readPandas reads a file that is declared to be a data frame.
 func readPandas(_ *Source, rows *Rows, content io.Reader, visit func(*Rows) error) error {
 	rows.Content, rows.Records = content, record.Options{Format: record.JSON, Split: true}
-	return readFrame(rows, true, visit)
+	return readFrame(rows, rows.Format, true, visit)
 }
 
 // mayBeFrame tells from the start of a document whether it is worth holding in memory to find out.
@@ -46,7 +46,7 @@ func isInteger(key string) bool {
 }
 
 // readFrame visits a data frame as rows. Any other document is visited as it is, unless it was declared one.
-func readFrame(rows *Rows, declared bool, visit func(*Rows) error) error {
+func readFrame(rows *Rows, asFrame *Format, declared bool, visit func(*Rows) error) error {
 	document, err := io.ReadAll(io.LimitReader(rows.Content, record.MaxSize+1))
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func readFrame(rows *Rows, declared bool, visit func(*Rows) error) error {
 		f.index = nil
 	}
 	if ok {
-		rows.Format, rows.Converted, rows.Document = Pandas, true, whole
+		rows.Format, rows.Converted, rows.Document = asFrame, true, whole
 		rows.Content, rows.Records = &frameReader{frame: f}, record.Options{Format: record.JSONL}
 	}
 	return visit(rows)

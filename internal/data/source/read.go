@@ -88,7 +88,7 @@ func (s *Source) ReadStored(file File, stored io.Reader, visit func(*Rows) error
 		return err
 	}
 	if format.container {
-		return format.reader()(s, &Rows{File: file, Format: format}, stored, visit)
+		return format.read(s, &Rows{File: file, Format: format}, stored, visit)
 	}
 	content, err := unwrap.OpenContent(file.Path, stored)
 	if err != nil {
@@ -126,5 +126,5 @@ func (s *Source) read(rows *Rows, content io.Reader, visit func(*Rows) error) (e
 	case rows.Format == Parquet:
 		return errors.New("it is not a Parquet file")
 	}
-	return rows.Format.reader()(s, rows, content, visit)
+	return rows.Format.read(s, rows, content, visit)
 }
