@@ -43,7 +43,7 @@ type Measure struct {
 type Axis struct {
 	// Key is nil for an axis of the measure.
 	Key    *Key
-	Labels []label.Text
+	Labels []*label.Text
 
 	codes []int32 // by group, or by measure
 }

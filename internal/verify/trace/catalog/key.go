@@ -31,7 +31,7 @@ type Key struct {
 
 	codes     []int32 // for each row, the index in Values
 	isPrinted bool    // its values label rows or columns of some table
-	labels    []label.Text
+	labels    []*label.Text
 }
 
 // Value is one value of a key.
@@ -51,9 +51,9 @@ func (v Value) isPrecise() bool {
 // At gives the key's value in a row.
 func (k *Key) At(row int32) Value { return k.Values[k.codes[row]] }
 
-func (k *Key) readLabels() []label.Text {
+func (k *Key) readLabels() []*label.Text {
 	if k.labels == nil {
-		k.labels = make([]label.Text, len(k.Values))
+		k.labels = make([]*label.Text, len(k.Values))
 		for i, value := range k.Values {
 			k.labels[i] = label.Read(value.Text)
 		}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math/bits"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pubcheck/internal/config"
@@ -229,11 +231,13 @@ func (g *gatherer) addTable(table *record.Table) error {
 		}
 		p, row := g.newRow(route{}, "")
 		for _, name := range table.Columns[len(fields):] {
-			if name == "" && len(fields) == 0 || name != "" && p.byName[name] == nil {
-				fields = append(fields, p.field([]byte(name), 0))
-			} else {
-				fields = append(fields, nil)
+			if name == "" { // as SQL names it
+				name = "column" + strconv.Itoa(len(fields)+1)
 			}
+			if p.byName[name] != nil {
+				return fmt.Errorf("two columns are named %s", record.Quote(name))
+			}
+			fields = append(fields, p.field([]byte(name), 0))
 		}
 		for i, cell := range cells.Cells {
 			if fields[i] != nil {

@@ -2,6 +2,7 @@
 package label
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,9 +12,10 @@ import (
 
 // Text is a label or a name, split into words.
 type Text struct {
-	words  []string
-	joined string
-	weight int
+	words   []string
+	weights []int
+	joined  string
+	weight  int
 }
 
 // maxWords is the width of Overlap's mask.
@@ -26,8 +28,8 @@ var synonyms = map[string]string{
 }
 
 // Read splits a text at punctuation, at changes of case, and between letters and digits.
-func Read(text string) Text {
-	t := Text{joined: Squash(text)}
+func Read(text string) *Text {
+	t := &Text{joined: Squash(text)}
 	start, last := -1, ' '
 	endWord := func(end int) {
 		if start >= 0 && len(t.words) < maxWords {
@@ -35,7 +37,8 @@ func Read(text string) Text {
 			if synonym, ok := synonyms[word]; ok {
 				word = synonym
 			}
-			t.words, t.weight = append(t.words, word), t.weight+weightOf(word)
+			t.words, t.weights = append(t.words, word), append(t.weights, weightOf(word))
+			t.weight += weightOf(word)
 		}
 		start = -1
 	}
@@ -79,7 +82,7 @@ func weightOf(word string) int {
 }
 
 // Squashed is the Squash of the text that was read.
-func (t Text) Squashed() string { return t.joined }
+func (t *Text) Squashed() string { return t.joined }
 
 // Overlap is what a label shares with one name, or with several together.
 type Overlap struct {
@@ -88,15 +91,18 @@ type Overlap struct {
 }
 
 // Overlap compares a label with a name.
-func (t Text) Overlap(name Text) Overlap {
+func (t *Text) Overlap(name *Text) Overlap {
 	o := Overlap{total: name.weight}
 	if t.joined != "" && t.joined == name.joined {
 		return Overlap{mask: 1<<len(t.words) - 1, found: name.weight, total: name.weight}
 	}
-	for _, word := range name.words {
+	for j, word := range name.words {
 		for i, own := range t.words {
 			if o.mask>>i&1 == 0 && sameWord(own, word) {
-				o.mask, o.found = o.mask|1<<i, o.found+weightOf(word)
+				o.mask, o.found = o.mask|1<<i, o.found+name.weights[j]
+				if own != word {
+					o.found--
+				}
 				break
 			}
 		}
@@ -125,16 +131,16 @@ func (o Overlap) Add(other Overlap) Overlap {
 func (o Overlap) Named() float64 { return float64(o.found) / float64(max(o.total, 1)) }
 
 // Likeness runs from 0, for no word in common, to 1, for the same words.
-func (t Text) Likeness(o Overlap) float64 {
+func (t *Text) Likeness(o Overlap) float64 {
 	own := 0
-	for i, word := range t.words {
-		own += weightOf(word) * int(o.mask>>i&1)
+	for mask := o.mask; mask != 0; mask &= mask - 1 {
+		own += t.weights[bits.TrailingZeros64(mask)]
 	}
 	return float64(own+o.found) / float64(max(t.weight+o.total, 1))
 }
 
 // HasOtherNumber reports whether the label has a number that the names lack, as a later version would.
-func (t Text) HasOtherNumber(o Overlap) bool {
+func (t *Text) HasOtherNumber(o Overlap) bool {
 	for i, word := range t.words {
 		if isNumber(word) && o.mask>>i&1 == 0 {
 			return true
@@ -144,6 +150,6 @@ func (t Text) HasOtherNumber(o Overlap) bool {
 }
 
 // HasWord reports whether the text has one of some words, which are in lower case.
-func (t Text) HasWord(words ...string) bool {
+func (t *Text) HasWord(words ...string) bool {
 	return slices.ContainsFunc(t.words, func(word string) bool { return slices.Contains(words, word) })
 }

@@ -91,9 +91,11 @@ func (a *alignment) compare(f *sheet.Figure, item itemPlace, l *linePlace) (entr
 
 // count adds one figure to a tally. A number that is printed again says little more.
 func (a *alignment) count(t *tally, seen map[float64]bool, f *sheet.Figure, item itemPlace, l *linePlace) {
-	const repeatBits = 1
+	const repeatBits, vague = 0.7, 3
 	entry, fits, ok := a.compare(f, item, l)
 	switch {
+	case fits && f.Bits < vague && a.value(entry)*item.factor*l.scale.factor != f.Amount():
+		t.agreed++ // a great many small numbers round to 0 or 1
 	case fits && seen[f.Amount()]:
 		t.agreed, t.bits = t.agreed+1, t.bits+min(f.Bits, repeatBits)
 	case fits:

@@ -73,9 +73,13 @@ func (t *tracing) deriveLine(v *view, l *line) {
 	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), bestGain: margin}
 	isStale := func(f *sheet.Figure) bool { return t.Matches[f] != nil && !t.Matches[f].Agrees }
 	stale, bits := slices.ContainsFunc(l.figures, isStale), 0.0
+	seen := map[float64]bool{}
 	for i, f := range l.figures {
 		if t.isOpen(f) || stale && t.Matches[f] != nil {
-			d.figures[i], d.probes, bits = f, append(d.probes, i), bits+f.Bits
+			d.figures[i] = f
+			if f.Bits >= leastAnchorBits && !seen[f.Amount()] {
+				d.probes, bits, seen[f.Amount()] = append(d.probes, i), bits+f.Bits, true
+			}
 		}
 	}
 	if l.text.HasWord(hints...) {
@@ -243,7 +247,7 @@ func (d *derivation) weigh(f formula, scale scale) {
 		case math.IsNaN(value) || math.IsInf(value, 0):
 		case !figure.Fits(value * scale.factor):
 			t.missed++
-		case seen[figure.Amount()] || i == f.baseline:
+		case seen[figure.Amount()] || i == f.baseline || figure.Bits < leastAnchorBits:
 			t.agreed++
 		default:
 			seen[figure.Amount()] = true

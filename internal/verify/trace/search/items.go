@@ -154,12 +154,28 @@ func (a *alignment) options(item int, choices []int32, factors ...float64) []ite
 
 // best gives the keys with the most votes, in an order that is the same on every run.
 func best[K comparable](votes map[K]float64, n int, tie func(a, b K) int) []K {
-	keys := make([]K, 0, len(votes))
-	for key := range votes {
-		keys = append(keys, key)
+	type entry struct {
+		key   K
+		votes float64
 	}
-	slices.SortFunc(keys, func(a, b K) int { return cmp.Or(cmp.Compare(votes[b], votes[a]), tie(a, b)) })
-	return keys[:min(len(keys), n)]
+	order := func(a, b entry) int {
+		if a.votes != b.votes {
+			return cmp.Compare(b.votes, a.votes)
+		}
+		return tie(a.key, b.key)
+	}
+	leaders := make([]entry, 0, min(n, len(votes))+1)
+	for key, count := range votes {
+		if e := (entry{key, count}); len(leaders) < n || order(e, leaders[n-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(leaders, e, order)
+			leaders = slices.Insert(leaders, at, e)[:min(len(leaders)+1, n)]
+		}
+	}
+	keys := make([]K, len(leaders))
+	for i, e := range leaders {
+		keys[i] = e.key
+	}
+	return keys
 }
 
 func (p itemPlace) gain() float64 { return p.earned() - p.cost }
@@ -221,7 +237,13 @@ func (a *alignment) placeItems() {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y option) int { return cmp.Compare(y.gain(), x.gain()) })
+	sureness := func(o option) float64 {
+		if o.isNamed && o.missed == 0 {
+			return o.gain() + overwhelming
+		}
+		return o.gain()
+	}
+	slices.SortStableFunc(all, func(x, y option) int { return cmp.Compare(sureness(y), sureness(x)) })
 	taken := map[int32]bool{}
 	for _, o := range all {
 		if a.items[o.item] == nil && (!taken[o.row] || o.gain() >= overwhelming || o.isNamed && o.missed == 0) {

@@ -107,6 +107,9 @@ func (a *alignment) choose(options []*linePlace, all [][]*linePlace) *linePlace 
 	var chosen *linePlace
 	var bestGain float64
 	for _, p := range options {
+		if chosen != nil && p.earned() < bestGain && len(a.lines) > 0 {
+			break // the options are in order, and no price is below 0
+		}
 		a.price(p)
 		gain := p.gain()
 		isTaken := slices.ContainsFunc(a.lines, func(l *linePlace) bool { return l.column == p.column && l.scale == p.scale })
@@ -182,7 +185,7 @@ func (a *alignment) price(p *linePlace) {
 			continue
 		}
 		code := a.code(entry, i)
-		rank := rankOn(&a.axes[i], p.heading, code)
+		rank := p.rank(&a.axes[i], code)
 		mentioned[i] = rank == 1 && p.overlap(&a.axes[i], code).Named() >= alike
 		costs[i] = log2(rank)
 		if i == len(a.axes)-1 {
@@ -190,7 +193,7 @@ func (a *alignment) price(p *linePlace) {
 			whole += min(costs[i], a.statisticCost(a.context, entry)+1)
 			continue
 		}
-		whole += min(costs[i], log2(rankOn(&a.axes[i], a.context, code)))
+		whole += min(costs[i], log2(a.context.rank(&a.axes[i], code)))
 	}
 	ceiling := log2(len(a.columns)) + p.scale.cost + costs[len(costs)-1]/2
 	p.cost, p.isNamed = min(whole, ceiling+whole/100), slices.Contains(mentioned, true)
@@ -219,18 +222,4 @@ func (a *alignment) statisticCost(h *heading, entry int32) float64 {
 		return rarity / 8 / overlap.Named()
 	}
 	return rarity
-}
-
-// rankOn counts the places on an axis that are at least as like a heading as one of them.
-func rankOn(axis *catalog.Axis, h *heading, code int32) (rank int) {
-	own := h.text.Likeness(h.overlap(axis, code))
-	if own == 0 || len(axis.Labels) > mostRanked {
-		return len(axis.Labels)
-	}
-	for other := range axis.Labels {
-		if h.text.Likeness(h.overlap(axis, int32(other))) >= own {
-			rank++
-		}
-	}
-	return rank
 }

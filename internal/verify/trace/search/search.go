@@ -125,15 +125,18 @@ func (t *tracing) findSources() {
 	const mostRounds = 12
 	for round := 0; round < mostRounds && t.work > 0; round++ {
 		t.hasNews = false
-		fits := t.grow(t.overlapping)
-		t.overlapping = nil
+		var seeds []seed
 		for _, v := range t.views {
-			seeds := pickSeeds(t.valueSeeds(v))
+			seeds = append(seeds, pickSeeds(t.valueSeeds(v))...)
+		}
+		slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Compare(b.score, a.score) })
+		for _, v := range t.views {
 			if round == 0 {
 				seeds = append(seeds, t.labelSeeds(v)...)
 			}
-			fits = append(fits, t.grow(seeds)...)
 		}
+		seeds, t.overlapping = append(t.overlapping, seeds...), nil
+		fits := t.grow(seeds)
 		if !t.acceptAll(fits) && (!t.hasNews || round >= 2) {
 			return
 		}
@@ -160,24 +163,53 @@ func pickSeeds(seeds []seed) (picked []seed) {
 
 func (t *tracing) grow(seeds []seed) (fits []*fit) {
 	var grown []*alignment
+	sure := map[*sheet.Figure]*Match{}
 	for _, s := range seeds {
 		covers := func(a *alignment) bool {
 			return a.frame == s.frame && a.open == s.open && slices.ContainsFunc(a.lines, func(l *linePlace) bool {
 				return s.line == nil || l.line == s.line && l.column == a.columnOf[s.entry]
 			})
 		}
-		if t.work <= 0 || slices.ContainsFunc(grown, covers) {
+		if t.work <= 0 || slices.ContainsFunc(grown, covers) || t.isSettled(s, sure) {
 			continue
 		}
 		a := t.align(s)
 		grown = append(grown, a)
 		if f := a.fit(); f != nil {
 			fits = append(fits, f)
+			for _, m := range f.matches {
+				if m.Agrees && !f.isMixed && t.surplus(f) >= beyondDoubt && m.line.gain() >= overwhelming && sure[m.Figure] == nil {
+					sure[m.Figure] = m
+				}
+			}
 		} else if s.line == nil && len(a.lines) == 0 {
 			t.byName = append(t.byName, a)
 		}
 	}
 	return fits
+}
+
+// beyondDoubt is the evidence past which other sources are not worth growing.
+const beyondDoubt = 30
+
+// isSettled reports whether a seed could only explain again, and no better, figures that have a sure source.
+func (t *tracing) isSettled(s seed, sure map[*sheet.Figure]*Match) bool {
+	lines := s.view.lines
+	if s.line != nil {
+		lines = []*line{s.line}
+	}
+	bits := 0.0
+	for _, l := range lines {
+		for _, f := range l.figures {
+			if m := sure[f]; m == nil && t.isOpen(f) && f.Bits >= leastAnchorBits {
+				return false
+			} else if m != nil && !m.Term.IsRaw() {
+				bits += f.Bits
+			}
+		}
+	}
+	mayBeRawer := s.line != nil && s.frame.Entries[s.entry].IsRaw && bits > 0 && s.score >= min(bits, mostAnchors*leastEvidence)/3
+	return !mayBeRawer
 }
 
 // surplus is a fit's evidence less the choice of its frame. Like labels narrow that choice, and so does

@@ -77,6 +77,8 @@ type anchor struct {
 	item *heading
 }
 
+const mostAnchors, leastAnchorBits = 16, 3
+
 type hit struct {
 	anchor uint8
 	entry  int32
@@ -84,15 +86,14 @@ type hit struct {
 
 // anchorsOf gives the most telling figures of a line that are still to be traced, without repeats.
 func (t *tracing) anchorsOf(v *view, l *line) (anchors []anchor, bits float64) {
-	const most, leastBits = 16, 3
 	for i, f := range l.figures {
 		isRepeat := func(a anchor) bool { return a.Amount() == f.Amount() }
-		if t.isOpen(f) && f.Bits >= leastBits && !slices.ContainsFunc(anchors[:min(len(anchors), 4*most)], isRepeat) {
+		if t.isOpen(f) && f.Bits >= leastAnchorBits && !slices.ContainsFunc(anchors[:min(len(anchors), 4*mostAnchors)], isRepeat) {
 			anchors = append(anchors, anchor{f, v.items[i]})
 		}
 	}
 	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Compare(b.Bits, a.Bits) })
-	anchors = anchors[:min(len(anchors), most)]
+	anchors = anchors[:min(len(anchors), mostAnchors)]
 	for _, a := range anchors {
 		bits += a.Bits
 	}

@@ -24,13 +24,19 @@ type line struct {
 
 // heading is the labels of a row or a column, with what they share with the names in the data.
 type heading struct {
-	text     label.Text
-	names    []string // each label, squashed
-	overlaps map[*label.Text][]label.Overlap
+	text     *label.Text
+	names    []string                    // each label, squashed
+	compared map[*label.Text]*comparison // by the first label of an axis
+}
+
+// comparison holds for each place on an axis its overlap with a heading, and how many places are at least as alike.
+type comparison struct {
+	overlaps []label.Overlap
+	ranks    []int
 }
 
 func newHeading(texts ...string) *heading {
-	h := &heading{text: label.Read(strings.Join(texts, " ")), overlaps: map[*label.Text][]label.Overlap{}}
+	h := &heading{text: label.Read(strings.Join(texts, " ")), compared: map[*label.Text]*comparison{}}
 	for _, text := range texts {
 		if name := label.Squash(text); name != "" {
 			h.names = append(h.names, name)
@@ -39,20 +45,47 @@ func newHeading(texts ...string) *heading {
 	return h
 }
 
+func (h *heading) compare(axis *catalog.Axis) *comparison {
+	c := h.compared[axis.Labels[0]]
+	if c == nil {
+		c = &comparison{overlaps: make([]label.Overlap, len(axis.Labels))}
+		for i, name := range axis.Labels {
+			c.overlaps[i] = h.text.Overlap(name)
+		}
+		h.compared[axis.Labels[0]] = c
+	}
+	return c
+}
+
 // overlap compares the heading with one place on an axis. Those of short axes are remembered.
 func (h *heading) overlap(axis *catalog.Axis, code int32) label.Overlap {
 	if len(axis.Labels) > mostRanked {
 		return h.text.Overlap(axis.Labels[code])
 	}
-	all := h.overlaps[&axis.Labels[0]]
-	if all == nil {
-		all = make([]label.Overlap, len(axis.Labels))
-		for i, name := range axis.Labels {
-			all[i] = h.text.Overlap(name)
-		}
-		h.overlaps[&axis.Labels[0]] = all
+	return h.compare(axis).overlaps[code]
+}
+
+// rank counts the places on an axis that are at least as like the heading as one of them.
+func (h *heading) rank(axis *catalog.Axis, code int32) int {
+	if len(axis.Labels) > mostRanked {
+		return len(axis.Labels)
 	}
-	return all[code]
+	c := h.compare(axis)
+	own := h.text.Likeness(c.overlaps[code])
+	if own == 0 {
+		return len(axis.Labels)
+	}
+	if c.ranks == nil {
+		c.ranks = make([]int, len(axis.Labels))
+	}
+	if c.ranks[code] == 0 {
+		for _, other := range c.overlaps {
+			if h.text.Likeness(other) >= own {
+				c.ranks[code]++
+			}
+		}
+	}
+	return c.ranks[code]
 }
 
 func viewsOf(s *sheet.Sheet) []*view {
