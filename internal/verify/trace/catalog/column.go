@@ -79,6 +79,27 @@ func (c *Catalog) findColumns(r *Relation) {
 	for _, column := range r.Columns {
 		column.isBinary = !slices.ContainsFunc(column.values, func(v float64) bool { return v != 0 && v != 1 })
 	}
+	if r.rows >= leastRows {
+		r.Columns = append(r.Columns, r.opposites()...)
+	}
+}
+
+// opposites gives the failures for the first few fields that record a success, and the other way round.
+func (r *Relation) opposites() (columns []*Column) {
+	const most = 4
+	for _, c := range r.Columns {
+		isFlag := c.isBinary && len(c.Fields) == 1 && !c.isTest && slices.Contains(c.values, 0) && slices.Contains(c.values, 1)
+		if !isFlag || len(columns) == most {
+			continue
+		}
+		opposite := &Column{SQL: c.SQL + " = 0", Name: c.Name + " = 0", Fields: c.Fields, head: "not " + c.head, tail: c.tail}
+		opposite.rows, opposite.isTest, opposite.isBinary = c.rows, true, true
+		for _, value := range c.values {
+			opposite.values = append(opposite.values, 1-value)
+		}
+		columns = append(columns, opposite)
+	}
+	return columns
 }
 
 // splitNames cuts flat names before an ending that several have, such as the std of acc_std and f1_std.

@@ -17,9 +17,10 @@ type Frame struct {
 	// IsStored says that each group is one row.
 	IsStored bool
 
-	first    []int32 // for each group, a row
-	sizes    []int32 // for each group, unless it is stored
-	files    [][]int // for each group; see Files
+	first    []int32         // for each group, a row
+	sizes    []int32         // for each group, unless it is stored
+	files    [][]int         // for each group; see Files
+	varies   map[*Key][]bool // for each group; see Shares
 	axes     []Axis
 	complete bool
 }

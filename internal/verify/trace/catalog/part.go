@@ -55,6 +55,7 @@ type field struct {
 
 	freeText bool
 	newTexts int
+	files    map[string]bool // see FilesWith
 }
 
 // fields keeps the order in which names first appear.

@@ -29,6 +29,41 @@ func (f *Frame) Files(e Entry) []int {
 	return f.files[e.Group]
 }
 
+// Shares reports whether all rows of an entry's group have one value of a key.
+func (f *Frame) Shares(e Entry, key *Key) bool {
+	if f.IsStored || len(key.Values) == 1 || slices.Contains(f.Keys, key) {
+		return true
+	}
+	if f.varies[key] == nil {
+		varies := make([]bool, len(f.first))
+		for row, group := range f.Relation.group(f.Keys).of {
+			varies[group] = varies[group] || key.codes[row] != key.codes[f.first[group]]
+		}
+		if f.varies == nil {
+			f.varies = map[*Key][]bool{}
+		}
+		f.varies[key] = varies
+	}
+	return !f.varies[key][e.Group]
+}
+
+// FilesWith gives the files in which a field has a value.
+func (r *Relation) FilesWith(name string) map[string]bool {
+	f := r.byName[name]
+	if f.files == nil {
+		f.files = map[string]bool{}
+		for file, name := range r.Files {
+			start, end := r.rowsOf(file)
+			for _, rows := range [][]int32{f.numbers.rows, f.texts.rows} {
+				if i, _ := slices.BinarySearch(rows, start); i < len(rows) && rows[i] < end {
+					f.files[name] = true
+				}
+			}
+		}
+	}
+	return f.files
+}
+
 // Sibling is what another file gives in the place of an entry.
 type Sibling struct {
 	File  string

@@ -29,7 +29,7 @@ const (
 )
 
 // logPattern finds a name and its number in a line of a log, as in "accuracy: 0.93".
-const logPattern = `(?P<name>\pL[\w ./@()%-]*?) *[:=][ \t]*(?P<value>-?\d+(?:\.\d+)?(?:e[-+]?\d+)?%?)`
+const logPattern = `(?P<name>\pL[\w ./@()%-]*?)(?: *[:=][ \t]*|\t+|  +)(?P<value>-?\d+(?:\.\d+)?(?:e[-+]?\d+)?%?)`
 
 // input is a file, or the members of an archive.
 type input struct {

@@ -28,6 +28,8 @@ type Draft struct {
 	// About says what the query computes, and Paired what labels it takes to mean.
 	About  string
 	Paired []Pair
+
+	isGappy bool // it aggregates a column that some of its files lack
 }
 
 // New declares one table for each relation that the results read.
@@ -83,21 +85,39 @@ func (c *Composer) tablesFor(matches []*search.Match, listed bool) tableSet {
 	return tables
 }
 
-// Attempts is the number of ways in which Drafts can write a sheet's claims.
-const Attempts = 4
+// The ways to write a sheet's claims. Each is wordier than the one before, and takes less for granted.
+const (
+	trusting = iota
+	strict
+	withOwnTables
+	oneByOne // a claim for each column
+	// Attempts counts them.
+	Attempts
+)
 
-// Drafts writes claims for a result. Each attempt is wordier than the one before, and takes less for granted.
-func (c *Composer) Drafts(result *search.Result, under []string, attempt int) (best []*Draft) {
-	st := style{tables: c.shared, trusting: attempt == 0}
-	if attempt >= 2 {
-		st.tables = c.tablesFor(result.InOrder(), true)
+// Drafts writes claims for a result in one of the ways.
+func (c *Composer) Drafts(result *search.Result, under []string, attempt int) []*Draft {
+	g := grid{Result: result, style: style{tables: c.shared, trusting: attempt == trusting, oneByOne: attempt == oneByOne}}
+	if attempt >= withOwnTables {
+		g.tables = c.tablesFor(result.InOrder(), true)
 	}
-	g := grid{Result: result, style: st}
+	drafts := g.shortest(under)
+	// A statistic over files of which some lack its column draws a warning, so those are better left out.
+	for _, listed := range []bool{false, true} {
+		if attempt < withOwnTables && slices.ContainsFunc(drafts, func(d *Draft) bool { return d.isGappy }) {
+			g.tables = c.tablesFor(result.InOrder(), listed)
+			drafts = g.shortest(under)
+		}
+	}
+	return drafts
+}
+
+func (g grid) shortest(under []string) (best []*Draft) {
 	choices := [][]*Draft{g.drafts(false)}
-	if result.Sheet.FirstIsKey && attempt < Attempts-1 {
+	if g.Sheet.FirstIsKey && !g.oneByOne {
 		choices = append(choices, g.drafts(true))
 	}
-	if pivot := g.pivot(); pivot != nil && attempt < Attempts-1 {
+	if pivot := g.pivot(); pivot != nil && !g.oneByOne {
 		choices = append(choices, []*Draft{pivot})
 	}
 	shortest := 0
@@ -128,8 +148,13 @@ func newDraft(r *result, st style, claim config.Claim, matches []*search.Match) 
 	q := r.write(st)
 	claim.SQL, claim.Labels = q.sql, q.labels
 	d := &Draft{Claim: claim, Matches: matches, About: q.about, Paired: q.paired}
+	isGrouped := slices.ContainsFunc(r.rows, func(row *resultRow) bool { return row.scope.isGrouped })
+	checked := map[catalog.Measure]bool{}
 	for _, m := range matches {
 		for _, read := range m.Term.Reads() {
+			if measure := read.Frame.Measures[read.Entry.Measure]; isGrouped && !checked[measure] {
+				checked[measure], d.isGappy = true, d.isGappy || st.tables.of(read).lacks(read)
+			}
 			if t := st.tables.of(read); !slices.Contains(d.Tables, t) {
 				d.Tables = append(d.Tables, t)
 			}

@@ -42,7 +42,7 @@ func (g grid) drafts(transposed bool) (drafts []*Draft) {
 		for _, f := range g.fieldsOf(transposed, len(items), index) {
 			f.heading = heading
 			i := slices.IndexFunc(sets, func(set []*field) bool {
-				return !slices.ContainsFunc(set, func(other *field) bool { return !g.canShareClaim(transposed, f, other) })
+				return !g.oneByOne && !slices.ContainsFunc(set, func(other *field) bool { return !g.canShareClaim(transposed, f, other) })
 			})
 			if i < 0 {
 				i, sets = len(sets), append(sets, nil)

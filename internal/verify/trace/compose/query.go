@@ -34,6 +34,7 @@ type style struct {
 	tables tableSet
 	// trusting leaves out the list of printed rows, and expects no value where none is printed.
 	trusting bool
+	oneByOne bool
 }
 
 // query is a result, written.
@@ -307,7 +308,8 @@ func (w *writer) addList(set []*resultRow, keys []int) (name string, columns []s
 	for _, row := range set {
 		var values []string
 		for _, label := range row.labels {
-			values = append(values, catalog.QuoteText(label))
+			meaning := cmp.Or(w.labels[label], label)
+			values, w.meanings[printed.Fold(label)] = append(values, catalog.QuoteText(meaning)), printed.Fold(meaning)
 		}
 		rows = append(rows, "  ("+strings.Join(append(values, literals(row, keys)...), ", ")+")")
 	}

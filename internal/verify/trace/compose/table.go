@@ -24,6 +24,7 @@ type Table struct {
 
 	relation *catalog.Relation
 	columns  map[*catalog.Key]keyColumn // for the pieces and steps that are not spelt out
+	files    []string                   // all that it reads
 	byFile   bool                       // the files are listed, so only _file tells them apart
 }
 
@@ -77,6 +78,8 @@ func (t *Table) conditions(read *search.Term) (all []condition) {
 		value := key.At(read.Frame.Row(read.Entry))
 		column, isCaptured := t.columns[key]
 		switch {
+		case value.IsEmpty && !slices.ContainsFunc(t.files, func(file string) bool { return t.relation.FilesWith(key.Name)[file] }):
+			continue
 		case key.Kind == catalog.FieldKey:
 			column.name = key.Name
 		case key.Kind == catalog.RowKey:
@@ -88,6 +91,15 @@ func (t *Table) conditions(read *search.Term) (all []condition) {
 		all = append(all, condition{column.name, []catalog.Value{value}})
 	}
 	return all
+}
+
+// lacks reports whether one of the table's files has no values for an entry's column.
+func (t *Table) lacks(read *search.Term) bool {
+	column := read.Frame.Measures[read.Entry.Measure].Column
+	return column != nil && slices.ContainsFunc(column.Fields, func(name string) bool {
+		having := t.relation.FilesWith(name)
+		return slices.ContainsFunc(t.files, func(file string) bool { return !having[file] })
+	})
 }
 
 // filesOf gives the indexes of the files that some terms of one relation read, one for each path.
@@ -112,7 +124,7 @@ func (c *Composer) newTable(reads []*search.Term, listed bool) *Table {
 		clear(t.columns)
 		t.byFile = len(files) > 1
 		for _, file := range files {
-			t.Spec.Files = append(t.Spec.Files, glob.Quote(r.Files[file]))
+			t.files, t.Spec.Files = append(t.files, r.Files[file]), append(t.Spec.Files, glob.Quote(r.Files[file]))
 		}
 	}
 	c.writePointer(t, reads)
@@ -155,14 +167,14 @@ func (c *Composer) writePattern(t *Table, files []int) {
 			return
 		}
 	}
-	matched := 0
+	var matched []string
 	for _, name := range c.paths {
 		if _, ok := compiled.Match(name); ok {
-			matched++
+			matched = append(matched, name)
 		}
 	}
-	if matched <= mostStrangers*len(files) {
-		t.Spec.Files = []string{pattern.String()}
+	if len(matched) >= len(files) && len(matched) <= mostStrangers*len(files) {
+		t.files, t.Spec.Files = matched, []string{pattern.String()}
 	}
 }
 
@@ -192,12 +204,14 @@ func (c *Composer) writePointer(t *Table, reads []*search.Term) {
 		}
 		first := key.At(reads[0].Frame.Row(reads[0].Entry))
 		isUsed := func(read *search.Term) bool { return slices.Contains(read.Frame.Keys, key) }
-		differs := func(read *search.Term) bool { return !isUsed(read) || key.At(read.Frame.Row(read.Entry)) != first }
+		differs := func(read *search.Term) bool {
+			return !read.Frame.Shares(read.Entry, key) || key.At(read.Frame.Row(read.Entry)) != first
+		}
 		isIndex := t.relation.Shape[key.Position] == catalog.IndexStep
 		switch {
 		case isIndex && key.Position == len(t.relation.Shape)-1 && !slices.ContainsFunc(reads, isUsed):
 			// A list gives a row for each element anyway.
-		case len(key.Values) == 1 || !slices.ContainsFunc(reads, differs):
+		case !slices.ContainsFunc(reads, differs):
 			t.Spec.At += "/" + record.Escape(first.Text)
 		default:
 			fallback := "key"

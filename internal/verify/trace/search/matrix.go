@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -24,7 +23,7 @@ type matrix struct {
 
 	rowOf, columnOf []int32   // by entry
 	rows, columns   [][]int32 // their entries, in order of value
-	cells           map[[2]int32]int32
+	cells           map[int64]int32
 	distinct        [][]float64 // by measure, its different values in order
 }
 
@@ -34,7 +33,7 @@ type matrixName struct {
 }
 
 func (s *Searcher) matrixOf(frame *catalog.Frame, open axisSet) *matrix {
-	const mostKept, costOfEntry = 1_500_000, 6
+	const mostKept, costOfEntry = 800_000, 6
 	if m := s.matrices[matrixName{frame, open}]; m != nil {
 		return m
 	}
@@ -45,16 +44,12 @@ func (s *Searcher) matrixOf(frame *catalog.Frame, open axisSet) *matrix {
 	}
 	s.work -= costOfEntry * len(frame.Entries)
 	m := &matrix{frame: frame, axes: frame.Axes(), open: open, distinct: make([][]float64, len(frame.Measures))}
-	order := make([]int32, len(frame.Entries))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(m.value(a), m.value(b)), int(a-b)) })
+	order := s.orderOf(frame)
 	m.rowOf, m.rows = m.arrange(open, order)
 	m.columnOf, m.columns = m.arrange(^open, order)
-	m.cells = make(map[[2]int32]int32, len(order))
+	m.cells = make(map[int64]int32, len(order))
 	for _, i := range order {
-		m.cells[[2]int32{m.rowOf[i], m.columnOf[i]}] = i
+		m.cells[int64(m.rowOf[i])<<32|int64(m.columnOf[i])] = i
 		entry := frame.Entries[i]
 		if known := m.distinct[entry.Measure]; len(known) == 0 || known[len(known)-1] != entry.Value {
 			m.distinct[entry.Measure] = append(known, entry.Value)
@@ -62,6 +57,23 @@ func (s *Searcher) matrixOf(frame *catalog.Frame, open axisSet) *matrix {
 	}
 	s.matrices[matrixName{frame, open}] = m
 	return m
+}
+
+// orderOf lists a frame's entries by value.
+func (s *Searcher) orderOf(frame *catalog.Frame) []int32 {
+	if s.orders[frame] == nil {
+		entries := make([]indexed, len(frame.Entries))
+		for i, entry := range frame.Entries {
+			entries[i] = indexed{value: entry.Value, entry: int32(i)}
+		}
+		slices.SortFunc(entries, indexed.compare)
+		order := make([]int32, len(entries))
+		for i, x := range entries {
+			order[i] = x.entry
+		}
+		s.orders[frame] = order
+	}
+	return s.orders[frame]
 }
 
 func (m *matrix) value(entry int32) float64 { return m.frame.Entries[entry].Value }
@@ -105,7 +117,7 @@ func (m *matrix) arrange(axes axisSet, order []int32) (placeOf []int32, entries 
 }
 
 func (m *matrix) at(row, column int32) (entry int32, ok bool) {
-	entry, ok = m.cells[[2]int32{row, column}]
+	entry, ok = m.cells[int64(row)<<32|int64(column)]
 	return entry, ok
 }
 

@@ -49,6 +49,7 @@ type Searcher struct {
 	framesOf map[*catalog.Key][]*catalog.Frame
 	counts   [][][]int32 // by frame; see countsOf
 	matrices map[matrixName]*matrix
+	orders   map[*catalog.Frame][]int32
 	kept     int // entries in matrices
 
 	work        int // that is left for the current table
@@ -78,7 +79,7 @@ type tracing struct {
 func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done func()) []*Result {
 	s := &Searcher{
 		catalog: data, framesOf: map[*catalog.Key][]*catalog.Frame{}, matrices: map[matrixName]*matrix{},
-		hits: make([][]hit, len(data.Frames)),
+		orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
 	}
 	s.buildIndex()
 	var results []*Result
@@ -102,6 +103,8 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 			t.acceptAll(t.others)
 			t.improve()
 			t.derive()
+			t.reviewMismatches()
+			t.findLoose()
 			results = append(results, t.Result)
 		}
 	}

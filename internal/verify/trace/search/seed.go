@@ -31,6 +31,11 @@ type indexed struct {
 
 func (s *Searcher) buildIndex() {
 	s.counts = make([][][]int32, len(s.catalog.Frames))
+	size := 0
+	for _, frame := range s.catalog.Frames {
+		size += len(frame.Entries)
+	}
+	s.index = make([]indexed, 0, size)
 	for i, frame := range s.catalog.Frames {
 		for j, entry := range frame.Entries {
 			if entry.Value != 0 && entry.Value != 1 {
@@ -41,15 +46,19 @@ func (s *Searcher) buildIndex() {
 			s.framesOf[key] = append(s.framesOf[key], frame)
 		}
 	}
-	slices.SortFunc(s.index, func(a, b indexed) int {
-		switch {
-		case a.value < b.value:
-			return -1
-		case a.value > b.value:
-			return 1
-		}
-		return cmp.Or(int(a.frame-b.frame), int(a.entry-b.entry))
-	})
+	slices.SortFunc(s.index, indexed.compare)
+}
+
+func (a indexed) compare(b indexed) int {
+	switch {
+	case a.value < b.value:
+		return -1
+	case a.value > b.value:
+		return 1
+	case a.frame != b.frame:
+		return int(a.frame - b.frame)
+	}
+	return int(a.entry - b.entry)
 }
 
 func (s *Searcher) lookUp(f *sheet.Figure, scale float64) []indexed {

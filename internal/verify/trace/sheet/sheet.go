@@ -92,7 +92,10 @@ func (r *reader) startsWithFigure(cell printed.Label) bool {
 	lead := r.Doc.Text[cell.Start:numbers[0].Start]
 	letters := len(cell.Text) - len(strings.Map(dropLetter, cell.Text))
 	isPrecise := strings.Contains(numbers[0].Digits, ".") || numbers[0].Unit == "%"
-	return !strings.ContainsFunc(lead, unicode.IsLetter) && (letters <= mostLetters || isPrecise)
+	const longestName = 6 // as in n=45 and p < 0.01
+	lead = strings.TrimSpace(lead)
+	isNamed := len(lead) <= longestName && (strings.HasSuffix(lead, "=") || numbers[0].Bound != 0) && cell.Cell.Column > 0
+	return (isNamed || !strings.ContainsFunc(lead, unicode.IsLetter)) && (letters <= mostLetters || isPrecise)
 }
 
 func dropLetter(r rune) rune {
@@ -137,7 +140,7 @@ func (r *reader) readRows(s *Sheet) []int {
 	var words, others []int
 	for c := range min(len(r.Columns)-1, reach) {
 		switch {
-		case r.isWords(c) || c == 0 && !(r.isRank(0) && r.isWords(1)):
+		case r.isWords(c) || c == 0 && !(r.isRank(0) && r.isWords(1) && len(r.Columns) > 2):
 			words = append(words, c)
 		case !r.isRank(c) && r.isSetting(c):
 			others = append(others, c)
@@ -149,7 +152,7 @@ func (r *reader) readRows(s *Sheet) []int {
 	keys := slices.Clone(words[:1])
 	for _, c := range slices.Concat(words[1:], others) {
 		more := append(slices.Clone(keys), c)
-		if slices.Sort(more); r.distinctRows(more) > r.distinctRows(keys) || r.hasBlankLabel(keys) && c > keys[len(keys)-1] {
+		if slices.Sort(more); r.distinctRows(more) > r.distinctRows(keys) || r.hasBlankLabel(keys) && c > keys[len(keys)-1] && r.isWords(c) {
 			keys = more
 		}
 	}
@@ -195,8 +198,7 @@ func (r *reader) isSetting(column int) bool {
 }
 
 func (r *reader) hasBlankLabel(keys []int) bool {
-	return slices.ContainsFunc(r.labels(keys), func(labels []string) bool { return labels[len(labels)-1] == "" }) &&
-		r.distinctRows(keys) < len(r.Rows)
+	return slices.ContainsFunc(r.labels(keys), func(labels []string) bool { return labels[len(labels)-1] == "" })
 }
 
 func (r *reader) labels(columns []int) [][]string {
