@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/files/glob"
@@ -17,6 +18,8 @@ import (
 type proposal struct {
 	path   string
 	drafts []*compose.Draft
+	// isWarned says that the verifier warns of one of them.
+	isWarned bool
 }
 
 // draftTables tries wordier claims for a table until the verifier confirms all, and keeps those of the best attempt.
@@ -26,17 +29,18 @@ func (f *Found) draftTables(ctx context.Context, composer *compose.Composer) err
 		debugAttempt = attempt
 		proposals := make([]proposal, len(pending))
 		for i, t := range pending {
-			proposals[i] = proposal{t.Sheet.Path, composer.Drafts(t.Result, t.paper.page.Under(t.Sheet.Index), attempt)}
+			proposals[i] = proposal{path: t.Sheet.Path, drafts: composer.Drafts(t.Result, t.paper.page.Under(t.Sheet.Index), attempt)}
 		}
 		if err := f.confirm(ctx, proposals); err != nil {
 			return err
 		}
 		for i, t := range pending {
-			if countMatches(proposals[i].drafts) > countMatches(t.drafts) {
-				t.drafts = proposals[i].drafts
+			gained := countMatches(proposals[i].drafts) - countMatches(t.drafts)
+			if gained > 0 || gained == 0 && t.isWarned && !proposals[i].isWarned {
+				t.drafts, t.isWarned = proposals[i].drafts, proposals[i].isWarned
 			}
 		}
-		pending = slices.DeleteFunc(pending, func(t *table) bool { return countMatches(t.drafts) == len(t.Matches) })
+		pending = slices.DeleteFunc(pending, func(t *table) bool { return countMatches(t.drafts) == len(t.Matches) && !t.isWarned })
 	}
 	debugAttempt = 0
 	return nil
@@ -77,6 +81,7 @@ func (f *Found) confirm(ctx context.Context, proposals []proposal) error {
 		for _, d := range proposals[i].drafts {
 			if isForeseen(d, figures[claims[0]]) {
 				kept = append(kept, d)
+				proposals[i].isWarned = proposals[i].isWarned || isWarned(d, claims[0], checker.Findings)
 			} else {
 				debugDraft(debugAttempt, d, figures[claims[0]], checker.Unread)
 			}
@@ -85,6 +90,14 @@ func (f *Found) confirm(ctx context.Context, proposals []proposal) error {
 		proposals[i].drafts = kept
 	}
 	return ctx.Err()
+}
+
+// isWarned also goes by the start of a warning, which quotes the query, since each is given for one claim only.
+func isWarned(d *compose.Draft, claim *config.Claim, warnings []output.Finding) bool {
+	return slices.ContainsFunc(warnings, func(w output.Finding) bool {
+		call, _, _ := strings.Cut(w.Message, " needs ")
+		return w.Line == claim.Line || strings.Contains(d.Claim.SQL, call)
+	})
 }
 
 func isForeseen(d *compose.Draft, figures []claim.Figure) bool {
@@ -123,7 +136,7 @@ func (f *Found) proposals() (all []proposal) {
 			drafts = append(drafts, t.drafts...)
 		}
 		if drafts = append(drafts, p.sentences...); len(drafts) > 0 {
-			all = append(all, proposal{p.page.Path, drafts})
+			all = append(all, proposal{path: p.page.Path, drafts: drafts})
 		}
 	}
 	return all
@@ -182,7 +195,16 @@ func addTo(text []byte, proposals []proposal, comment string) (_ []byte, err err
 
 // With returns a configuration with the tables and claims that were found, as AddTo would write them.
 func (f *Found) With(cfg *config.Config) (*config.Config, error) {
-	return withProposals(cfg, f.proposals())
+	joined, err := withProposals(cfg, f.proposals())
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range joined.Claims[len(cfg.Claims):] {
+		for i := range entry.Value {
+			entry.Value[i].Line = 0 // they are in no file
+		}
+	}
+	return joined, nil
 }
 
 func withProposals(cfg *config.Config, proposals []proposal) (*config.Config, error) {
@@ -193,11 +215,6 @@ func withProposals(cfg *config.Config, proposals []proposal) (*config.Config, er
 	added, err := config.Read(bytes.NewReader(text), "the drafted claims")
 	if err != nil {
 		return nil, err
-	}
-	for _, entry := range added.Claims {
-		for i := range entry.Value {
-			entry.Value[i].Line = 0 // they are in no file
-		}
 	}
 	joined := *cfg
 	joined.Data, joined.Claims = slices.Concat(cfg.Data, added.Data), slices.Concat(cfg.Claims, added.Claims)

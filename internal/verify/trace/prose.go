@@ -21,7 +21,7 @@ func (f *Found) draftSentences(ctx context.Context) error {
 	proposals := make([]proposal, len(f.documents))
 	count := 0
 	for i, p := range f.documents {
-		proposals[i] = proposal{p.page.Path, p.draftSentences(f.release.Config.Units)}
+		proposals[i] = proposal{path: p.page.Path, drafts: p.draftSentences(f.release.Config.Units)}
 		count += len(proposals[i].drafts)
 	}
 	if count == 0 {

@@ -59,8 +59,9 @@ type paper struct {
 // table is a printed table with the claims that the verifier has confirmed for it.
 type table struct {
 	*search.Result
-	paper  *paper
-	drafts []*compose.Draft
+	paper    *paper
+	drafts   []*compose.Draft
+	isWarned bool
 }
 
 // Find reads the documents and the data. It reports its progress as a share of 1.

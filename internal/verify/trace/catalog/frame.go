@@ -144,7 +144,7 @@ func newFrame(r *Relation, keys []*Key, g grouping) *Frame {
 	for group, size := range f.sizes {
 		f.Entries = append(f.Entries, Entry{Value: float64(size), Group: int32(group), IsRaw: size > 1})
 	}
-	statistics := []*Statistic{mean, total}
+	statistics := []*Statistic{mean, total, share}
 	if r.values() <= maxSortedAtFirst {
 		statistics = append(statistics, median)
 	}
@@ -157,7 +157,10 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 	sorts := slices.ContainsFunc(statistics, func(s *Statistic) bool { return s.sorts })
 	var buckets buckets
 	for _, column := range f.columns() {
-		suited := slices.DeleteFunc(slices.Clone(statistics), func(s *Statistic) bool { return !s.suits(column) })
+		hasGaps := len(column.rows) < len(g.of) && 2*len(column.rows) > len(g.of)
+		suited := slices.DeleteFunc(slices.Clone(statistics), func(s *Statistic) bool {
+			return !s.suits(column) || s.ofAll && !hasGaps
+		})
 		base := len(f.Measures)
 		if base+len(suited) > math.MaxInt16 {
 			return
@@ -176,7 +179,11 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 				if repeats || s.spread && !varies && len(values) < 3 {
 					continue
 				}
-				if value := s.of(values); !math.IsNaN(value) && !math.IsInf(value, 0) {
+				value := s.of(values)
+				if s.ofAll {
+					value /= float64(f.sizes[group])
+				}
+				if !math.IsNaN(value) && !math.IsInf(value, 0) {
 					f.Entries = append(f.Entries, Entry{value, group, int16(base + i), varies})
 				}
 			}

@@ -75,7 +75,7 @@ type Sibling struct {
 func (c *Catalog) Siblings(f *Frame, e Entry, wanted func(file string) bool) (siblings []Sibling) {
 	const mostRows = 200_000
 	files, measure := f.Files(e), f.Measures[e.Measure]
-	if len(files) != 1 || measure.Column == nil {
+	if len(files) != 1 || measure.Column == nil || measure.Statistic.ofAll {
 		return nil
 	}
 	own, rows := f.Relation.Files[files[0]], 0

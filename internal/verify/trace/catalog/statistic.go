@@ -20,7 +20,9 @@ type Statistic struct {
 	of    func(x []float64) float64
 	// sorts says that the values must be in order, and spread that they must differ.
 	sorts, spread bool
-	needs         columnKind
+	// ofAll says that the result is divided by the number of rows, those without a value included.
+	ofAll bool
+	needs columnKind
 }
 
 type columnKind int
@@ -73,6 +75,7 @@ var (
 	rowCount = &Statistic{SQL: "count(*){filter}", Name: "count", words: "count"}
 	mean     = &Statistic{SQL: "avg({x}){filter}", Name: "mean", words: "mean", of: stats.Mean}
 	total    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", Rarity: 1, of: sum}
+	share    = &Statistic{SQL: "sum({x}){filter} / count(*){filter}", Name: "share among all rows", words: "mean", Rarity: 1, of: sum, ofAll: true, needs: binaryColumn}
 	median   = &Statistic{
 		SQL: "median({x}){filter}", Name: "median", words: "median p50", Rarity: 3, sorts: true, spread: true, needs: measuredColumn,
 		of: func(x []float64) float64 { return sortedPercentile(x, 50) },

@@ -28,8 +28,6 @@ type Draft struct {
 	// About says what the query computes, and Paired what labels it takes to mean.
 	About  string
 	Paired []Pair
-
-	isGappy bool // it aggregates a column that some of its files lack
 }
 
 // New declares one table for each relation that the results read.
@@ -90,6 +88,7 @@ const (
 	trusting = iota
 	strict
 	withOwnTables
+	withListedFiles
 	oneByOne // a claim for each column
 	// Attempts counts them.
 	Attempts
@@ -99,17 +98,9 @@ const (
 func (c *Composer) Drafts(result *search.Result, under []string, attempt int) []*Draft {
 	g := grid{Result: result, style: style{tables: c.shared, trusting: attempt == trusting, oneByOne: attempt == oneByOne}}
 	if attempt >= withOwnTables {
-		g.tables = c.tablesFor(result.InOrder(), true)
+		g.tables = c.tablesFor(result.InOrder(), attempt >= withListedFiles)
 	}
-	drafts := g.shortest(under)
-	// A statistic over files of which some lack its column draws a warning, so those are better left out.
-	for _, listed := range []bool{false, true} {
-		if attempt < withOwnTables && slices.ContainsFunc(drafts, func(d *Draft) bool { return d.isGappy }) {
-			g.tables = c.tablesFor(result.InOrder(), listed)
-			drafts = g.shortest(under)
-		}
-	}
-	return drafts
+	return g.shortest(under)
 }
 
 func (g grid) shortest(under []string) (best []*Draft) {
@@ -148,13 +139,8 @@ func newDraft(r *result, st style, claim config.Claim, matches []*search.Match) 
 	q := r.write(st)
 	claim.SQL, claim.Labels = q.sql, q.labels
 	d := &Draft{Claim: claim, Matches: matches, About: q.about, Paired: q.paired}
-	isGrouped := slices.ContainsFunc(r.rows, func(row *resultRow) bool { return row.scope.isGrouped })
-	checked := map[catalog.Measure]bool{}
 	for _, m := range matches {
 		for _, read := range m.Term.Reads() {
-			if measure := read.Frame.Measures[read.Entry.Measure]; isGrouped && !checked[measure] {
-				checked[measure], d.isGappy = true, d.isGappy || st.tables.of(read).lacks(read)
-			}
 			if t := st.tables.of(read); !slices.Contains(d.Tables, t) {
 				d.Tables = append(d.Tables, t)
 			}

@@ -25,6 +25,7 @@ type Table struct {
 	relation *catalog.Relation
 	columns  map[*catalog.Key]keyColumn // for the pieces and steps that are not spelt out
 	files    []string                   // all that it reads
+	isExact  bool                       // conditions also name the keys that a row lacks, which is seldom needed
 	byFile   bool                       // the files are listed, so only _file tells them apart
 }
 
@@ -78,7 +79,7 @@ func (t *Table) conditions(read *search.Term) (all []condition) {
 		value := key.At(read.Frame.Row(read.Entry))
 		column, isCaptured := t.columns[key]
 		switch {
-		case value.IsEmpty && !slices.ContainsFunc(t.files, func(file string) bool { return t.relation.FilesWith(key.Name)[file] }):
+		case value.IsEmpty && !(t.isExact && t.hasValues(key.Name)):
 			continue
 		case key.Kind == catalog.FieldKey:
 			column.name = key.Name
@@ -93,13 +94,9 @@ func (t *Table) conditions(read *search.Term) (all []condition) {
 	return all
 }
 
-// lacks reports whether one of the table's files has no values for an entry's column.
-func (t *Table) lacks(read *search.Term) bool {
-	column := read.Frame.Measures[read.Entry.Measure].Column
-	return column != nil && slices.ContainsFunc(column.Fields, func(name string) bool {
-		having := t.relation.FilesWith(name)
-		return slices.ContainsFunc(t.files, func(file string) bool { return !having[file] })
-	})
+func (t *Table) hasValues(field string) bool {
+	having := t.relation.FilesWith(field)
+	return slices.ContainsFunc(t.files, func(file string) bool { return having[file] })
 }
 
 // filesOf gives the indexes of the files that some terms of one relation read, one for each path.
@@ -115,7 +112,7 @@ func filesOf(reads []*search.Term) (files []int) {
 // newTable declares a table for some terms of one relation. Unless the files are to be listed, it tries a pattern.
 func (c *Composer) newTable(reads []*search.Term, listed bool) *Table {
 	r := reads[0].Frame.Relation
-	t := &Table{relation: r, columns: map[*catalog.Key]keyColumn{}, Spec: config.Table{Reading: r.Reading}}
+	t := &Table{relation: r, columns: map[*catalog.Key]keyColumn{}, Spec: config.Table{Reading: r.Reading}, isExact: listed}
 	files := filesOf(reads)
 	if len(files) > 1 && !listed {
 		c.writePattern(t, files)

@@ -22,10 +22,12 @@ type nearby struct {
 
 // findLoose looks for single figures in the files that the rest of a table comes from. These hold few numbers,
 // so one figure can be evidence enough if it is precise, or if its labels name the number that it fits.
+// A figure that is nothing like its entry may have been given the wrong one, and is looked for too.
 func (t *tracing) findLoose() {
 	const mostFigures = 400
 	open := slices.DeleteFunc(slices.Clone(t.Sheet.Figures), func(f *sheet.Figure) bool {
-		return !t.isOpen(f) || f.Bits < leastEvidence-4 || t.Sheet.Rows[f.Row].IsAmbiguous || t.Sheet.Columns[f.Column].IsAmbiguous
+		isWanted := t.isOpen(f) || t.Matches[f] != nil && t.Matches[f].isFarOff()
+		return !isWanted || f.Bits < leastEvidence-4 || t.Sheet.Rows[f.Row].IsAmbiguous || t.Sheet.Columns[f.Column].IsAmbiguous
 	})
 	if len(open) == 0 || len(open) > mostFigures || len(t.Matches) == 0 {
 		return

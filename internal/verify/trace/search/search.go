@@ -22,7 +22,8 @@ type Match struct {
 	// Bits is the evidence for the source, beyond the size of the search: one chance in 2^Bits.
 	Bits float64
 
-	line *linePlace // nil if it is derived
+	line    *linePlace // nil if it is derived
+	oddness float64    // the bits of supposing its statistic
 }
 
 // Result is what was found for one sheet.
@@ -284,10 +285,11 @@ func (t *tracing) improve() {
 }
 
 // areBetter reports whether the matches of a line should replace those that its figures have: because they come
-// from raw rows in place of a summary, or because they agree where another measure did not. The same measure in
+// from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
 // other files is another run, which must not hide a stale figure.
 func (t *tracing) areBetter(matches []*Match) bool {
-	isRawer, agreesMore, isRun := false, false, false
+	const plainer = 2.5
+	isRawer, isPlainer, agreesMore, isRun := false, false, false, false
 	for _, m := range matches {
 		old := t.Matches[m.Figure]
 		if old == nil && !m.Agrees || old != nil && old.Agrees && !m.Agrees {
@@ -299,7 +301,8 @@ func (t *tracing) areBetter(matches []*Match) bool {
 		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
 		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
 		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
-		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow
+		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && m.oddness < 2*plainer
+		isPlainer = isPlainer || m.oddness+plainer < old.oddness
 		if m.Agrees && !old.Agrees {
 			// A summary that agrees where its rows do not is itself stale.
 			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
@@ -307,7 +310,7 @@ func (t *tracing) areBetter(matches []*Match) bool {
 			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
 		}
 	}
-	return (isRawer || agreesMore) && !isRun
+	return (isRawer || isPlainer || agreesMore) && !isRun
 }
 
 // InOrder lists the matches as their figures are printed.
