@@ -32,6 +32,13 @@ func (c *collector) Report(f output.Finding) {
 	c.findings = append(c.findings, f)
 }
 
+// Allows reports whether the allow list passes a finding.
+func (c *collector) Allows(f output.Finding) bool {
+	c.allow.mu.Lock()
+	defer c.allow.mu.Unlock()
+	return len(c.allow.used) > 0 && c.allow.match(f) != nil
+}
+
 // Conceal keeps a secret that was found out of the report, where a file name or a key may repeat it.
 func (c *collector) Conceal(secret string) {
 	const shortest, longest, most = 12, 256, 10_000

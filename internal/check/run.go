@@ -27,6 +27,7 @@ type Options struct {
 	Selection Selection
 	Whole     bool // the tree is all of a folder
 	History   bool
+	Index     bool             // git's index is examined, even without History
 	ListAll   bool             // list every finding of a Batch, however many, so that each can be allowed
 	Progress  *output.Progress // counts the stored bytes of the tree's files
 }
@@ -45,7 +46,7 @@ func Run(ctx context.Context, checks []Check, subject *tree.Tree, options Option
 	if err := run.start(checks); err != nil {
 		return nil, err
 	}
-	scan, err := run.examineAll(subject, options.History)
+	scan, err := run.examineAll(subject, options)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +96,7 @@ func (r *runner) start(checks []Check) error {
 	return nil
 }
 
-func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, error) {
+func (r *runner) examineAll(subject *tree.Tree, options Options) (*output.Scan, error) {
 	// A few workers take files from a queue: a goroutine for each costs a sixth more CPU time on tiny files.
 	queue := make(chan tree.File, 64)
 	memory := unwrap.NewMemory()
@@ -118,13 +119,16 @@ func (r *runner) examineAll(subject *tree.Tree, history bool) (*output.Scan, err
 	if subject.Archive != nil {
 		r.examine(*subject.Archive, unwrap.Around)
 	}
-	if history {
-		subject.History(func(file tree.File) {
-			if len(r.leaks) > 0 {
-				scan.History++
-				queue <- file
-			}
-		})
+	fromGit := func(file tree.File) {
+		if len(r.leaks) > 0 {
+			scan.History++
+			queue <- file
+		}
+	}
+	if options.History {
+		subject.History(fromGit)
+	} else if options.Index {
+		subject.Index(fromGit)
 	}
 	close(queue)
 	workers.Wait()

@@ -23,7 +23,7 @@ allowed only by its --fingerprint. An allowed leak is still a leak: revoke keys 
 			&cli.StringFlag{Name: "reason", Usage: "the `TEXT` that says why they may stay (required)"},
 			&cli.StringSliceFlag{Name: "fingerprint",
 				Usage: "allow only the finding with these `DIGITS`, and its value in other files"},
-			switchFlag("no-history", "do not examine git's history"),
+			noHistoryFlag(),
 			switchFlag("strict", "add the warnings too"),
 		),
 		run: runAllow,
@@ -44,8 +44,8 @@ func runAllow(in *invocation) (output.Exit, error) {
 		return output.Unfinished, fmt.Errorf("%s is not a folder", in.args[0])
 	}
 	options := release.AllowOptions{Check: in.checkOptions(), Reason: reason, Fingerprints: in.StringSlice("fingerprint")}
-	if options.Check.History == release.NoHistory && !in.Bool("no-history") && !in.Bool("staged") {
-		options.Check.History = release.HistoryIfInGit
+	if options.Check.History == release.NoHistory && !in.Bool("staged") {
+		options.Check.History = in.history()
 	}
 	allowed, err := in.session().Allow(in.ctx(), subject, options)
 	if err != nil {

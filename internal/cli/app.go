@@ -45,6 +45,7 @@ func rootCommand() command {
 		// One line each; keep them in alphabetical order.
 		allowCommand(),
 		completionCommand(),
+		fixCommand(),
 		initCommand(),
 		releaseCommand(),
 		stripCommand(),

@@ -19,7 +19,7 @@ everything passed. A folder with nothing to verify is told so, and may still pas
 				Usage: "first strip the private folder `RAW` into DIR, and search for its passages"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true,
 				Usage: "pack into `ARCHIVE`: NAME.tar.zst, NAME.tar.gz or NAME.zip"},
-			switchFlag("no-history", "do not examine git's history"),
+			noHistoryFlag(),
 			rawFlag(), knownSecretsFlag(), toleranceFlag(), strictFlag(),
 		},
 		run: runRelease,
@@ -32,14 +32,24 @@ func runRelease(in *invocation) (output.Exit, error) {
 		Verify:   release.VerifyOptions{Tolerance: in.Float64("tolerance")},
 		Stripped: in.printStep,
 	}
-	if !in.Bool("no-history") {
-		options.Check.History = release.HistoryIfInGit
-	}
+	options.Check.History = in.history()
 	result, err := in.session().Release(in.ctx(), in.folder(0), options)
 	if err != nil {
 		return release.ExitOf(err), err
 	}
 	return in.print(result)
+}
+
+func noHistoryFlag() cli.Flag {
+	return switchFlag("no-history", "leave out git's commits and stashes; its index is still examined")
+}
+
+// history reads noHistoryFlag.
+func (in *invocation) history() release.History {
+	if in.Bool("no-history") {
+		return release.IndexOnly
+	}
+	return release.HistoryIfInGit
 }
 
 // printStep prints the report of an earlier step as text. Standard output holds one document, unless it is text.

@@ -51,7 +51,7 @@ func (r *Result) Text(w io.Writer, style Style) error {
 	page.files(secrets)
 	page.files(page.commonestSubjects(others))
 	page.folded()
-	page.remedies(len(r.Findings) > 0 && r.Scan != nil)
+	page.remedies(len(r.Findings) > 0 && r.Scan != nil, slices.ContainsFunc(r.Findings, Finding.mayBeFixed))
 	if advice := r.pastAdvice(); len(advice) > 0 {
 		page.linef("%s\n", strings.Join(advice, "\n"))
 	}
@@ -225,7 +225,7 @@ func (p *textPage) folded() {
 }
 
 // remedies says what to do, once for all the rules that share a remedy.
-func (p *textPage) remedies(allowable bool) {
+func (p *textPage) remedies(allowable, fixable bool) {
 	var remedies []string
 	rules := map[string][]string{}
 	for _, rule := range p.order {
@@ -248,6 +248,9 @@ func (p *textPage) remedies(allowable bool) {
 			name, _, _ = strings.Cut(name, "/")
 		}
 		p.linef("  %s: %s", name, Plain(remedy))
+	}
+	if fixable {
+		p.linef("  pubcheck fix replaces the keys, paths, addresses and amounts in text files; --dry-run shows how.")
 	}
 	if allowable {
 		p.linef("  If findings may stay, pubcheck allow --reason TEXT records all but secrets; " +

@@ -9,9 +9,10 @@ import (
 
 // The checks whose findings are shown by their value, and not by their place.
 const (
-	SecretCheck = "secret"
-	PathCheck   = "path"
-	EmailCheck  = "email"
+	SecretCheck  = "secret"
+	PathCheck    = "path"
+	EmailCheck   = "email"
+	AccountCheck = "account"
 )
 
 // Index stands in the place of a commit for what git has staged, and no commit or file on the disk holds.
@@ -193,6 +194,18 @@ func (r *Result) AllowedSecretNotes() []string {
 		notes = append(notes, fmt.Sprintf("A secret is allowed in %s (%s): %s", place, e.Message, reasons[e.Fingerprint]))
 	}
 	return notes
+}
+
+// IsLeak reports whether the finding is of a secret, a path, an address or account data.
+func (f Finding) IsLeak() bool { return slices.Contains(LeakChecks(), f.Check) }
+
+// LeakChecks names the checks for those.
+func LeakChecks() []string { return []string{SecretCheck, PathCheck, EmailCheck, AccountCheck} }
+
+// mayBeFixed reports whether the finding is a leak in the text of one of today's files, outside archives.
+func (f Finding) mayBeFixed() bool {
+	inText := f.Line > 0 && !strings.Contains(f.Path, "!") && !strings.HasSuffix(strings.ToLower(f.Path), ".pdf")
+	return f.IsLeak() && f.Severity == Error && f.Commit == "" && f.Value != "" && inText
 }
 
 // pastAdvice gives the choices if a run fails only for what is in git's history or index, which no edit of a file fixes.

@@ -14,6 +14,7 @@ type History int
 // The choices for history.
 const (
 	NoHistory      History = iota
+	IndexOnly              // what the next commit would publish
 	HistoryIfInGit         // a folder outside git has none
 	HistoryRequired
 )
@@ -33,11 +34,16 @@ type CheckOptions struct {
 
 // Check runs the checks.
 func (s Session) Check(ctx context.Context, subject *Subject, options CheckOptions) (*output.Result, error) {
-	selection, err := check.Select(Checks(Inputs{}), options.Only, options.Skip)
+	inputs, err := s.inputs(ctx, subject, options)
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := s.inputs(ctx, subject, options)
+	return s.run(ctx, subject, options, Checks(inputs))
+}
+
+func (s Session) run(ctx context.Context, subject *Subject, options CheckOptions, checks []check.Check,
+) (*output.Result, error) {
+	selection, err := check.Select(Checks(Inputs{}), options.Only, options.Skip)
 	if err != nil {
 		return nil, err
 	}
@@ -47,14 +53,15 @@ func (s Session) Check(ctx context.Context, subject *Subject, options CheckOptio
 	}
 	progress := s.Progress("checking", size)
 	defer progress.Done()
-	result, err := check.Run(ctx, Checks(inputs), subject.Tree, check.Options{
+	result, err := check.Run(ctx, checks, subject.Tree, check.Options{
 		Config: subject.Config, Selection: selection, Whole: subject.Whole,
-		History: options.History != NoHistory, ListAll: options.ListAll, Progress: progress,
+		History: options.History > IndexOnly, Index: options.History == IndexOnly,
+		ListAll: options.ListAll, Progress: progress,
 	})
 	switch {
 	case err != nil:
 		return nil, err
-	case subject.InGit && options.History == NoHistory:
+	case subject.InGit && options.History <= IndexOnly:
 		result.Notes = append(result.Notes, "Git history was not examined; pubcheck --history does that.")
 	case !subject.InGit && options.History == HistoryRequired:
 		const reason = "--history was given, but this is not in a git repository"

@@ -25,6 +25,8 @@ type Inputs struct {
 	Logins  []string // of the user and of git's authors
 	Private *private.Texts
 	Sums    map[string]pack.Sum // of the files, if they were hashed already
+	// Reviewed is given what the leak check knows at its end.
+	Reviewed func(*leaks.Review)
 }
 
 // Checks returns every check.
@@ -35,7 +37,9 @@ func Checks(inputs Inputs) []check.Check {
 		consistency.New(),
 		dataset.New(),
 		file.New(),
-		leaks.New(leaks.Options{Known: inputs.Known, Logins: inputs.Logins, IsSnippet: studystrip.Layout{}.IsSnippet}),
+		leaks.New(leaks.Options{
+			Known: inputs.Known, Logins: inputs.Logins, IsSnippet: studystrip.Layout{}.IsSnippet, Finished: inputs.Reviewed,
+		}),
 		link.New(),
 		manifest.New(inputs.Sums),
 		pagetext.New(),

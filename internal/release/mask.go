@@ -11,10 +11,10 @@ type Masker struct {
 	scanner *leak.Scanner // set once the user's own secrets are known
 }
 
-// remember makes Mask hide these secrets too.
-func (m *Masker) remember(known []leak.Known) {
-	if m != nil && len(known) > 0 {
-		m.scanner = leak.NewScanner(known)
+// remember makes Mask hide these secrets too, and these logins in paths.
+func (m *Masker) remember(known []leak.Known, logins ...string) {
+	if m != nil && len(known)+len(logins) > 0 {
+		m.scanner = leak.NewScanner(known, logins...)
 	}
 }
 

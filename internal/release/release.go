@@ -116,7 +116,7 @@ func (s Session) publish(ctx context.Context, dir string, options Options, remov
 		return nil, err
 	}
 	defer subject.Close()
-	subject.Unread = append(subject.Unread, deletedFiles(subject, removed)...)
+	subject.RequireAll(slices.Sorted(slices.Values(removed)))
 	options.Check.complete = true
 	if archive != "" {
 		s.requireClaims(subject)
@@ -140,18 +140,6 @@ func (s Session) publish(ctx context.Context, dir string, options Options, remov
 		}
 	}
 	return result, nil
-}
-
-// deletedFiles names the tracked files that the disk lacks: a push would publish them, and an archive would not.
-func deletedFiles(subject *Subject, removed []string) (gaps []output.Gap) {
-	const reason = "git tracks it, but it is not on the disk; git restore brings it back, and git rm takes it out"
-	slices.Sort(removed)
-	for _, name := range subject.Deleted() {
-		if _, wanted := slices.BinarySearch(removed, name); !wanted {
-			gaps = append(gaps, output.Gap{Path: name, Reason: reason})
-		}
-	}
-	return gaps
 }
 
 // requireClaims keeps a folder from being packed without the claims by which its archive is verified.

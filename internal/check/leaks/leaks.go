@@ -28,6 +28,8 @@ type Options struct {
 	// IsSnippet reports whether a pointer into a file is text from a stranger's page, where a path or
 	// a balance is only a warning.
 	IsSnippet func(file, pointer string) bool
+	// Finished is called at the end of the run.
+	Finished func(*Review)
 }
 
 // New returns the check.
@@ -80,6 +82,9 @@ func (e *examiner) want(file tree.File, part unwrap.Part) func(io.Reader) error 
 func (e *examiner) finish() {
 	e.reportLearnedLogins()
 	e.papers.report(e.release)
+	if e.Finished != nil {
+		e.Finished(e.review())
+	}
 }
 
 // partReader examines one part.
@@ -136,15 +141,9 @@ func (p *partReader) take(w *window.Window, m leak.Match) {
 	if !p.release.Selected(m.Rule.Check()) {
 		return
 	}
-	if m.Rule == detect.HomeFolder && p.packages[strings.ToLower(m.Value)] {
-		m.Excuse = detect.Project
-	}
-	finding := p.describe(p.source, m, w.Locate(m.At))
+	finding := p.describeIn(p.source, w, m)
 	switch m.Rule {
 	case detect.HomeFolder, detect.Login:
-		if !m.Base64 {
-			finding.Spelling = pathAround(w.Data, m.From, m.To)
-		}
 		if finding.Severity == output.Error && !m.Guessed {
 			p.logins.learn(m.Value)
 		}
@@ -157,6 +156,18 @@ func (p *partReader) take(w *window.Window, m leak.Match) {
 		p.release.Conceal(m.Value)
 	}
 	p.found.Add(finding)
+}
+
+// describeIn describes a match that the window owns.
+func (e *examiner) describeIn(in *source, w *window.Window, m leak.Match) output.Finding {
+	if m.Rule == detect.HomeFolder && e.packages[strings.ToLower(m.Value)] {
+		m.Excuse = detect.Project
+	}
+	finding := e.describe(in, m, w.Locate(m.At))
+	if (m.Rule == detect.HomeFolder || m.Rule == detect.Login) && !m.Base64 {
+		finding.Spelling = pathAround(w.Data, m.From, m.To)
+	}
+	return finding
 }
 
 func (e *examiner) describe(in *source, m leak.Match, at window.Position) output.Finding {

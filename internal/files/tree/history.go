@@ -27,11 +27,16 @@ const (
 // show: each blob once with the commit that brought it, each former name (as an empty file), and the
 // messages of commits and tags. The Files stay valid until Close. What git cannot give is added to
 // Unread, so read that and Notes afterwards.
-func (t *Tree) History(visit func(File)) {
+func (t *Tree) History(visit func(File)) { t.visitGit("history", (*history).all, visit) }
+
+// Index is History for the index alone, which is what the next commit publishes.
+func (t *Tree) Index(visit func(File)) { t.visitGit("index", (*history).index, visit) }
+
+func (t *Tree) visitGit(what string, find func(*history) error, visit func(File)) {
 	for _, repo := range t.repos {
 		h := history{Tree: t, repo: repo, visit: visit, blobs: map[string]bool{}, names: map[string]bool{}}
-		if err := h.read(); err != nil {
-			t.unread(path.Join(repo.mount, ".git"), fmt.Sprintf("the history could not be read in full: %v", err))
+		if err := h.read(find); err != nil {
+			t.unread(path.Join(repo.mount, ".git"), fmt.Sprintf("the %s could not be read in full: %v", what, err))
 		}
 	}
 }
@@ -47,17 +52,33 @@ type history struct {
 	stashed      map[string]bool // the commits that only a stash reaches
 }
 
-func (h *history) read() error {
+// read visits the blobs that find meets.
+func (h *history) read(find func(*history) error) error {
 	if err := cmp.Or(h.repo.refusal, h.repo.borrowed); err != nil {
 		return err
-	}
-	if readSetting(filepath.Join(h.repo.commonDir, "shallow")) != "" {
-		h.unread(path.Join(h.repo.mount, ".git"),
-			"the clone is shallow, so older commits were not examined; run git fetch --unshallow")
 	}
 	h.current = map[string]File{}
 	for _, file := range h.Files {
 		h.current[file.blob] = file
+	}
+	err := find(h)
+	// Packs store old versions as differences from new ones, so git is fastest going backwards.
+	slices.Reverse(h.pending)
+	h.eachBlob(h.repo, h.pending, func(file File) {
+		if file.lfs == "" {
+			h.measured(file.Path, file.Commit, file.Size)
+		}
+		if listed, found := h.current[file.blob]; !found || file.lfs == "" || !hashesTo(listed, sha256.New(), file.lfs) {
+			h.visit(file)
+		}
+	})
+	return err
+}
+
+func (h *history) all() error {
+	if readSetting(filepath.Join(h.repo.commonDir, "shallow")) != "" {
+		h.unread(path.Join(h.repo.mount, ".git"),
+			"the clone is shallow, so older commits were not examined; run git fetch --unshallow")
 	}
 	err := h.commits(nil, "--exclude="+stashRef, "--all")
 	if h.repo.scope != "." {
@@ -71,16 +92,6 @@ func (h *history) read() error {
 	if err == nil {
 		err = h.stashes()
 	}
-	// Packs store old versions as differences from new ones, so git is fastest going backwards.
-	slices.Reverse(h.pending)
-	h.eachBlob(h.repo, h.pending, func(file File) {
-		if file.lfs == "" {
-			h.measured(file.Path, file.Commit, file.Size)
-		}
-		if listed, found := h.current[file.blob]; !found || file.lfs == "" || !hashesTo(listed, sha256.New(), file.lfs) {
-			h.visit(file)
-		}
-	})
 	return err
 }
 

@@ -41,6 +41,7 @@ type Tree struct {
 	verbatim bool          // git has no say, and .git is a folder like any other
 	repos    []*repository // those that have files here
 	ignored  []string      // by git; a folder ends in a slash
+	absent   []string      // the submodules that are not checked out
 	excluded []string      // by the configuration, and not tracked
 }
 

@@ -187,10 +187,17 @@ func (t *Tree) addAbsentSubmodule(name string, hasFolder bool) {
 	if hasFolder {
 		t.walk(name)
 	}
-	if len(t.Files) == before {
-		t.note("The submodule %s is not checked out, and was not examined; git submodule update --init gets it.", name)
+	switch {
+	case len(t.Files) > before:
+	case t.exclude.Covers(name) || t.exclude.Covers(name+"/.git"):
+		t.excluded = append(t.excluded, name+"/")
+	default:
+		t.absent = append(t.absent, name)
+		t.note(absentNote, name)
 	}
 }
+
+const absentNote = "The submodule %s is not checked out, and was not examined; git submodule update --init gets it."
 
 // Staged lists what the next commit would hold of a folder: git's index, not the files on the disk.
 func Staged(dir string, exclude []string) (*Tree, error) {
