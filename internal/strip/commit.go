@@ -27,6 +27,7 @@ type change struct {
 // changes nothing if any of that would destroy a file that is not strip's own.
 func (r *run) commit() error {
 	files := r.summarise()
+	r.jobs, r.quotes = nil, nil // their memory is needed for the summary
 	summary, err := r.result.Summary.encode()
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package strip
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -58,16 +57,21 @@ const (
 )
 
 func (s Summary) encode() ([]byte, error) {
-	body, err := json.Marshal(s, json.Deterministic(true), jsontext.WithIndent("  "))
-	if err != nil {
+	// With a hundred thousand files, a buffer that grows would be the run's largest use of memory.
+	const besidesPath, besidesFiles = 120, 4096
+	size := besidesFiles
+	for _, file := range s.Files {
+		size += len(file.Path) + besidesPath
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, size))
+	if err := json.MarshalWrite(buffer, s, json.Deterministic(true), jsontext.WithIndent("  ")); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", summaryName, err)
 	}
-	return withChecksum(append(bytes.TrimSuffix(body, []byte("\n}")), ",\n"...)), nil
+	body := append(bytes.TrimSuffix(buffer.Bytes(), []byte("\n}")), ",\n"...)
+	return append(body, checksum(body)...), nil
 }
 
-func withChecksum(body []byte) []byte {
-	return fmt.Appendf(slices.Clip(body), "%s%s%s", checksumStart, digest.Blake3(body), checksumEnd)
-}
+func checksum(body []byte) string { return checksumStart + digest.Blake3(body) + checksumEnd }
 
 // recordedFiles returns the files that a summary lists, and whether it is as strip wrote it.
 func recordedFiles(summary []byte) (files []FileHash, intact bool, err error) {
@@ -83,8 +87,13 @@ func recordedFiles(summary []byte) (files []FileHash, intact bool, err error) {
 	}
 	summary = unixLines(summary)
 	body := summary[:max(0, bytes.LastIndex(summary, []byte(checksumStart)))]
-	return read.Files, bytes.Equal(summary, withChecksum(body)), nil
+	return read.Files, string(summary[len(body):]) == checksum(body), nil
 }
 
 // unixLines undoes what a checkout on Windows does to a text file.
-func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+func unixLines(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
