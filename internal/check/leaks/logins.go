@@ -93,9 +93,6 @@ func (p *partReader) noteFolders(w *window.Window, folders folderNames) {
 			earlier.count += folder.count
 			continue
 		}
-		if !home.NamesPerson(folder.name) {
-			continue
-		}
 		s := &sighting{p.source, folder.name, pathAround(w.Data, folder.at, folder.at), w.Locate(folder.at), folder.count}
 		if !p.logins.keep(s) {
 			return

@@ -106,20 +106,10 @@ func packed(run []byte) bool {
 
 // nextRun finds the next run of minRun characters that starts at or after i, or gives -1.
 func nextRun(text []byte, i int, table *alphabet) int {
-	const ones, highs, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
-	floor := i
-	for ; i+16 <= len(text); i += 8 {
-		// Sixteen bytes are judged at once. Spaces, quotes, dots and non-ASCII bytes rule out nearly all
-		// text, and the lack of a capital rules out hashes, ids and the paths of URLs.
-		a, b := binary.LittleEndian.Uint64(text[i:]), binary.LittleEndian.Uint64(text[i+8:])
-		if ((b-'+'*ones)|b)&highs != 0 {
-			i += 8 // nor can the next pair start with b
-			continue
-		}
-		outside := (a - '+'*ones) | a | ((a ^ '.'*ones) - ones) | ((b ^ '.'*ones) - ones)
-		capitals := (a>>1&^a | b>>1&^b) & caseBits
-		if capitals == 0 || outside&highs != 0 {
-			continue
+	for floor := i; ; i += 8 {
+		i = nextPair(text, i)
+		if i < 0 {
+			return -1
 		}
 		from := i + 8
 		for from > floor && table[text[from-1]] != notBase64 {
@@ -127,6 +117,25 @@ func nextRun(text []byte, i int, table *alphabet) int {
 		}
 		if table.runLength(text[from:min(from+minRun, len(text))]) == minRun {
 			return from
+		}
+	}
+}
+
+// nextPair finds two words of eight bytes that could be base64, or gives -1.
+func nextPair(text []byte, i int) int {
+	const ones, highs, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
+	before := uint64(0)
+	for ; i >= 0 && i <= len(text)-8; i += 8 {
+		a, b := before, binary.LittleEndian.Uint64(text[i:i+8])
+		before = b
+		// Spaces, quotes and non-ASCII bytes rule out nearly all text.
+		if ((a-'+'*ones)|(b-'+'*ones)|a|b)&highs != 0 {
+			continue
+		}
+		// Dots rule out numbers, and the lack of a capital rules out hashes, ids and the paths of URLs.
+		dots := (((a ^ '.'*ones) - ones) | ((b ^ '.'*ones) - ones)) & highs
+		if capitals := (a>>1&^a | b>>1&^b) & caseBits; capitals != 0 && dots == 0 {
+			return i - 8
 		}
 	}
 	return -1

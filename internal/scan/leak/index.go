@@ -111,39 +111,28 @@ func commonGram(gram string) bool {
 	return false
 }
 
-// batch is how many bytes are sifted before their candidates are looked up.
-const batch = 6 * 170
-
 func (x *index) search(t *detect.Text) {
-	var candidates [1024]uint16
-	for start := 0; start < len(t.Bytes); start += batch {
-		count, end := x.sift(t.Slice(start, start+batch+2), &candidates)
-		for _, offset := range candidates[:count] {
-			x.dispatch(t, start+int(offset))
-		}
-		// The last few bytes of the text do not fill a word.
-		for i := start + end; i < min(start+batch, len(t.Bytes)); i += 2 {
-			x.dispatch(t, i)
-		}
+	for i := x.skip(t.Bytes, 0); i < len(t.Bytes); i = x.skip(t.Bytes, i+2) {
+		x.dispatch(t, i)
 	}
 }
 
-// sift lists the even places that may hold a keyword's gram, and says how far it came. Most of a run's
-// time is spent here, so it takes three places from each word that it loads, and has no branch to mispredict:
-// every place is written down, and kept only if its bit is set.
-func (x *index) sift(text []byte, candidates *[1024]uint16) (count uint32, end int) {
-	const inRange = uint32(len(candidates) - 1)
+// skip gives the next place from i on that may hold a keyword's gram. Most of a run's time is spent
+// here, so it takes three places from each word that it loads.
+func (x *index) skip(text []byte, i int) int {
 	slots := &x.slots
-	for ; end >= 0 && end <= len(text)-8; end += 6 {
-		word := binary.LittleEndian.Uint64(text[end:end+8]) | foldCase
-		candidates[count&inRange] = uint16(end)
-		count += slots[slotOf(uint32(word))] >> (word >> 24 & 31) & 1
-		candidates[count&inRange] = uint16(end + 2)
-		count += slots[slotOf(uint32(word>>16))] >> (word >> 40 & 31) & 1
-		candidates[count&inRange] = uint16(end + 4)
-		count += slots[slotOf(uint32(word>>32))] >> (word >> 56 & 31) & 1
+	for ; i >= 0 && i < len(text)-8; i += 6 {
+		word := binary.LittleEndian.Uint64(text[i:i+8]) | foldCase
+		switch {
+		case slots[slotOf(uint32(word))]&(1<<(word>>24&31)) != 0:
+			return i
+		case slots[slotOf(uint32(word>>16))]&(1<<(word>>40&31)) != 0:
+			return i + 2
+		case slots[slotOf(uint32(word>>32))]&(1<<(word>>56&31)) != 0:
+			return i + 4
+		}
 	}
-	return count, end
+	return i
 }
 
 func (x *index) dispatch(t *detect.Text, at int) {

@@ -82,6 +82,7 @@ type Excuse string
 // The excuses.
 const (
 	Signature Excuse = "with which an author signs"
+	MadeUp    Excuse = "that looks made up"
 	Project   Excuse = "which is the name of the project"
 	Role      Excuse = "of a role or a group"
 )

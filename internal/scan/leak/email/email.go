@@ -50,9 +50,12 @@ type address struct {
 	*detect.Text
 	detect.Span
 	local, domain string // in lower case
+	site          string // the part of the domain that somebody registered, if any
 }
 
-func (a *address) report() {
+func report(t *detect.Text, place detect.Span, local, domain string) {
+	site, _ := publicsuffix.EffectiveTLDPlusOne(domain) // a domain that is only a suffix has no site to judge
+	a := &address{t, place, local, domain, site}
 	if !a.EveryAddress && (a.reachesNoOne() || a.looksLikeCode() || a.isCredit()) {
 		return
 	}
@@ -60,6 +63,8 @@ func (a *address) report() {
 	switch {
 	case a.isSignature():
 		m.Excuse = detect.Signature
+	case a.looksMadeUp():
+		m.Excuse = detect.MadeUp
 	case a.isRole():
 		m.Excuse = detect.Role
 	}
@@ -85,8 +90,7 @@ func detectAddress(t *detect.Text, at int) {
 	if from == at || length == 0 || (binary && !t.EveryAddress && byChance(t.Bytes[from:at], t.Bytes[at+1:to])) {
 		return
 	}
-	a := address{t, detect.Span{From: from, To: to}, t.Folded(from, at), t.Folded(at+1, to)}
-	a.report()
+	report(t, detect.Span{From: from, To: to}, t.Folded(from, at), t.Folded(at+1, to))
 }
 
 // trimLocal drops an ellipsis, and the punctuation that cannot start an address.
@@ -142,8 +146,7 @@ func detectGroup(t *detect.Text, at int) {
 	first, _, several := bytes.Cut(t.Bytes[from:at], []byte(","))
 	if several && t.At(from-1) == '{' && length > 0 {
 		to := at + 1 + length
-		a := address{t, detect.Span{From: from - 1, To: to}, ascii.Folded(first), t.Folded(at+1, to)}
-		a.report()
+		report(t, detect.Span{From: from - 1, To: to}, ascii.Folded(first), t.Folded(at+1, to))
 	}
 }
 
@@ -163,8 +166,7 @@ func detectSpelled(t *detect.Text, at, after int) {
 	}
 	domain := strings.TrimRight(ascii.Folded(written), ".")
 	if localEnd-from > 1 && domain != "" && mailDomain([]byte(domain), false) == len(domain) {
-		a := address{t, detect.Span{From: from, To: to - (len(written) - len(domain))}, t.Folded(from, localEnd), domain}
-		a.report()
+		report(t, detect.Span{From: from, To: to - (len(written) - len(domain))}, t.Folded(from, localEnd), domain)
 	}
 }
 

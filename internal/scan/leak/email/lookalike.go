@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
-
 	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/scan/leak/words"
@@ -17,7 +15,8 @@ import (
 var (
 	usualDomains    = lists.List("usual top-level domains")
 	stockLocals     = lists.List("stock local parts")
-	stockWords      = lists.List("words of stock local parts")
+	storyDomains    = lists.List("made-up domains")
+	storyLocals     = lists.List("words of made-up local parts")
 	stockDomains    = lists.List("stock domains")
 	storyWords      = lists.List("words of made-up domains")
 	noReply         = lists.List("parts of no-reply addresses")
@@ -31,27 +30,31 @@ var (
 	remoteCommands  = lists.List("commands that log in")
 )
 
-// site is the part of the domain that somebody registered, or "".
-func (a *address) site() string {
-	site, _ := publicsuffix.EffectiveTLDPlusOne(a.domain) // a domain that is only a suffix has no site to judge
-	return site
+// owner is the registered name, without its ending.
+func (a *address) owner() string {
+	owner, _, _ := strings.Cut(a.site, ".")
+	return owner
 }
 
 func (a *address) reachesNoOne() bool {
-	site := a.site()
-	owner, _, _ := strings.Cut(site, ".")
-	local := strings.TrimRight(a.local, "0123456789")
 	switch {
-	case noReply.In(a.local + "@" + a.domain), words.ReservedDomain(a.domain), stockDomains.Has(owner):
+	case noReply.In(a.local + "@" + a.domain), words.ReservedDomain(a.domain), stockDomains.Has(a.owner()):
 		return true
-	case machineDomains.Has(site), machineDomains.Has(a.domain), strings.HasPrefix(a.domain, "lists."):
+	case machineDomains.Has(a.site), machineDomains.Has(a.domain), strings.HasPrefix(a.domain, "lists."):
 		return true
-	case stockLocals.Has(local), stockWords.HasAny(words.Of([]byte(local))):
-		return true
-	case local == "me" && publicProviders.Has(owner), strings.HasSuffix(local, "xxx"), strings.HasSuffix(local, ".git"):
+	case stockLocals.Has(a.local), strings.HasSuffix(a.local, "xxx"), strings.HasSuffix(a.local, ".git"):
 		return true
 	}
-	return storyWords.HasAny(words.Of([]byte(owner))) || (a.domain == "github.com" && githubServices.Has(local))
+	return a.domain == "github.com" && githubServices.Has(a.local)
+}
+
+// looksMadeUp knows the addresses of tests and stories. Some of their domains do exist.
+func (a *address) looksMadeUp() bool {
+	local, owner := strings.TrimRight(a.local, "0123456789"), a.owner()
+	if stockLocals.Has(local) || storyLocals.HasAny(words.Of([]byte(local))) {
+		return true
+	}
+	return storyDomains.Has(owner) || storyWords.HasAny(words.Of([]byte(owner))) || (local == "me" && publicProviders.Has(owner))
 }
 
 func (a *address) looksLikeCode() bool {

@@ -32,6 +32,7 @@ var (
 	titleWords    = lists.List("parts of title blocks")
 
 	roles           = lists.List("roles")
+	groupEndings    = lists.List("endings of groups")
 	roleEndings     = lists.List("endings of roles")
 	groups          = lists.List("groups")
 	publicProviders = lists.List("public mail providers")
@@ -142,7 +143,7 @@ func (a *address) signsDocument() bool {
 // At a public provider every word must be a role's.
 func (a *address) isRole() bool {
 	parts := words.Of([]byte(a.local))
-	owner, _, _ := strings.Cut(a.site(), ".")
+	owner := a.owner()
 	switch {
 	case len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !isRoleWord(word) }):
 		return true
@@ -151,7 +152,7 @@ func (a *address) isRole() bool {
 	case publicProviders.Has(owner):
 		return false
 	}
-	return groups.HasAny(parts) || (strings.Contains(a.local, "-") && slices.ContainsFunc(parts, isRoleWord))
+	return groups.HasAny(parts) || groupEndings.Ends(a.local) || (strings.Contains(a.local, "-") && slices.ContainsFunc(parts, isRoleWord))
 }
 
 func isRoleWord(word string) bool {

@@ -54,7 +54,7 @@ func (f *finder) knows(name []byte) bool {
 
 // reportFolder records the path from root up to and including a person's name.
 func reportFolder(t *detect.Text, root int, name detect.Span) *detect.Match {
-	m := t.Report(detect.HomeFolder, "folder of the user", root, name.To)
+	m := t.Report(detect.HomeFolder, "folder of the user", min(root, name.From), name.To)
 	m.Value = string(t.Of(name))
 	return m
 }

@@ -38,7 +38,7 @@ func (f *finder) reportOwner(p *path) (owner int, found bool) {
 			return person, true
 		}
 		if p.isOwned(k) {
-			reportFolder(p.Text, p.root, p.folders[k]).Guessed = true
+			reportFolder(p.Text, p.root, p.folders[k]).Guessed = !p.holdsInstallation(k)
 			return k, true
 		}
 	}
@@ -55,11 +55,18 @@ func (f *finder) reportResident(p *path, k int) (person int, found bool) {
 	name, complete := p.accountAt(person)
 	known := f.knows(p.Of(name)) && p.placeOf(k) != elsewhere
 	isHome, guessed := p.isHome(kind, k, person, name)
-	found = complete && (known || (isHome && f.isPerson(p.Of(name))))
+	found = complete && !p.byChance(k) && (known || (isHome && f.isPerson(p.Of(name))))
 	if found {
 		reportFolder(p.Text, p.rootOf(k), name).Guessed = guessed && !known
 	}
 	return person, found
+}
+
+// byChance knows the short shapes, such as /u/xy, that compressed or numeric data holds.
+func (p *path) byChance(area int) bool {
+	from := p.folders[area].From
+	short := ascii.Visible.Prefix(p.Bytes[from:p.end]) < shortestBinaryPath
+	return short && len(p.name(area)) < len("home") && p.InBinary(from, from)
 }
 
 // rootOf gives the start of the finding for the area at folder k. What is no file system's path stays before it.
@@ -76,7 +83,7 @@ func (p *path) isOwned(k int) bool {
 	if p.origin < absolute || p.windows || k == 0 || !p.isFolder(k) {
 		return false
 	}
-	installed := p.isStudied(k+1) && p.folder(k+1).installation
+	installed := p.holdsInstallation(k)
 	if !installed && (k >= mostGuessedDepth || !p.folder(k).isPersonal(p.Text, p.folders[k].To)) {
 		return false
 	}
@@ -86,8 +93,10 @@ func (p *path) isOwned(k int) bool {
 	}
 	onDisk := isMount(before[0]) || (!sites.HasAny(before) && !p.IsPath) // the top folder of an archive is a project's
 	isName := nameAt(p.Text, p.folders[k].From) == p.folders[k] && NamesPerson(string(p.Of(p.folders[k])))
-	return onDisk && isName && (installed || !collections.HasAny(before))
+	return onDisk && isName && !nounEndings.Ends(p.name(k)) && (installed || !collections.HasAny(before))
 }
+
+func (p *path) holdsInstallation(k int) bool { return p.isStudied(k+1) && p.folder(k+1).installation }
 
 // isPersonal reports whether the folder that ends at i is plainly a person's, by its name or by what lies in it.
 func (f *folder) isPersonal(t *detect.Text, i int) bool {
@@ -114,7 +123,11 @@ func loginsIn(written []byte) []detect.Span {
 		}
 	}
 	end := nameLength(written)
-	add(0, end, shortestKnownLogin)
+	if whole := written[:end]; ascii.Letter.All(whole) && !words.Pronounceable(whole) {
+		add(0, end, shortestKnownInitials)
+	} else {
+		add(0, end, shortestKnownLogin)
+	}
 	for from := 0; from < end && len(logins) > 0; {
 		to := from + inLoginPart.Prefix(written[from:end])
 		if to-from < end {
@@ -132,6 +145,10 @@ func (f *finder) reportKnown(p *path, k, root int) bool {
 	}
 	for _, login := range p.folder(k).logins {
 		name := detect.Span{From: p.folders[k].From + login.From, To: p.folders[k].From + login.To}
+		// A project's own folders are often named after a model, which has its maker's name as a part.
+		if p.origin < absolute && name.Len() < p.folders[k].Len() {
+			continue
+		}
 		if f.knows(p.Of(name)) {
 			if root < 0 || p.origin < absolute {
 				root = name.From

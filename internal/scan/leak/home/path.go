@@ -142,7 +142,17 @@ func (p *path) read(i int) bool {
 		return false
 	}
 	p.origin, p.root = p.originOf(start, first)
+	if p.origin == address {
+		return p.mayServeHome(first)
+	}
 	return !p.isGlyphList(start) && !p.isEncoded(start)
+}
+
+// mayServeHome spares most web addresses any study: a home shows in one only by a hidden folder, by
+// the capital of Users, or behind a development server's @fs.
+func (p *path) mayServeHome(first int) bool {
+	rest := p.Bytes[first:p.end]
+	return bytes.Contains(rest, []byte("/.")) || bytes.Contains(rest, []byte("/U")) || bytes.Contains(rest, []byte("/@"))
 }
 
 // split reads the folders from the slash at i on.
@@ -210,6 +220,9 @@ func (p *path) originAfterColon(first int) (origin, int) {
 		return p.originAtRoot(first), first
 	case webSchemes.Has(scheme):
 		return address, first
+	}
+	if hasHost := p.folders[0].From == first+len("//"); hasHost {
+		return onDrive, p.folders[0].To
 	}
 	return onDrive, p.folders[0].From - 1
 }

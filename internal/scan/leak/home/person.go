@@ -13,18 +13,19 @@ import (
 )
 
 var (
-	standIns        = lists.List("stand-ins")
-	chineseStandIns = lists.List("parts of Chinese stand-ins")
-	stockAccounts   = lists.List("stock accounts")
-	borrowedNames   = lists.List("borrowed names")
-	folders         = lists.List("ordinary folders")
-	nounEndings     = lists.List("endings of nouns")
-	givenNames      = lists.List("given names")
-	pinyinSurnames  = lists.List("surnames in pinyin")
-	pinyinSyllables = lists.List("syllables of pinyin")
-	lookLikeNames   = lists.List("things that read as names")
-	onsets          = lists.List("consonants that start words")
-	abbreviations   = lists.List("abbreviations that start the names of things")
+	standIns         = lists.List("stand-ins")
+	chineseStandIns  = lists.List("parts of Chinese stand-ins")
+	stockAccounts    = lists.List("stock accounts")
+	borrowedNames    = lists.List("borrowed names")
+	folders          = lists.List("ordinary folders")
+	nounEndings      = lists.List("endings of nouns")
+	givenNames       = lists.List("given names")
+	pinyinSurnames   = lists.List("surnames in pinyin")
+	distinctSurnames = lists.List("surnames that end no word")
+	pinyinSyllables  = lists.List("syllables of pinyin")
+	lookLikeNames    = lists.List("things that read as names")
+	onsets           = lists.List("consonants that start words")
+	abbreviations    = lists.List("abbreviations that start the names of things")
 
 	inID    = ascii.Hex.With("-")
 	inGuess = ascii.Lower.Or(ascii.Digit).With(".")
@@ -117,7 +118,13 @@ func isNamePart(part []byte) bool {
 	return isGivenName(text) || (len(part) >= shortestNamePart && ascii.Lower.All(part) && !ordinary(text))
 }
 
-func isGivenName(name string) bool { return givenNames.Has(strings.TrimRight(name, "0123456789")) }
+// isGivenName also knows one with a number, or with the initial of a surname.
+func isGivenName(name string) bool {
+	name = strings.TrimRight(name, "0123456789")
+	last := len(name) - 1
+	withInitial := last >= shortestNamePart && !ascii.OneOf(name[last], "aeiosy") && givenNames.Has(name[:last])
+	return withInitial || givenNames.Has(name)
+}
 
 // pinyinName matches a common surname before or after one or two syllables.
 var pinyinName = sync.OnceValue(func() *regexp.Regexp {
@@ -128,6 +135,11 @@ var pinyinName = sync.OnceValue(func() *regexp.Regexp {
 
 func isPinyin(name string) bool {
 	letters := strings.TrimRight(name, "0123456789")
+	for initials := 1; initials <= min(len("xy"), len(letters)); initials++ {
+		if distinctSurnames.Has(letters[initials:]) {
+			return true
+		}
+	}
 	mayBe := len(letters) >= shortestFullName && (pinyinSurnames.Starts(letters) || pinyinSurnames.Ends(letters))
 	return mayBe && !lookLikeNames.Has(letters) && pinyinName().MatchString(name)
 }

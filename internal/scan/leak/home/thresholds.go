@@ -8,6 +8,8 @@ const (
 	mostLevels = 3
 	// Outside a home area, a login is guessed among so many first folders of a path.
 	mostGuessedDepth = 4
+	// In binary data, a path below an area with a short name needs this length.
+	shortestBinaryPath = 12
 
 	shortestName = 2
 	// A name of hexadecimal digits is an id from this length on.
@@ -19,6 +21,8 @@ const (
 	// A known login is searched for in all paths from this length on, and as a part of a name from that.
 	shortestKnownLogin = 4
 	shortestKnownPart  = 5
+	// Initials that spell no word are searched for from this length on.
+	shortestKnownInitials = 3
 
 	// A guessed login has a length between these.
 	shortestGuess = 4
@@ -27,6 +31,6 @@ const (
 	longestProjectWord = 6
 	// An initial and a surname have this length or more, and so has a name in pinyin.
 	shortestFullName = 7
-	// Each half of given.family has this length or more.
+	// Each half of given.family has this length or more
 	shortestNamePart = 4
 )

@@ -1,6 +1,7 @@
 package money
 
 import (
+	"bytes"
 	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
@@ -9,8 +10,9 @@ import (
 )
 
 var (
-	offerWords = lists.List("words of offers")
-	offerParts = lists.List("parts of offers")
+	offerWords  = lists.List("words of offers")
+	tokenCounts = lists.List("words beside a model's tokens")
+	offerParts  = lists.List("parts of offers")
 
 	inNumber = ascii.Digit.With(".")
 )
@@ -74,9 +76,17 @@ func judgeSentence(t *detect.Text, a amount, from, to int) {
 	if inner, inString := enclosingString(t, start-1, end+1, sentenceReach); inString && len(inner) < len(sentence) {
 		sentence = inner
 	}
-	if aboutBilling(false, sentence) {
+	if aboutBilling(false, withoutLoneTokens(sentence)) {
 		a.report(t)
 	}
+}
+
+// withoutLoneTokens drops the word from a sentence that does not count them as a model's: an arcade sells tokens too.
+func withoutLoneTokens(sentence []byte) []byte {
+	if tokenCounts.HasAny(words.Of(sentence)) || bytes.Contains(sentence, []byte("tokens=")) {
+		return sentence
+	}
+	return bytes.ReplaceAll(sentence, []byte(" tokens"), nil)
 }
 
 func endsSentence(t *detect.Text, i int) bool {
