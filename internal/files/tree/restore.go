@@ -115,10 +115,9 @@ func (t *Tree) CloneNames() (names []string) {
 // RequireAll adds to Unread what git tracks and a copy or an archive would lack, unless exclude covers it or
 // it is among the sorted paths that were removed on purpose.
 func (t *Tree) RequireAll(removed []string) {
+	t.removed = removed
 	for _, name := range t.Deleted() {
-		if _, wanted := slices.BinarySearch(removed, name); !wanted {
-			t.unread(name, "git tracks it, but it is not on the disk; git restore brings it back, and git rm takes it out")
-		}
+		t.unread(name, "git tracks it, but it is not on the disk; git restore brings it back, and git rm takes it out")
 	}
 	for _, name := range t.absent {
 		t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == fmt.Sprintf(absentNote, name) })

@@ -42,6 +42,7 @@ type Tree struct {
 	repos    []*repository // those that have files here
 	ignored  []string      // by git; a folder ends in a slash
 	absent   []string      // the submodules that are not checked out
+	removed  []string      // on purpose by this run, sorted
 	excluded []string      // by the configuration, and not tracked
 }
 

@@ -174,7 +174,8 @@ func (t *Tree) Deleted() []string {
 
 func (t *Tree) missing() (names []string) {
 	for _, file := range t.Files {
-		if file.deleted && !t.exclude.Covers(file.Path) {
+		_, onPurpose := slices.BinarySearch(t.removed, file.Path)
+		if file.deleted && !onPurpose && !t.exclude.Covers(file.Path) {
 			names = append(names, file.Path)
 		}
 	}
