@@ -126,8 +126,9 @@ func contains(sorted []int, i int) bool {
 
 // isOfKind compares a finding's check, rule and commit with an entry's.
 func isOfKind(f output.Finding, entry *config.Allow) bool {
-	// What was not read passes only where an entry says so.
-	sameCheck := entry.Check == f.Check || entry.Check == "" && f.Check != allowUnread
+	// What was not read, and an author's name, pass only where an entry says so.
+	mustBeNamed := f.Check == allowUnread || f.Check == output.AnonymousCheck && len(entry.Fingerprints) == 0
+	sameCheck := entry.Check == f.Check || entry.Check == "" && !mustBeNamed
 	sameRule := entry.Rule == "" || entry.Rule == f.Rule
 	sameTime := strings.HasPrefix(f.Commit, entry.Commit) && (f.InHistory() || !entry.History)
 	return sameCheck && sameRule && sameTime
@@ -196,7 +197,9 @@ func (l *allowList) couldMatch(entry config.Allow, checks []Check) bool {
 		return false
 	}
 	for _, check := range checks {
-		isNamed := func(rule output.Rule) bool { return rule.Name == entry.Rule }
+		isNamed := func(rule output.Rule) bool {
+			return rule.Name == entry.Rule || rule.Check == entry.Check && rule.Check == output.AnonymousCheck
+		}
 		if check.LacksInput && slices.ContainsFunc(check.Rules, isNamed) {
 			return false
 		}

@@ -13,7 +13,8 @@ func checkCommand() command {
 		help: `Looks for keys, home folders, e-mail addresses, account data and page text, inside
 archives too, and validates the data, the citation file and the links. PATH is a folder
 (by default the current one), a release archive, or any number of files. In a git
-repository it examines what is tracked, and what is untracked but not ignored.`,
+repository it examines what is tracked, and what is untracked but not ignored.
+--anonymous learns the authors from git, its remotes and the citation file.`,
 		formats: resultFormats,
 		flags:   append(scopeFlags(), strictFlag()),
 		run:     runCheck,
@@ -28,7 +29,7 @@ func scopeFlags() []cli.Flag {
 		rawFlag(),
 		switchFlag("history", "also examine every old file and commit message in git"),
 		switchFlag("staged", "examine git's index in place of the files on the disk"),
-		knownSecretsFlag(),
+		knownSecretsFlag(), anonymousFlag(), namesFlag(),
 	}
 }
 
@@ -41,11 +42,21 @@ func knownSecretsFlag() cli.Flag {
 		Usage: "search for the values in `FILE`, one a line or NAME=value"}
 }
 
+func anonymousFlag() cli.Flag {
+	return switchFlag("anonymous", "for double-blind review: report whatever identifies an author")
+}
+
+func namesFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "names", TakesFile: true,
+		Usage: "--anonymous, also for each name, login, address or affiliation in `FILE`"}
+}
+
 // checkOptions reads scopeFlags and strictFlag.
 func (in *invocation) checkOptions() release.CheckOptions {
 	options := release.CheckOptions{
 		Only: in.StringSlice("only"), Skip: in.StringSlice("skip"), Strict: in.Bool("strict"),
 		Raw: in.String("raw"), KnownSecrets: in.StringSlice("known-secrets"),
+		Anonymous: in.Bool("anonymous"), Names: in.StringSlice("names"),
 	}
 	if in.Bool("history") {
 		options.History = release.HistoryRequired

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/output"
@@ -12,7 +14,8 @@ func releaseCommand() command {
 		name: "release", args: "[DIR]", summary: "strip, check and verify a folder, and pack it if all pass",
 		help: `Runs strip (with --from), then every check, over git's history too, then verify.
 With -o it packs exactly the bytes that were checked, with a manifest, and only if
-everything passed. A folder with nothing to verify is told so, and may still pass.`,
+everything passed. A folder with nothing to verify is told so, and may still pass.
+--anonymous leaves history out, since the archive has none.`,
 		formats: resultFormats,
 		flags: []cli.Flag{
 			&cli.StringFlag{Name: "from", TakesFile: true,
@@ -20,7 +23,7 @@ everything passed. A folder with nothing to verify is told so, and may still pas
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true,
 				Usage: "pack into `ARCHIVE`: NAME.tar.zst, NAME.tar.gz or NAME.zip"},
 			noHistoryFlag(),
-			rawFlag(), knownSecretsFlag(), toleranceFlag(), strictFlag(),
+			rawFlag(), knownSecretsFlag(), anonymousFlag(), namesFlag(), toleranceFlag(), strictFlag(),
 		},
 		run: runRelease,
 	}
@@ -33,6 +36,7 @@ func runRelease(in *invocation) (output.Exit, error) {
 		Stripped: in.printStep,
 	}
 	options.Check.History = in.history()
+	_, options.Check.ArchiveName = filepath.Split(options.Archive)
 	result, err := in.session().Release(in.ctx(), in.folder(0), options)
 	if err != nil {
 		return release.ExitOf(err), err

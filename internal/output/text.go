@@ -99,7 +99,7 @@ func (p *textPage) totalsOf(f Finding) *ruleTotals {
 func (p *textPage) commonestSubjects(entries []entry) []entry {
 	var subjects, kept []entry
 	for _, e := range entries {
-		if e.Subject() == "" {
+		if e.Subject() == "" || e.Check == AnonymousCheck { // each name has to go
 			kept = append(kept, e)
 		} else {
 			subjects = append(subjects, e)

@@ -13,7 +13,12 @@ const (
 	PathCheck    = "path"
 	EmailCheck   = "email"
 	AccountCheck = "account"
+	// AnonymousCheck finds what identifies an author.
+	AnonymousCheck = "anonymous"
 )
+
+// AuthorField is the rule of AnonymousCheck for the places where programs record who made a file.
+const AuthorField = "author-field"
 
 // Index stands in the place of a commit for what git has staged, and no commit or file on the disk holds.
 const Index = "index"
@@ -31,7 +36,7 @@ func (f Finding) Subject() string {
 	switch f.Check {
 	case SecretCheck:
 		return f.Value
-	case PathCheck:
+	case PathCheck, AnonymousCheck:
 		return strings.ToLower(f.Value)
 	case EmailCheck:
 		return strings.ToLower(f.Value[strings.LastIndex(f.Value, "@")+1:])
@@ -57,6 +62,7 @@ func (e entry) count() int {
 func bySubject(findings []Finding) []entry {
 	type key struct {
 		check, subject string
+		isField        bool // an author field is cleared in its own way, whatever name it holds
 		severity       Severity
 	}
 	var entries []entry
@@ -66,7 +72,7 @@ func bySubject(findings []Finding) []entry {
 			if (f.Commit != "") != past {
 				continue
 			}
-			subject := key{f.Check, f.Subject(), f.Severity}
+			subject := key{f.Check, f.Subject(), f.Rule == AuthorField, f.Severity}
 			if i, seen := firsts[subject]; seen {
 				entries[i].others = append(entries[i].others, f)
 				continue
@@ -98,6 +104,7 @@ func (e entry) elsewhere() string {
 		}
 	}
 	what := map[string]string{SecretCheck: "this secret appears", PathCheck: "this name appears"}[e.Check]
+	what = cmp.Or(what, "it appears")
 	if e.Check == EmailCheck && len(values) == 1 {
 		what = "this address appears"
 	} else if e.Check == EmailCheck {

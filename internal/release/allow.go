@@ -40,6 +40,9 @@ type Allowed struct {
 // Allow adds today's findings to the allow list.
 func (s Session) Allow(ctx context.Context, subject *Subject, options AllowOptions) (*Allowed, error) {
 	options.Check.ListAll = true
+	if err := options.Check.settleAnonymous(); err != nil {
+		return nil, err
+	}
 	result, err := s.Check(ctx, subject, options.Check)
 	if err != nil {
 		return nil, err
@@ -62,7 +65,9 @@ func (s Session) Allow(ctx context.Context, subject *Subject, options AllowOptio
 	for _, f := range chosen {
 		allowed.Findings += 1 + f.More
 	}
-	entries := allowEntries(chosen, !outright, result.Masker(s.Masker.Mask))
+	// A pattern would write a login or a domain into the release.
+	withPatterns := !outright && !options.Check.Anonymous
+	entries := allowEntries(chosen, withPatterns, result.Masker(s.Masker.Mask))
 	for i := range entries {
 		entries[i].Reason = options.Reason
 	}

@@ -3,8 +3,10 @@ package release
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pubcheck/internal/check"
+	"pubcheck/internal/check/file"
 	"pubcheck/internal/output"
 )
 
@@ -26,6 +28,11 @@ type CheckOptions struct {
 	KnownSecrets []string // files that list secrets
 	History      History
 	Strict       bool
+	// Anonymous makes whatever identifies an author an error. Names are files that list more of them, and
+	// ArchiveName is that of the archive to be written, without its folder.
+	Anonymous   bool
+	Names       []string
+	ArchiveName string
 	// ListAll asks for a finding for each value, however many there are.
 	ListAll bool
 
@@ -34,7 +41,14 @@ type CheckOptions struct {
 
 // Check runs the checks.
 func (s Session) Check(ctx context.Context, subject *Subject, options CheckOptions) (*output.Result, error) {
+	if err := options.settleAnonymous(); err != nil {
+		return nil, err
+	}
 	inputs, err := s.inputs(ctx, subject, options)
+	if err != nil {
+		return nil, err
+	}
+	inputs.Authors, err = authors(subject, options)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +75,9 @@ func (s Session) run(ctx context.Context, subject *Subject, options CheckOptions
 	switch {
 	case err != nil:
 		return nil, err
+	case subject.InGit && options.History <= IndexOnly && options.Anonymous:
+		result.Notes = append(result.Notes, "Git history was left out. It names its authors, so submit an archive: "+
+			"pubcheck release --anonymous -o ARCHIVE.")
 	case subject.InGit && options.History <= IndexOnly:
 		result.Notes = append(result.Notes, "Git history was not examined; pubcheck --history does that.")
 	case !subject.InGit && options.History == HistoryRequired:
@@ -70,6 +87,11 @@ func (s Session) run(ctx context.Context, subject *Subject, options CheckOptions
 	if deleted := subject.Deleted(); len(deleted) > 0 && !options.complete {
 		result.Notes = append(result.Notes, fmt.Sprintf("Checked only for leaks, since git tracks them and the disk "+
 			"lacks them: %s, such as %s.", output.Count(len(deleted), "file"), deleted[0]))
+	}
+	if options.Anonymous { // a citation would name the authors
+		result.Findings = slices.DeleteFunc(result.Findings, func(f output.Finding) bool {
+			return f.Rule == file.CitationRule.Name
+		})
 	}
 	subject.Finish(result, options.Strict)
 	return result, nil

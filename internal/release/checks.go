@@ -2,6 +2,7 @@ package release
 
 import (
 	"pubcheck/internal/check"
+	"pubcheck/internal/check/anonymous"
 	"pubcheck/internal/check/citation"
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/check/file"
@@ -25,6 +26,7 @@ type Inputs struct {
 	Logins  []string // of the user and of git's authors
 	Private *private.Texts
 	Sums    map[string]pack.Sum // of the files, if they were hashed already
+	Authors *anonymous.Options  // nil unless the run is anonymous
 	// Reviewed is given what the leak check knows at its end.
 	Reviewed func(*leaks.Review)
 }
@@ -33,6 +35,7 @@ type Inputs struct {
 func Checks(inputs Inputs) []check.Check {
 	return []check.Check{
 		// One line each; keep them in alphabetical order.
+		anonymous.New(inputs.Authors),
 		citation.New(),
 		consistency.New(),
 		dataset.New(),

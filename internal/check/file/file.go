@@ -24,7 +24,8 @@ var (
 		About:  "The release has no licence file, so nobody may reuse it.",
 		Remedy: "Add a LICENSE at the root.",
 	}
-	citationRule = output.Rule{
+	// CitationRule does not apply to an anonymous release.
+	CitationRule = output.Rule{
 		Check: "file", Name: "no-citation",
 		About:  "The release has no citation file.",
 		Remedy: "Add a CITATION.cff at the root, with cff-version: 1.2.0, message, title and authors.",
@@ -34,7 +35,7 @@ var (
 // New returns the file check.
 func New() check.Check {
 	return check.Check{
-		Rules: []output.Rule{readmeRule, licenseRule, citationRule, sizeRule, clashRule, nameRule, litterRule, EnvRule},
+		Rules: []output.Rule{readmeRule, licenseRule, CitationRule, sizeRule, clashRule, nameRule, litterRule, EnvRule},
 		Start: func(release *check.Release) (check.Examiner, error) {
 			var lfs lfsPatterns
 			return check.Examiner{
@@ -100,7 +101,7 @@ func reportMissing(release *check.Release) {
 	}{
 		{readmeRule, "README.md", "readme* .github/readme* docs/readme docs/readme.*"},
 		{licenseRule, "LICENSE", "licen[cs]e* *licen[cs]e *licen[cs]e.md *licen[cs]e.txt copying* licen[cs]es/*"},
-		{citationRule, "CITATION.cff", "citation citations citation.* citations.* inst/citation"},
+		{CitationRule, "CITATION.cff", "citation citations citation.* citations.* inst/citation"},
 	} {
 		patterns := strings.Fields(expected.patterns)
 		found := slices.ContainsFunc(release.Files, func(file tree.File) bool {
@@ -112,7 +113,7 @@ func reportMissing(release *check.Release) {
 	}
 	for _, file := range release.Files {
 		if file.Path != "CITATION.cff" && strings.EqualFold(file.Path, "CITATION.cff") {
-			release.Report(citationRule.Finding(output.Warning, file.Path, "",
+			release.Report(CitationRule.Finding(output.Warning, file.Path, "",
 				"services look for the name CITATION.cff, in that letter case"))
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// isOfficeText reports whether a member holds the text of a docx, pptx or xlsx file.
-func isOfficeText(name string) bool {
+// IsOfficeText reports whether a member holds the text of a docx, pptx or xlsx file.
+func IsOfficeText(name string) bool {
 	return path.Ext(name) == ".xml" &&
 		(strings.Contains(name, "!word/") || strings.Contains(name, "!ppt/") || strings.HasSuffix(name, "!xl/sharedStrings.xml"))
 }

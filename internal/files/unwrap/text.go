@@ -60,7 +60,7 @@ func (w *walker) plain(at Part, in *input, refused *format) {
 	seen.opaque = seen.runs.shown.width > 1 || in.startsWith("wOFF")
 	var words splitWords
 	text := in.asUTF8(seen)
-	if at.Kind == Content && at.Member && isOfficeText(at.Path) {
+	if at.Kind == Content && at.Member && IsOfficeText(at.Path) {
 		text = io.TeeReader(text, &words)
 	}
 	w.emit(at, text)
