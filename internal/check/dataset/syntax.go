@@ -36,7 +36,7 @@ func checkSyntax(release *check.Release, part unwrap.Part) func(io.Reader) error
 }
 
 func (r *reading) checkDocument(content io.Reader) error {
-	r.options = record.Options{Format: record.JSON, Pieces: true}
+	r.options = record.Options{Format: record.JSON, Pieces: true, SkipValid: true}
 	holdsLines, content := source.HoldsLines(content)
 	if holdsLines {
 		r.options.Format = record.JSONL

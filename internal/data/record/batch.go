@@ -21,6 +21,9 @@ type Options struct {
 	At string
 	// Pieces cuts a JSON document of any shape, or a long line, into small records, for a caller that only checks syntax.
 	Pieces bool
+	// SkipValid leaves out the objects and arrays among a document's Pieces that are strict JSON, which takes
+	// one pass where cutting them out and checking them takes two.
+	SkipValid bool
 	// Skip, if set, says which JSON Lines to pass over. It is shown many whole lines at a time, or the
 	// start of one that is past LongLine.
 	Skip func(text []byte) bool

@@ -13,6 +13,9 @@ const (
 	sampleRows = 500
 )
 
+// smallTable is read first, so that thousands of small files do not each take a sample's memory.
+const smallTable = 8 << 10
+
 // Dialect is how a table's text is cut into cells.
 type Dialect struct {
 	Separator byte   // a space stands for any run of white space
@@ -33,7 +36,20 @@ type trial struct {
 	rows      []sampleRow
 	header    int     // the index of the first row below any title
 	fit       float64 // the share of the rows from there on that have the header's width; 0 for one column
-	numbers   float64 // the share of their cells that look like numbers
+}
+
+// numbers is the share of the cells from the header on that look like numbers.
+func (t trial) numbers() float64 {
+	numbers, cells := 0, 0
+	for _, row := range t.rows[t.header:] {
+		for _, cell := range row.cells {
+			if looksNumeric(cell) {
+				numbers++
+			}
+		}
+		cells += len(row.cells)
+	}
+	return float64(numbers) / float64(cells)
 }
 
 // chooseDialect sets the line break and the separator from the buffer, and returns the rows that they give.
@@ -91,8 +107,9 @@ func (t trial) beats(earlier trial) bool {
 		return t.fit > earlier.fit
 	case earlier.separator == ' ': // unless the spaces only follow the separator, as in "a, b"
 		return strings.HasSuffix(earlier.rows[earlier.header].cells[0], string(t.separator))
-	case t.numbers != earlier.numbers:
-		return t.numbers > earlier.numbers
+	}
+	if ours, theirs := t.numbers(), earlier.numbers(); ours != theirs {
+		return ours > theirs
 	}
 	// "a;b,c;d" has semicolons, and a comma in a cell.
 	return len(t.rows[t.header].cells) > len(earlier.rows[earlier.header].cells)
@@ -109,7 +126,7 @@ func (s *splitter) try(separator byte, width int) trial {
 		width = len(t.rows[t.header].cells)
 	}
 	rows := t.rows[t.header:]
-	regular, numbers, cells := 0, 0, 0
+	regular := 0
 	if hasRowNames(rows, separator) {
 		regular, width = 1, width+1
 	}
@@ -120,14 +137,8 @@ func (s *splitter) try(separator byte, width int) trial {
 		if len(row.cells) == width {
 			regular++
 		}
-		for _, cell := range row.cells {
-			if looksNumeric(cell) {
-				numbers++
-			}
-		}
-		cells += len(row.cells)
 	}
-	t.fit, t.numbers = float64(regular)/float64(len(rows)), float64(numbers)/float64(cells)
+	t.fit = float64(regular) / float64(len(rows))
 	return t
 }
 
@@ -143,10 +154,7 @@ func (s *splitter) sample(separator byte) []sampleRow {
 		if row.Line == 0 {
 			break
 		}
-		cells := make([]string, len(row.Cells))
-		for i, cell := range row.Cells {
-			cells[i] = string(bytes.TrimSpace(cell))
-		}
+		cells := trimmedCopies(row)
 		blank := filled(cells) == 0
 		if !blank {
 			rows = append(rows, sampleRow{cells, row.Line, afterBlank, row.Text[0] == '"'})
@@ -154,6 +162,19 @@ func (s *splitter) sample(separator byte) []sampleRow {
 		afterBlank = blank
 	}
 	return rows
+}
+
+// trimmedCopies makes one allocation for the text of all cells.
+func trimmedCopies(row Row) []string {
+	var all strings.Builder
+	all.Grow(len(row.Text))
+	cells := make([]string, len(row.Cells))
+	for i, cell := range row.Cells {
+		start := all.Len()
+		all.Write(bytes.TrimSpace(cell))
+		cells[i] = all.String()[start:]
+	}
+	return cells
 }
 
 // width counts the cells up to the last that is not empty.
@@ -186,9 +207,16 @@ func columnUsed(rows []sampleRow, column int) bool {
 }
 
 func looksNumeric(cell string) bool {
-	mantissa := cell
-	if e := strings.LastIndexAny(cell, "eE"); e > 0 && isExponent([]byte(cell[e:])) {
-		mantissa = cell[:e]
+	hasDigit := false
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case '0' <= c && c <= '9':
+			hasDigit = true
+		case c == 'e' || c == 'E':
+			return hasDigit && isExponent([]byte(cell[i:]))
+		case c != '.' && c != ',' && c != '-' && c != '+' && c != '%':
+			return false
+		}
 	}
-	return strings.ContainsAny(mantissa, "0123456789") && strings.Trim(mantissa, "0123456789.,-+%") == ""
+	return hasDigit
 }

@@ -36,6 +36,9 @@ func readDocument(r io.Reader, line int, opts Options, at *selector, send sender
 	defer window.release()
 	w := walker{reader: r, buffer: window.data}
 	w.line, w.column = line, 1
+	if opts.SkipValid {
+		w.checker = new(Scanner)
+	}
 	w.yield = func(rec Record) error {
 		if len(b.Records) == batchRecords || (len(b.Records) > 0 && len(b.data)+len(rec.Raw) > cap(b.data)) {
 			full := b
@@ -149,6 +152,8 @@ func (w *walker) pieces(pointer string, visit func(Record) error) error {
 	return w.piece(Record{Base: pointer}, visit)
 }
 
+const largestPiece = batchSize / 2
+
 func (w *walker) piece(rec Record, visit func(Record) error) error {
 	c := w.peek()
 	if c == '"' {
@@ -157,8 +162,14 @@ func (w *walker) piece(rec Record, visit func(Record) error) error {
 	if c != '{' && c != '[' {
 		return w.take(rec, visit)
 	}
-	if length, whole := w.measure(batchSize / 2); whole {
-		return w.visit(rec, length, visit)
+	skipped, large := w.skipValid(largestPiece)
+	if skipped {
+		return nil
+	}
+	if !large {
+		if length, whole := w.measure(largestPiece); whole {
+			return w.visit(rec, length, visit)
+		}
 	}
 	pointer := rec.Pointer()
 	return w.children(pointer, func(key string, index int) error {

@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -18,6 +19,32 @@ func firstFault(t *testing.T, text string, format Format) (fault *Fault, longest
 		t.Fatal(err)
 	}
 	return fault, longest
+}
+
+func TestSkippingValidPiecesHidesNoFault(t *testing.T) {
+	faultsOf := func(text string, skip bool) (faults []Fault) {
+		err := Each(strings.NewReader(text), Options{Format: JSON, Pieces: true, SkipValid: skip}, func(rec *Record) error {
+			for _, fault := range rec.Faults() {
+				faults = append(faults, *fault)
+			}
+			return nil
+		})
+		if fault, ok := errors.AsType[*Fault](err); ok {
+			faults = append(faults, *fault)
+		}
+		return faults
+	}
+	const row = "{\"id\": 1.5, \"tags\": [\"é\\n\", null],\n \"more\": {\"ok\": true}}"
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, rows := range []int{1, 100, 3 * batchSize / len(row)} {
+		for _, wrong := range []string{`{"a": NaN}`, `{"a": 1, "a": 2}`, `[1,]`, `{"a": "\q"}`, "[\"a\n\"]", `{"a": [`, `[01]`} {
+			all := slices.Insert(slices.Repeat([]string{row}, rows), random.IntN(rows), wrong)
+			text := `{"run": {"rows": [` + strings.Join(all, ",\n") + "]}}"
+			if got, want := faultsOf(text, true), faultsOf(text, false); len(want) == 0 || !slices.Equal(got, want) {
+				t.Errorf("%s among %d rows: got %+v, want %+v", wrong, rows, got, want)
+			}
+		}
+	}
 }
 
 func TestLongLinesAndStringsAreCheckedInPieces(t *testing.T) {

@@ -51,7 +51,10 @@ type TableOptions struct {
 // With a *Fault of the kind Header or Encoding the names are in doubt, but the rows can still be read.
 func OpenTable(r io.Reader, options TableOptions) (*Table, error) {
 	t := &Table{rows: splitter{reader: r, line: 1}, Columns: options.Header}
-	t.rows.buffer, t.rows.readErr = Fill(r, make([]byte, 0, sampleSize))
+	t.rows.buffer, t.rows.readErr = Fill(r, make([]byte, 0, smallTable))
+	if t.rows.readErr == nil {
+		t.rows.buffer, t.rows.readErr = Fill(r, append(make([]byte, 0, sampleSize), t.rows.buffer...))
+	}
 	var start trial
 	start, t.dialect = t.rows.chooseDialect(options)
 	t.decimal = decimalStyleOf(start.rows, t.rows.separator)

@@ -16,6 +16,7 @@ type walker struct {
 	readErr      error // why the buffer will not be filled again
 	line, column int   // of pos
 	depth        int
+	checker      *Scanner // set under Options.SkipValid
 
 	yield   func(Record) error
 	reached bool   // the selector led somewhere
@@ -109,6 +110,25 @@ func (w *walker) measure(limit int) (length int, whole bool) {
 			return len(w.buffer) - w.pos, false
 		}
 	}
+}
+
+// skipValid consumes the next object or array if it is strict JSON. One that is so until the buffer ends,
+// past limit, is large.
+func (w *walker) skipValid(limit int) (skipped, large bool) {
+	s := w.checker
+	for more := s != nil; more; more = w.refill() {
+		rest := w.buffer[w.pos:]
+		s.Reset(rest)
+		s.skip()
+		if s.Strict() {
+			w.consume(s.pos)
+			return true, false
+		}
+		if cutOff := s.marks[0].kind == CutOff; !cutOff || len(rest) > limit {
+			return false, cutOff
+		}
+	}
+	return false, false
 }
 
 // measureWord measures a number or a literal.

@@ -17,6 +17,9 @@ func isPDF(head []byte) bool {
 
 // walkPDF visits the text that the pages show, attachments, and the bytes in and between all streams.
 func walkPDF(w *walker, at Part, in *input) error {
+	if in.random != nil && in.random.Size() <= largestSpoolInMemory {
+		in.random = nil // a copy in memory spares several system calls for each stream
+	}
 	data, err := in.seekable()
 	w.fail(at, err)
 	document, err := pdf.Open(data, in.inflate, func(text string) {
@@ -39,15 +42,22 @@ func walkPDF(w *walker, at Part, in *input) error {
 		if w.fail(at, pdfError(err)); err != nil {
 			continue
 		}
-		if inside := in.inner(&guard{format: "PDF", source: content}); kind == pdf.Attachment {
-			w.layer(at.member(fmt.Sprintf("attachment in stream %d", i+1)), inside)
-		} else {
-			w.layer(at.beside(Extra, "PDF stream"), inside)
+		decoded := &guard{format: "PDF", source: content}
+		switch kind {
+		case pdf.Attachment:
+			w.layer(at.member(fmt.Sprintf("attachment in stream %d", i+1)), in.inner(decoded))
+		case pdf.Photo:
+			w.layer(at.beside(Extra, "PDF stream"), in.inner(decoded))
+		default:
+			var page spool // so that it is inflated once
+			_, err := io.Copy(&page, decoded)
+			w.fail(at, err)
+			w.layer(at.beside(Extra, "PDF stream"), in.inner(page.reader()))
+			w.fail(at, pdfError(document.Text(stream, page.reader(), charged{&text, in.budget})))
+			w.fail(at, page.err)
+			_ = page.Close()
 		}
 		_ = content.Close()
-		if kind == pdf.Other {
-			w.fail(at, pdfError(document.Text(stream, charged{&text, in.budget})))
-		}
 	}
 	w.kept(at.beside(Extra, "PDF text"), &text)
 	w.emit(at.beside(Extra, "PDF objects"), io.MultiReader(append(objects, io.NewSectionReader(data, end, data.Size()-end))...))

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"slices"
+	"sync"
 )
 
 const largestSpoolInMemory = 2 << 20
@@ -16,15 +18,49 @@ type spool struct {
 	err     error
 }
 
+var spoolBuffers sync.Pool
+
+// room gives the free end of recent, which has at least that many bytes.
+func (s *spool) room(size int) []byte {
+	if s.recent == nil {
+		if used, ok := spoolBuffers.Get().(*[]byte); ok {
+			s.recent = (*used)[:0]
+		}
+	}
+	if cap(s.recent)-len(s.recent) < size {
+		s.recent = slices.Grow(s.recent, max(size, min(len(s.recent), largestSpoolInMemory/2)))
+	}
+	return s.recent[len(s.recent):cap(s.recent)]
+}
+
+// add keeps the first bytes of the room.
+func (s *spool) add(n int) {
+	s.recent = s.recent[:len(s.recent)+n]
+	if len(s.recent) > largestSpoolInMemory {
+		s.flush()
+	}
+}
+
 func (s *spool) Write(data []byte) (int, error) {
 	if s.err != nil {
 		return 0, s.err
 	}
-	s.recent = append(s.recent, data...)
-	if len(s.recent) > largestSpoolInMemory {
-		s.flush()
-	}
+	s.add(copy(s.room(len(data)), data))
 	return len(data), s.err
+}
+
+// ReadFrom spares io.Copy a buffer of its own.
+func (s *spool) ReadFrom(r io.Reader) (total int64, err error) {
+	for err == nil && s.err == nil {
+		var n int
+		n, err = r.Read(s.room(bufferSize))
+		s.add(n)
+		total += int64(n)
+	}
+	if err == nil || err == io.EOF {
+		return total, s.err
+	}
+	return total, err
 }
 
 // line keeps a piece of text. A failure shows in err.
@@ -68,6 +104,9 @@ func (s *spool) reader() *io.SectionReader {
 
 func (s *spool) Close() error {
 	file := s.file
+	if s.recent != nil {
+		spoolBuffers.Put(new(s.recent))
+	}
 	*s = spool{}
 	if file == nil {
 		return nil

@@ -75,8 +75,8 @@ func (p *parser) accept(want byte) bool {
 	return ok && c == want
 }
 
-func (p *parser) keep(c byte) {
-	p.token = append(p.token, c)
+func (p *parser) keep(text ...byte) {
+	p.token = append(p.token, text...)
 	if len(p.token) > longestToken {
 		p.err = ErrTooComplex
 	}
@@ -90,9 +90,33 @@ func (p *parser) failure() error {
 	return p.err
 }
 
-func isSpace(c byte) bool {
-	return c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == '\f' || c == 0
+type byteSet [256]bool
+
+func setOf(members string) (set byteSet) {
+	for _, c := range []byte(members) {
+		set[c] = true
+	}
+	return set
 }
+
+// index gives the place of the first member in data, or its length.
+func (s *byteSet) index(data []byte) int {
+	for i, c := range data {
+		if s[c] {
+			return i
+		}
+	}
+	return len(data)
+}
+
+const whiteSpace = " \n\r\t\f\x00"
+
+var (
+	spaces   = setOf(whiteSpace)
+	wordEnds = setOf(whiteSpace + "()<>[]/%")
+)
+
+func isSpace(c byte) bool { return spaces[c] }
 
 // value returns nil at the end.
 func (p *parser) value() any {
@@ -156,14 +180,27 @@ func (p *parser) list(end keyword, depth int) (items []any) {
 }
 
 func (p *parser) word() []byte {
-	for c, ok := p.next(); ok; c, ok = p.next() {
-		if isSpace(c) || (c < '0' || c > '9') && strings.IndexByte("()<>[]/%", c) >= 0 {
-			p.back()
+	for window := p.window(); len(window) > 0; window = p.window() {
+		length := wordEnds.index(window)
+		p.skip(length)
+		p.keep(window[:length]...)
+		if length < len(window) {
 			break
 		}
-		p.keep(c)
 	}
 	return p.token
+}
+
+// window gives the bytes that come next, without consuming them. It is empty only once parsing has ended.
+func (p *parser) window() []byte {
+	if p.err == nil && p.in.Buffered() == 0 {
+		_, p.err = p.in.Peek(1)
+	}
+	if p.err != nil {
+		return nil
+	}
+	window, _ := p.in.Peek(p.in.Buffered())
+	return window
 }
 
 func (p *parser) literal() string {

@@ -7,9 +7,9 @@ import (
 	"math"
 )
 
-// Text writes the text that a stream draws. Lines and words are told by where the letters stand,
+// Text writes the text that a stream draws, given its data. Lines and words are told by where the letters stand,
 // since a PDF places pieces of words one by one. A stream that is no page gives nothing.
-func (d *Document) Text(stream *Stream, out io.Writer) error {
+func (d *Document) Text(stream *Stream, data io.Reader, out io.Writer) error {
 	resources := stream.resources
 	if own := lookup[dictionary](d, stream.about, "Resources"); own != nil {
 		resources = own
@@ -17,11 +17,6 @@ func (d *Document) Text(stream *Stream, out io.Writer) error {
 	if resources == nil && stream.about.get("Type") != nil && stream.about.get("Subtype") != name("Form") || stream.about.get("N") != nil {
 		return nil
 	}
-	data, err := d.Open(stream)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = data.Close() }()
 	t := typesetter{
 		document: d, fonts: lookup[dictionary](d, resources, "Font"), loaded: map[name]*font{}, out: bufio.NewWriter(out),
 		style: style{font: plainFont(), size: 1}, scale: 1,
@@ -36,12 +31,35 @@ func (d *Document) Text(stream *Stream, out io.Writer) error {
 			skipInlineImage(p)
 		} else {
 			t.apply(operator, operands)
+			skipDrawing(p)
 		}
 	}
 	if t.started {
 		_ = t.out.WriteByte('\n')
 	}
 	return cmp.Or(t.out.Flush(), p.failure(), t.err)
+}
+
+var (
+	// mayBeText has a letter of each operator that Text acts on, and what opens or closes a longer value.
+	mayBeText   = setOf(`TqQI'"()<>[]%`)
+	numberParts = setOf(whiteSpace + "0123456789.+-")
+)
+
+// skipDrawing passes over lines and curves, which are nearly all of a plot. It stops before the operands
+// of the next operator that may concern text, and the name of a font before them.
+func skipDrawing(p *parser) {
+	window := p.window()
+	end := mayBeText.index(window)
+	for end > 0 && numberParts[window[end-1]] {
+		end--
+	}
+	for end > 0 && !isSpace(window[end-1]) {
+		end--
+	}
+	if end > 0 {
+		p.skip(end)
+	}
 }
 
 func skipInlineImage(p *parser) {
