@@ -11,6 +11,7 @@ func jobs() []Job {
 	return slices.Concat(
 		scanJobs(),
 		historyJobs(),
+		fixJobs(),
 		packJobs(),
 		rawJobs(),
 		validateJobs(),

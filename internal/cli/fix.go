@@ -36,7 +36,8 @@ func runFix(in *invocation) (output.Exit, error) {
 		return output.Unfinished, errors.New("-o needs the name of a new folder")
 	}
 	report, err := in.session().Fix(in.ctx(), in.folder(0), release.FixOptions{
-		Check: in.checkOptions(), Copy: in.String("output"), DryRun: in.Bool("dry-run"), Tolerance: in.Float64("tolerance"),
+		Check: in.checkOptions(), Copy: in.String("output"), DryRun: in.Bool("dry-run"),
+		Verify: release.VerifyOptions{Tolerance: in.Float64("tolerance")},
 	})
 	if err != nil {
 		return output.Unfinished, err

@@ -145,7 +145,7 @@ func TestFixAcrossWindows(t *testing.T) {
 		text.WriteString(padding + before)
 		want.WriteString(padding + "data/a.txt person1@site1.example\n")
 	}
-	if fixedCopy(t, "long.txt", text.String(), output.Passed) != want.String() {
-		t.Error("the text differs")
+	if got := fixedCopy(t, "long.txt", text.String(), output.Passed); got != want.String() {
+		t.Errorf("the text differs; without its empty lines it is %q", strings.Fields(got))
 	}
 }

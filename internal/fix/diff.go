@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/check/leaks"
+	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
 )
 
@@ -48,6 +49,13 @@ func (f *fileFixer) show(lines []changedLine, spots []leaks.Spot, changes []chan
 			end, lines = lines[0].to, lines[1:]
 		}
 		from, to := max(0, first.from-contextBytes), min(len(raw), end+contextBytes)
+		// A word that is cut short may be part of a secret that no masking would know.
+		for 0 < from && from < first.from && ascii.Word[raw[from]] {
+			from++
+		}
+		for end < to && to < len(raw) && ascii.Word[raw[to-1]] {
+			to--
+		}
 		opening, closing := "…", "…"
 		if start := bytes.LastIndexByte(raw[from:first.from], '\n'); start >= 0 || from == 0 {
 			from, opening = from+start+1, ""

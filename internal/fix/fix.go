@@ -21,6 +21,7 @@ import (
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/scan/window"
 )
 
@@ -184,7 +185,7 @@ func (f *Fixer) draft(ctx context.Context, review *leaks.Review, file tree.File)
 	if err != nil || fixer.result.total() == before {
 		return false, cmp.Or(ctx.Err(), os.Remove(out.Name()))
 	}
-	f.changed[file.Path] = &fixer.result
+	f.changed[file.Path] = new(fixer.result) // a copy, which keeps no buffer alive
 	f.drafts[file.Path] = tree.File{Size: size, Open: func() (io.ReadCloser, error) { return os.Open(out.Name()) }}
 	return true, nil
 }
@@ -208,6 +209,8 @@ func (f *Fixer) Reason(finding output.Finding) string {
 		return "it is in the name of a file or folder; rename that"
 	case strings.HasSuffix(finding.Message, "in the link target"):
 		return "it is in the target of a symbolic link; make the link relative, or remove it"
+	case finding.Rule == detect.Position.String(), finding.Rule == "archive-owner":
+		return "it is in the file's metadata. " + finding.Remedy
 	case finding.Line == 0:
 		return cmp.Or(f.refused[finding.Path], "it is in the file's metadata or packed parts; write the file again without it")
 	}

@@ -162,16 +162,16 @@ func (t *text) absoluteAt(spot leaks.Spot) (p absolute, ok bool) {
 		p.login++
 	}
 	before := t.lineBefore(p.root)
-	// In data, a URL and its path are different values.
-	if scheme := fileURL().FindString(before); scheme != "" && !t.isTable() {
-		p.start, before = p.start-len(scheme), strings.TrimSuffix(before, scheme)
+	if last := t.at(p.root - 1); inName[last] || ascii.OneOf(last, `/\:}`) {
+		// In a table, a URL and its path are different values.
+		if scheme := fileURL().FindString(before); scheme != "" && !t.isTable() {
+			p.start, before = p.start-len(scheme), strings.TrimSuffix(before, scheme)
+		}
+		if notLocal().MatchString(before) && !option().MatchString(before) {
+			return p, false
+		}
 	}
-	const reach = 64
-	if near := before[max(0, len(before)-reach):]; notLocal().MatchString(near) && !option().MatchString(near) {
-		return p, false
-	}
-	p.isLink = t.is(".md", ".markdown", ".mdx", ".qmd", ".rmd", ".ipynb", ".html", ".htm", ".css", ".svg", ".rst", ".tex") &&
-		link().MatchString(before)
+	p.isLink = t.hasLinks() && link().MatchString(before)
 	return p, true
 }
 

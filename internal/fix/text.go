@@ -39,11 +39,18 @@ func (t *text) isTable() bool {
 	return source.FormatOf(t.file) != nil && !t.is(".yaml", ".yml", ".log")
 }
 
+func (t *text) hasLinks() bool {
+	return t.is(".md", ".markdown", ".mdx", ".qmd", ".rmd", ".ipynb", ".html", ".htm", ".css", ".svg", ".rst", ".tex")
+}
+
 // span is a part of a text.
 type span struct{ from, to int }
 
 // decoded gives the place of a raw one.
 func (t *text) decoded(raw int) int {
+	if len(t.Bytes) == len(t.raw) { // every escape is longer than what it stands for
+		return raw
+	}
 	return sort.Search(len(t.Bytes), func(i int) bool { return t.Start(i) >= raw })
 }
 

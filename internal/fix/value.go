@@ -100,11 +100,13 @@ func (n standIns) inBase64(t *text, spots []leaks.Spot) []change {
 	if t.at(whole.from-1) == '.' || t.at(whole.to) == '.' && ascii.Word[t.at(whole.to+1)] {
 		return nil // the token would lose its signature
 	}
-	// A word or a path may touch the run's start.
+	// The run may start with the folders of a URL, or a name.
 	for start := whole.from; start <= min(t.decoded(spots[0].At), whole.from+detect.LongestLine); start++ {
-		run := t.Bytes[start:whole.to]
-		plain, encoding := decodeText(string(run))
-		if encoding == nil || start > whole.from && hasLengths(plain) {
+		if start > whole.from && ascii.Alnum[t.at(start-1)] {
+			continue
+		}
+		plain, encoding := decodeText(string(t.Bytes[start:whole.to]))
+		if encoding == nil || hasLengths(plain) {
 			continue
 		}
 		changes := n.inDecoded(plain, spots, func(spot leaks.Spot) int { return (t.decoded(spot.At) - start) * 3 / 4 })

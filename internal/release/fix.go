@@ -22,8 +22,7 @@ type FixOptions struct {
 	Check  CheckOptions
 	Copy   string // the new folder to write, or "" to change the files in place
 	DryRun bool
-	// Tolerance is that of VerifyOptions.
-	Tolerance float64
+	Verify VerifyOptions
 }
 
 // mostRounds is far more than real files need: one that changes them, and seldom a second.
@@ -33,7 +32,7 @@ const mostRounds = 6
 // and writes nothing if that is worse in any other way.
 func (s Session) Fix(ctx context.Context, dir string, options FixOptions) (*fix.Report, error) {
 	skipped, err := unwantedLeaks(options.Check)
-	if err != nil {
+	if err := cmp.Or(err, options.Verify.validate()); err != nil {
 		return nil, err
 	}
 	options.Check.Only, options.Check.Skip = nil, skipped
@@ -228,7 +227,7 @@ func (r *fixRun) notes(report *fix.Report, otherErrors int) (notes []string) {
 	add(inPlace && changed, "Git's history is not changed, and holds the earlier files: publish a new repository or "+
 		"only the archive (release --no-history), or rewrite the history with git filter-repo.")
 	add(inPlace && !changed, "Git's history was not examined, and is never changed; pubcheck --history examines it.")
-	add(!inPlace && r.original.InGit, "The copy has no git history. That of the original is not changed.")
+	add(!inPlace && r.original.InGit, "The copy has no git history. That of the original is not changed, and keeps any leak that it has.")
 	add(!r.original.InGit && report.Copy == "", "Outside git, the changes can only be written with -o COPY.")
 	add(archiveWithin(r.original.Dir, report.Copy) != nil, "The copy lies in the folder, so move it or have git ignore it.")
 	return append(notes, r.after.AllowedSecretNotes()...)
@@ -264,12 +263,11 @@ func newFaults(before, after *output.Result) (faults []output.Gap) {
 
 // brokenFigures names the figures that verify in the original and not in the drafts.
 func (r *fixRun) brokenFigures(ctx context.Context) (broken []output.Gap, err error) {
-	options := VerifyOptions{Tolerance: r.options.Tolerance}
-	before, _, err := r.figures(ctx, r.original, options)
+	before, _, err := r.figures(ctx, r.original, r.options.Verify)
 	if err != nil || before.Tally(output.OK) == 0 {
 		return nil, err
 	}
-	after, _, err := r.figures(ctx, r.fixed, options)
+	after, _, err := r.figures(ctx, r.fixed, r.options.Verify)
 	if err != nil {
 		return nil, err
 	}

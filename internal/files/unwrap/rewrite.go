@@ -32,6 +32,10 @@ func rewrite(name string, in *input, out io.Writer, edit func(io.Reader, io.Writ
 	if i < 0 {
 		return faultf("it is in %s format, not text", cmp.Or(f.name, "a binary"))
 	}
+	const bgzfField = 12
+	if in.startsWith(gzipMagic+"\x04") && hasAt(in.peek(headSize), bgzfField, "BC") {
+		return errors.New("it is compressed in blocks that an index may point to; fix it unpacked, then run bgzip again")
+	}
 	stream, err := in.decode(f)
 	if err != nil {
 		return err
