@@ -56,7 +56,7 @@ func TestFixSpellings(t *testing.T) {
 		{"windows.json", `["C:\\Users\\LOGIN\\p\\docs\\new.md", "C:\\Users\\LOGIN\\x"]`, `["docs\\new.md", "C:\\Users\\anon1\\x"]`},
 		{"windows.md", `[a](C:\Users\LOGIN\p\data\a.txt)`, `[a](data/a.txt)`},
 		{"slashes.json", `["\/home\/LOGIN\/p\/data\/a.txt"]`, `["data\/a.txt"]`},
-		{"docs/page.html", `<a href="HOME/p/data/a.txt">HOME/p/data/a.txt</a>`, `<a href="../data/a.txt">data/a.txt</a>`},
+		{"docs/page.html", `<img src="HOME/p/data/a.txt">HOME/p/data/a.txt`, `<img src="../data/a.txt">data/a.txt`},
 		{"join.py", `f = "HOME/p/data/a.txt"; g = f"HOME/p/{x}"; h = "HOME/p.zip"`, `f = "data/a.txt"; g = f"./{x}"; h = "/home/anon1/p.zip"`},
 		{"other.sh", "cp HOME/p/data/a.txt gpu:HOME/p2/ me@gpu:HOME/p/", "cp data/a.txt gpu:/home/anon1/p2/ me@gpu:/home/anon1/p/"},
 		{"library.txt", "HOME/.cache/x/data/a.txt", "/home/anon1/.cache/x/data/a.txt"},
@@ -145,7 +145,7 @@ func TestFixAcrossWindows(t *testing.T) {
 		text.WriteString(padding + before)
 		want.WriteString(padding + "data/a.txt person1@site1.example\n")
 	}
-	if got := fixedCopy(t, "long.txt", text.String(), output.Passed); got != want.String() {
+	if got := fixedCopy(t, "long.log", text.String(), output.Passed); got != want.String() {
 		t.Errorf("the text differs; without its empty lines it is %q", strings.Fields(got))
 	}
 }
