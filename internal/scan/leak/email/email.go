@@ -23,8 +23,10 @@ var (
 	classicDomains = lists.List("classic top-level domains")
 	spelledDots    = lists.List("spellings of the dot")
 
-	inLocal = ascii.Word.With(".+%")
-	inGroup = inLocal.With(", \\")
+	inLocal      = ascii.Word.With(".+%")
+	endsLocal    = inLocal.Or(ascii.High)
+	startsDomain = ascii.Alnum.Or(ascii.High)
+	inGroup      = inLocal.With(", \\")
 )
 
 const kind = "e-mail address"
@@ -71,11 +73,11 @@ func report(t *detect.Text, place detect.Span, local, domain string) {
 }
 
 func detectAddress(t *detect.Text, at int) {
-	if !t.Is(at-1, inLocal) && !t.Is(at-1, ascii.High) {
+	if !t.Is(at+1, startsDomain) || !t.Is(at-1, endsLocal) {
 		return
 	}
 	from, to := t.Backward(at, detect.LongestLine, inLocal), t.Forward(at+1, detect.LongestLine, ascii.Domain)
-	if !t.Is(to, ascii.High) && bytes.IndexByte(t.Bytes[at:to], '.') < 0 {
+	if next, _ := utf8.DecodeRune(t.Slice(to, to+utf8.UTFMax)); !isLetter(next) && bytes.IndexByte(t.Bytes[at:to], '.') < 0 {
 		return
 	}
 	binary := t.InBinary(from, to)

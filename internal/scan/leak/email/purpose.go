@@ -16,6 +16,7 @@ var (
 	creditLines    = lists.List("parts of credit lines")
 	trailers       = lists.List("parts of commit trailers")
 	creditFiles    = lists.List("credit files")
+	licenceWords   = lists.List("words of licence files")
 	manifests      = lists.List("package manifests")
 	manifestFields = lists.List("fields of authors")
 	dataFiles      = lists.List("extensions of data")
@@ -54,16 +55,9 @@ func (a *address) isCredit() bool {
 		return manifestFields.In(a.Folded(a.From-authorListReach, a.From))
 	}
 	// A table called authors.csv is data about people.
-	return creditFiles.Has(firstWord(file)) && !dataFiles.In(file)
-}
-
-func firstWord(file string) string {
 	stem, _, _ := strings.Cut(strings.TrimPrefix(file, "."), ".")
-	if strings.HasPrefix(stem, "license_") || strings.HasPrefix(stem, "copying_") {
-		return "license"
-	}
-	stem, _, _ = strings.Cut(stem, "-")
-	return stem
+	first, _, _ := strings.Cut(stem, "-")
+	return (creditFiles.Has(first) || licenceWords.HasAny(words.Of([]byte(stem)))) && !dataFiles.In(file)
 }
 
 // isSignature knows the contact in a README, the title block of a paper and the header of a source file.

@@ -35,14 +35,17 @@ const (
 )
 
 func areaOf(folder string) area {
-	name := strings.TrimRight(folder, "0123456789$") // "$" marks a hidden share of Windows
+	folder = strings.TrimSuffix(folder, "$") // a hidden share of Windows
+	name := strings.TrimRight(folder, "0123456789")
 	switch name {
 	case "home", "homes":
 		return homeArea
 	case "users":
 		return usersArea
 	case "user", "u":
-		return shortArea
+		if folder == "user" || name == "u" { // user1 is an account
+			return shortArea
+		}
 	case "documents and settings":
 		return scratchArea
 	case "media":

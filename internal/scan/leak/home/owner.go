@@ -1,6 +1,7 @@
 package home
 
 import (
+	"bytes"
 	"slices"
 
 	"pubcheck/internal/scan/leak/ascii"
@@ -51,6 +52,9 @@ func (f *finder) reportResident(p *path, k int) (person int, found bool) {
 		return 0, false
 	}
 	kind := p.folder(k).area
+	if above := p.folder(k - 1).area; kind == shortArea && above != noArea && above != diskArea {
+		return 0, false // the stand-in of Users/user
+	}
 	person = p.resident(k, kind)
 	name, complete := p.accountAt(person)
 	known := f.knows(p.Of(name)) && p.placeOf(k) != elsewhere
@@ -91,9 +95,14 @@ func (p *path) isOwned(k int) bool {
 	if len(before) == 0 || systemRoots.Has(before[0]) || slices.Contains(before, "home") || slices.Contains(before, "users") {
 		return false
 	}
-	onDisk := isMount(before[0]) || (!sites.HasAny(before) && !p.IsPath) // the top folder of an archive is a project's
+	onDisk := isMount(before[0]) || (!sites.HasAny(before) && (installed || p.mayBeMount(before[0])))
 	isName := nameAt(p.Text, p.folders[k].From) == p.folders[k] && NamesPerson(string(p.Of(p.folders[k])))
 	return onDisk && isName && !nounEndings.Ends(p.name(k)) && (installed || !collections.HasAny(before))
+}
+
+// mayBeMount tells a site's own mount from a route, a link and the top folder of an archive.
+func (p *path) mayBeMount(first string) bool {
+	return !isNobody(first) && p.At(p.root-1) != '(' && !p.IsPath
 }
 
 func (p *path) holdsInstallation(k int) bool { return p.isStudied(k+1) && p.folder(k+1).installation }
@@ -130,7 +139,8 @@ func loginsIn(written []byte) []detect.Span {
 	}
 	for from := 0; from < end && len(logins) > 0; {
 		to := from + inLoginPart.Prefix(written[from:end])
-		if to-from < end {
+		inSlug := bytes.IndexByte(written, '-') >= 0 && givenNames.Has(ascii.Folded(written[from:to]))
+		if to-from < end && !inSlug {
 			add(from, to, shortestKnownPart)
 		}
 		from = to + 1

@@ -2,6 +2,7 @@ package home
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -191,7 +192,8 @@ func (p *path) originOf(start, first int) (origin, int) {
 }
 
 func (p *path) originAtRoot(first int) origin {
-	if p.isRoute(first) && !p.endsInFile(0) {
+	withHost := p.Follows(first, "//") && strings.Contains(p.name(0), ".")
+	if withHost || (p.isRoute(first) && !p.endsInFile(0)) {
 		return address
 	}
 	return absolute
@@ -218,7 +220,7 @@ func (p *path) originAfterColon(first int) (origin, int) {
 		return onDrive, colon - 1
 	case p.At(first+1) != '/':
 		return p.originAtRoot(first), first
-	case webSchemes.Has(scheme):
+	case webSchemes.Ends(scheme): // in binary data a length may touch it
 		return address, first
 	}
 	if hasHost := p.folders[0].From == first+len("//"); hasHost {

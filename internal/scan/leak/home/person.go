@@ -61,6 +61,9 @@ func NamesPerson(name string) bool {
 	if len(parts) > 1 && (parts[0] == "your" || parts[0] == "my" || words.Last(parts) == "doe") {
 		return false
 	}
+	if isSlug := strings.Count(name, "-") > 1; isSlug && slices.ContainsFunc(parts, folders.Has) {
+		return false
+	}
 	initials := ascii.Letter.Prefix(text)
 	if initials == len("ab") && len(text) >= shortestInitialsLogin && ascii.Digit.All(text[initials:]) {
 		return true // whatever word the two letters spell

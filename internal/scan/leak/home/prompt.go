@@ -17,6 +17,9 @@ var (
 // findPrompts finds login@host in the prompts of the usual shells.
 func (f *finder) findPrompts(t *detect.Text) {
 	for at := range t.Each('@') {
+		if !t.Is(at-1, inLogin) {
+			continue
+		}
 		hostEnd := t.Skip(at+1, inHost)
 		if hostEnd == at+1 || !t.OneOf(hostEnd, ": ") {
 			continue

@@ -50,11 +50,24 @@ func amountAt(t *detect.Text, i int) (amount, bool) {
 	suffixed := passCurrency(t, unit) > unit
 	otherUnit := !suffixed && (t.Is(to, ascii.Alnum) || t.At(to) == '%')
 	argument := to == digits+1 && t.At(digits-1) == '$' && !t.Is(to+1, ascii.Letter) // "$1" in a script
-	if otherUnit || argument || largeUnits.Starts(t.Folded(unit, unit+len("million"))) {
+	if otherUnit || argument || isOperand(t, i, to) || largeUnits.Starts(t.Folded(unit, unit+len("million"))) {
 		return amount{}, false
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(string(t.Bytes[digits:to]), ",", ""), 64)
 	return amount{detect.Span{From: from, To: to}, value, afterSign > i || suffixed}, err == nil && value != 0
+}
+
+// isOperand reports whether the amount Bytes[from:i] is part of a sum, as in a word problem or in code.
+func isOperand(t *detect.Text, from, i int) bool {
+	if (t.Precedes(from, " + ") || t.Precedes(from, " - ")) && t.Is(from-len("0 + "), ascii.Digit) {
+		return true
+	}
+	sign := t.Skip(i, ascii.Blank)
+	if t.Follows(sign, "×") || t.Follows(sign, "÷") {
+		return true
+	}
+	next := passCurrency(t, t.Skip(sign+1, ascii.Blank))
+	return t.OneOf(sign, "*+-") && t.Is(next, ascii.Digit) && (sign > i || t.At(sign) == '*')
 }
 
 // numberEnd passes digits, with their point and exponent. A comma may part thousands only where it cannot part fields.

@@ -74,10 +74,9 @@ func detectField(t *detect.Text, name detect.Span, a amount) {
 	if !kind.accepts(a) || multiplied || (!a.marked && inVocabulary(t, name.From)) {
 		return
 	}
-	record, inString := enclosingString(t, name.From-1, a.To+1, recordReach)
-	var file []byte
-	if !inString {
-		record, file = t.Slice(name.From-recordReach, a.To+recordReach), []byte(t.FileName())
+	record, file := t.Slice(name.From-recordReach, a.To+recordReach), []byte(t.FileName())
+	if text, inString := enclosingString(t, name.From-1, a.To+1, recordReach); inString {
+		record, file = t.Slice(text.From, text.To), nil
 	}
 	parts := words.Of(t.Of(name))
 	credits := slices.Contains(parts, "credits") && creditCounts.HasAny(parts) && !otherMoney.HasAny(words.Of(record))
@@ -130,27 +129,36 @@ func detectKeyUsage(t *detect.Text, from, to int) {
 
 // enclosingString gives the JSON string that Bytes[from:to] lies in, as far as reach. The words of a
 // question or of a tool's reply are judged alone, whatever model the record names beside them.
-func enclosingString(t *detect.Text, from, to, reach int) ([]byte, bool) {
+func enclosingString(t *detect.Text, from, to, reach int) (detect.Span, bool) {
 	// A key lies in a string only if its own quotes are escaped.
 	isKey := t.At(from) == '"' && t.At(t.Skip(from+1, inKey)) == '"'
-	isDelimiter := func(i int) bool { return t.At(i) == '"' && (!isKey || !t.Decoded.Escaped(i)) }
-	start := min(from, len(t.Bytes)-1)
-	if isKey && isDelimiter(start) {
-		return nil, false
+	if isKey && !t.Decoded.Escaped(from) {
+		return detect.Span{}, false
 	}
+	// The nearest quote opens a string within a string, or else is a quotation mark of the text.
+	if inner, found := stringAround(t, detect.Span{From: from, To: to}, reach, !isKey); found || isKey {
+		return inner, found
+	}
+	return stringAround(t, detect.Span{From: from, To: to}, reach, false)
+}
+
+func stringAround(t *detect.Text, s detect.Span, reach int, escapedQuotes bool) (detect.Span, bool) {
+	from, to := s.From, s.To
+	isDelimiter := func(i int) bool { return t.At(i) == '"' && (escapedQuotes || !t.Decoded.Escaped(i)) }
+	start := min(from, len(t.Bytes)-1)
 	for ; !isDelimiter(start); start-- {
 		if start < max(0, from-detect.LongestValue) || (t.At(start) == '\n' && !t.Decoded.Escaped(start)) {
-			return nil, false
+			return detect.Span{}, false
 		}
 	}
 	if !t.OneOf(t.SkipBack(start, ascii.Blank)-1, ":,[\n") {
-		return nil, false
+		return detect.Span{}, false
 	}
 	end := to - 1
 	for end < min(to+reach, len(t.Bytes)) && !isDelimiter(end) {
 		end++
 	}
-	return t.Slice(max(start, from-reach), end), true
+	return detect.Span{From: max(start, from-reach), To: end}, true
 }
 
 // moneyColumn reads the cells of a table under a name for money.

@@ -72,10 +72,11 @@ func judgeSentence(t *detect.Text, a amount, from, to int) {
 	if beside := t.Slice(start-offerReach, end+offerReach); offerWords.HasAny(words.Of(beside)) || offerParts.In(string(beside)) {
 		return
 	}
-	sentence := t.Bytes[start-len(t.LineBefore(start, sentenceReach)) : end+len(t.LineAfter(end, sentenceReach))]
-	if inner, inString := enclosingString(t, start-1, end+1, sentenceReach); inString && len(inner) < len(sentence) {
-		sentence = inner
+	first, last := start-len(t.LineBefore(start, sentenceReach)), end+len(t.LineAfter(end, sentenceReach))
+	if text, inString := enclosingString(t, start-1, end+1, sentenceReach); inString {
+		first, last = max(first, text.From), min(last, text.To)
 	}
+	sentence := t.Slice(first, last)
 	if aboutBilling(false, withoutLoneTokens(sentence)) {
 		a.report(t)
 	}
