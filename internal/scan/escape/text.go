@@ -73,7 +73,8 @@ func (t *Text) pass() bool {
 				}
 				nearest = min(nearest, next[k])
 			}
-			if i = nearest; i == len(in) {
+			i = nearest
+			if i == len(in) {
 				break
 			}
 		}
@@ -115,10 +116,11 @@ func (t *Text) uncoveredEscape() bool {
 		if int(at) < done {
 			continue
 		}
-		var r rune
-		if r, done = reader.read(t.Bytes, int(at)); r != literal {
+		r, end := reader.read(t.Bytes, int(at))
+		if r != literal {
 			return true
 		}
+		done = end
 	}
 	return false
 }

@@ -69,7 +69,11 @@ func TestLeaksInRawBytes(t *testing.T) {
 			t.Errorf("%q: want rule %d, got %+v", text, rule, found)
 		}
 	}
-	for sample, rule := range map[string]detect.Rule{"测试密钥：«opaque»": detect.NamedSecret, "API 账户余«»额：31.5 元": detect.Money, `读取 C:\Users\«»林小舟\a`: detect.HomeFolder} {
+	for sample, rule := range map[string]detect.Rule{
+		"测试密钥：«opaque»":       detect.NamedSecret,
+		"API 账户余«»额：31.5 元":   detect.Money,
+		`读取 C:\Users\«»林小舟\a`: detect.HomeFolder,
+	} {
 		try(rule, string(toGBK(fill(0, sample))))
 	}
 	for _, sample := range []string{`\\nas\home\«user»\a`, `\\files\home$\«user»`, `\\srv\Users\«user»`} {
@@ -155,7 +159,8 @@ func TestRedactOptions(t *testing.T) {
 }
 
 func TestKnownSecrets(t *testing.T) {
-	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\nC_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer2026time\n")
+	env := fill(0, "MODEL=judge-small-2026\r\nexport A_KEY='two plain words' # note\nPORT=80\nB=«hex:24»\n"+
+		"C_KEY=\nD_KEY=your-key-here\nURL=db://a:«alnum:20»@db/x\nMYPASS=summer2026time\n")
 	var names []string
 	for _, k := range ReadEnv([]byte(env)) {
 		names = append(names, k.Name)
@@ -242,7 +247,10 @@ func TestSplicedSamplesAreSafe(t *testing.T) {
 // The filters for words and placeholders must almost never take a real key for one.
 func TestRandomKeysAreSeldomMissed(t *testing.T) {
 	const draws = 2000
-	for _, sample := range []string{"«key»", "sk-«hex:32»", "AKIA«b32:16»", "lsv2_pt_«hex:32»_«hex:10»", "A_API_KEY=«alnum:32»", "A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»"} {
+	for _, sample := range []string{
+		"«key»", "sk-«hex:32»", "AKIA«b32:16»", "lsv2_pt_«hex:32»_«hex:10»", "A_API_KEY=«alnum:32»",
+		"A_API_KEY=«url:43»", "api_key: «hex:32»", "Bearer «alnum:24»",
+	} {
 		missed := 0
 		for seed := range uint64(draws) {
 			if len(find(fill(seed, sample))) == 0 {

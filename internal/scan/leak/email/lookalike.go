@@ -54,7 +54,8 @@ func (a *address) looksMadeUp() bool {
 	if stockLocals.Has(local) || storyLocals.HasAny(words.Of([]byte(local))) {
 		return true
 	}
-	return storyDomains.Has(owner) || storyWords.HasAny(words.Of([]byte(owner))) || (local == "me" && publicProviders.Has(owner))
+	storyDomain := storyDomains.Has(owner) || storyWords.HasAny(words.Of([]byte(owner)))
+	return storyDomain || (local == "me" && publicProviders.Has(owner))
 }
 
 func (a *address) looksLikeCode() bool {

@@ -146,7 +146,8 @@ func (a *address) isRole() bool {
 	case publicProviders.Has(owner):
 		return false
 	}
-	return groups.HasAny(parts) || groupEndings.Ends(a.local) || (strings.Contains(a.local, "-") && slices.ContainsFunc(parts, isRoleWord))
+	dashedRole := strings.Contains(a.local, "-") && slices.ContainsFunc(parts, isRoleWord)
+	return dashedRole || groups.HasAny(parts) || groupEndings.Ends(a.local)
 }
 
 func isRoleWord(word string) bool {

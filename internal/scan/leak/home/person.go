@@ -77,7 +77,8 @@ func NamesPerson(name string) bool {
 func ordinary(word string) bool {
 	const shortestHead, shortestTail = 3, 4
 	// Images call their account "pwuser" or "seluser". Hauser and Meuser are surnames.
-	if head, found := strings.CutSuffix(word, "user"); found && !strings.HasSuffix(head, "a") && !strings.HasSuffix(head, "e") {
+	head, found := strings.CutSuffix(word, "user")
+	if found && !strings.HasSuffix(head, "a") && !strings.HasSuffix(head, "e") {
 		return true
 	}
 	for i := shortestHead; i <= len(word)-shortestTail; i++ {

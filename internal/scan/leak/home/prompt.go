@@ -47,7 +47,8 @@ func endsPrompt(t *detect.Text, start, hostEnd int) bool {
 	// login@host folder %, as zsh has it. A sentence has more before it.
 	before := bytes.TrimRight(t.LineBefore(start, detect.LongestName), " \t")
 	startsLine := len(before) == 0 || ascii.OneOf(before[len(before)-1], `)"`)
-	return startsLine && ascii.Letter[t.At(t.SkipBack(hostEnd, inHost))] && sign > folder && t.At(sign) == ' ' && endsAt(sign+1, "%$")
+	hasHost, hasFolder := t.Is(t.SkipBack(hostEnd, inHost), ascii.Letter), sign > folder && t.At(sign) == ' '
+	return startsLine && hasHost && hasFolder && endsAt(sign+1, "%$")
 }
 
 var inMacFolder = ascii.Word.With(".~")

@@ -94,7 +94,8 @@ func fieldCertainty(t *detect.Text, name detect.Span, a amount) certainty {
 	if kind != moneyIfMarked {
 		return kind
 	}
-	inAccount := bytes.Contains(t.Of(name), []byte("_")) && accountFields.In(t.Folded(name.From-recordReach, name.To+recordReach))
+	isField := bytes.Contains(t.Of(name), []byte("_"))
+	inAccount := isField && accountFields.In(t.Folded(name.From-recordReach, name.To+recordReach))
 	if inAccount || t.Follows(t.Skip(a.To, betweenFields), `currency"`) {
 		return surelyMoney
 	}

@@ -69,7 +69,8 @@ func judgeSentence(t *detect.Text, a amount, from, to int) {
 		a.report(t)
 		return
 	}
-	if beside := t.Slice(start-offerReach, end+offerReach); offerWords.HasAny(words.Of(beside)) || offerParts.In(string(beside)) {
+	beside := t.Slice(start-offerReach, end+offerReach)
+	if offerWords.HasAny(words.Of(beside)) || offerParts.In(string(beside)) {
 		return
 	}
 	first, last := start-len(t.LineBefore(start, sentenceReach)), end+len(t.LineAfter(end, sentenceReach))

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
@@ -16,7 +17,10 @@ const kind = "GPS position in a photograph"
 // data in the layout of TIFF, so it is found by that header, wherever it lies.
 func Detector() detect.Detector {
 	return detect.Detector{
-		Triggers: append(detect.On(detectExif, "ii*\x00", "mm\x00*"), detect.On(detectXMP, ":gpslatitude", ":gpslongitude")...),
+		Triggers: slices.Concat(
+			detect.On(detectExif, "ii*\x00", "mm\x00*"),
+			detect.On(detectXMP, ":gpslatitude", ":gpslongitude"),
+		),
 	}
 }
 

@@ -36,7 +36,8 @@ func TestCatalogAgreesWithTheModule(t *testing.T) {
 		if (f.Regex != "" && len(f.keywords) == 0) || slices.ContainsFunc(f.keywords, func(k string) bool { return len(k) < 3 }) {
 			t.Errorf("%s: the index cannot hold the keywords %q", id, f.keywords)
 		}
-		if strings.Contains(f.Filter, `entropy(finding["secret"]) <`) && len(compileFilter(f.Filter)) == 0 && !strings.HasPrefix(strings.TrimSpace(f.Filter), "let ") {
+		simple := !strings.HasPrefix(strings.TrimSpace(f.Filter), "let ")
+		if simple && strings.Contains(f.Filter, `entropy(finding["secret"]) <`) && len(compileFilter(f.Filter)) == 0 {
 			t.Errorf("%s: its filter is not understood", id)
 		}
 	}
