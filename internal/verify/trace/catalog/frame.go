@@ -32,6 +32,8 @@ type Entry struct {
 	Measure int16
 	// IsRaw says that the number was computed from rows that differ.
 	IsRaw bool
+	// IsSingle says that it comes from one value.
+	IsSingle bool
 }
 
 // Measure is a statistic of a column. The count of rows has no column.
@@ -142,7 +144,7 @@ func newFrame(r *Relation, keys []*Key, g grouping) *Frame {
 	}
 	f.Measures = []Measure{{Statistic: rowCount}}
 	for group, size := range f.sizes {
-		f.Entries = append(f.Entries, Entry{Value: float64(size), Group: int32(group), IsRaw: size > 1})
+		f.Entries = append(f.Entries, Entry{Value: float64(size), Group: int32(group), IsRaw: size > 1, IsSingle: size == 1})
 	}
 	statistics := []*Statistic{mean, total, share}
 	if r.values() <= maxSortedAtFirst {
@@ -156,6 +158,7 @@ func newFrame(r *Relation, keys []*Key, g grouping) *Frame {
 func (f *Frame) measure(g grouping, statistics []*Statistic) {
 	sorts := slices.ContainsFunc(statistics, func(s *Statistic) bool { return s.sorts })
 	var buckets buckets
+	defer func() { f.Entries = slices.Clone(f.Entries) }() // without spare room
 	for _, column := range f.columns() {
 		hasGaps := len(column.rows) < len(g.of) && 2*len(column.rows) > len(g.of)
 		suited := slices.DeleteFunc(slices.Clone(statistics), func(s *Statistic) bool {
@@ -176,7 +179,7 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 			for i, s := range suited {
 				// Of a single row, all else is its mean again.
 				repeats := len(values) == 1 && s != mean && s != Stored && !column.isBinary
-				if repeats || s.spread && !varies && len(values) < 3 {
+				if repeats || len(values) < s.leastValues || s.spread && !varies && len(values) < 3 {
 					continue
 				}
 				value := s.of(values)
@@ -184,7 +187,7 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 					value /= float64(f.sizes[group])
 				}
 				if !math.IsNaN(value) && !math.IsInf(value, 0) {
-					f.Entries = append(f.Entries, Entry{value, group, int16(base + i), varies})
+					f.Entries = append(f.Entries, Entry{value, group, int16(base + i), varies, len(values) == 1})
 				}
 			}
 		}

@@ -14,7 +14,7 @@ const (
 	maxAllComputed  = 1_500_000
 	maxFrameEntries = 60_000
 	maxWork         = 600_000_000
-	maxLaterEntries = 4_000_000
+	maxLaterEntries = 2_500_000
 )
 
 // addStoredFrames lists the values of the relations as they are stored, the smallest relations first.

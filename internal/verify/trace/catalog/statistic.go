@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"math"
+	"slices"
 
 	"pubcheck/internal/verify/stats"
 )
@@ -21,8 +22,9 @@ type Statistic struct {
 	// sorts says that the values must be in order, and spread that they must differ.
 	sorts, spread bool
 	// ofAll says that the result is divided by the number of rows, those without a value included.
-	ofAll bool
-	needs columnKind
+	ofAll       bool
+	leastValues int // for it to differ from the plainer statistics
+	needs       columnKind
 }
 
 type columnKind int
@@ -46,7 +48,7 @@ func sum(x []float64) (total float64) {
 
 func percentile(p float64, text string) *Statistic {
 	return &Statistic{
-		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text, Rarity: 7,
+		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text, Rarity: 7, leastValues: 5,
 		of: func(x []float64) float64 { return sortedPercentile(x, p) }, sorts: true, spread: true, needs: measuredColumn,
 	}
 }
@@ -57,12 +59,14 @@ func sortedPercentile(x []float64, p float64) float64 {
 	return x[below] + (position-float64(below))*(x[min(below+1, len(x)-1)]-x[below])
 }
 
-func nearestRank(p float64, text string) *Statistic {
-	s := percentile(p, text)
-	s.Rarity++
-	s.SQL = "percentile({x}, " + text + ", 'nearest-rank'){filter}"
-	s.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x))))-1] }
-	return s
+// byRank gives the percentiles that are one of the values, as code written by hand picks them.
+func byRank(p float64, text string) []*Statistic {
+	nearest, higher := percentile(p, text), percentile(p, text)
+	nearest.Rarity, nearest.SQL = nearest.Rarity+1, "percentile({x}, "+text+", 'nearest-rank'){filter}"
+	nearest.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x))))-1] }
+	higher.Rarity, higher.SQL = higher.Rarity+1, "percentile({x}, "+text+", 'higher'){filter}"
+	higher.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x)-1)))] }
+	return []*Statistic{nearest, higher}
 }
 
 const confidence = 0.95
@@ -83,7 +87,7 @@ var (
 )
 
 // rareStatistics are computed for a frame only once it is likely to be a table's source.
-var rareStatistics = []*Statistic{
+var rareStatistics = slices.Concat([]*Statistic{
 	{SQL: "stddev_samp({x}){filter}", Name: "SD", words: "std", Rarity: 2, of: func(x []float64) float64 { return math.Sqrt(stats.SampleVariance(x)) }},
 	{SQL: "stddev_pop({x}){filter}", Name: "population SD", words: "std", Rarity: 2.5, of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x)) }},
 	{SQL: "sem({x}){filter}", Name: "standard error", words: "sem", Rarity: 3, of: stats.StandardError},
@@ -93,7 +97,6 @@ var rareStatistics = []*Statistic{
 	{SQL: "max({x}){filter}", Name: "maximum", words: "max best peak", Rarity: 6, of: func(x []float64) float64 { return x[len(x)-1] }, sorts: true, spread: true, needs: measuredColumn},
 	{SQL: "geomean({x}){filter}", Name: "geometric mean", words: "geomean", Rarity: 7, of: stats.GeometricMean, spread: true, needs: measuredColumn},
 	percentile(25, "25"), percentile(75, "75"), percentile(90, "90"), percentile(95, "95"), percentile(99, "99"),
-	nearestRank(90, "90"), nearestRank(95, "95"), nearestRank(99, "99"),
 	{
 		SQL: "wilson_low(sum({x}){filter}, count({x}){filter})", Name: "lower Wilson bound", words: "ci low", Rarity: 2, needs: binaryColumn,
 		of: func(x []float64) float64 {
@@ -108,4 +111,4 @@ var rareStatistics = []*Statistic{
 			return high
 		},
 	},
-}
+}, byRank(50, "50"), byRank(90, "90"), byRank(95, "95"), byRank(99, "99"))

@@ -96,7 +96,7 @@ const (
 
 // Drafts writes claims for a result in one of the ways.
 func (c *Composer) Drafts(result *search.Result, under []string, attempt int) []*Draft {
-	g := grid{Result: result, style: style{tables: c.shared, trusting: attempt == trusting, oneByOne: attempt == oneByOne}}
+	g := grid{Result: result, style: style{tables: c.shared, trusting: attempt == trusting, hoists: attempt < withOwnTables, oneByOne: attempt == oneByOne}}
 	if attempt >= withOwnTables {
 		g.tables = c.tablesFor(result.InOrder(), attempt >= withListedFiles)
 	}

@@ -3,7 +3,6 @@ package compose
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +34,8 @@ type style struct {
 	// trusting leaves out the list of printed rows, and expects no value where none is printed.
 	trusting bool
 	oneByOne bool
+	// hoists states once the conditions that all rows share.
+	hoists bool
 }
 
 // query is a result, written.
@@ -62,6 +63,9 @@ func (r *result) write(st style) query {
 		sets[i] = append(sets[i], row)
 	}
 	w := writer{result: r, query: query{labels: map[string]string{}}, meanings: map[string]string{}}
+	if len(sets) > 1 && st.hoists {
+		w.hoist()
+	}
 	var selects []string
 	for i, set := range sets {
 		selects = append(selects, w.writeSelect(set, i == 0, st.trusting && len(sets) == 1))
@@ -143,7 +147,8 @@ type writer struct {
 	*result
 	query
 	meanings map[string]string // of each printed label so far, both folded
-	lists    []string          // of printed labels with their keys
+	hoisted  []condition
+	lists    []string // of printed labels with their keys
 }
 
 // varying lists the indexes of the conditions in which some rows differ.
@@ -156,18 +161,38 @@ func varying(set []*resultRow) (keys []int) {
 	return keys
 }
 
+const hoistedName = "picked"
+
+// hoist picks the rows that all SELECTs read, if that makes the query shorter.
+func (w *writer) hoist() {
+	const leastSaved = 100 // characters
+	from, shared := w.rows[0].scope.from, slices.Clone(w.rows[0].conditions)
+	for _, row := range w.rows {
+		shared = slices.DeleteFunc(shared, func(c condition) bool {
+			return row.scope.from != from || !slices.ContainsFunc(row.conditions, c.equal)
+		})
+	}
+	if where := clause(" WHERE ", from.where(shared), " AND "); 2*len(where) >= leastSaved {
+		w.hoisted, w.lists = shared, []string{hoistedName + " AS (SELECT * FROM " + from.Name + where + ")"}
+	}
+}
+
 func (w *writer) writeSelect(set []*resultRow, isFirst, isAll bool) string {
 	first, keys := set[0], varying(set)
-	var where, groups []string
+	var groups []string
+	var fixed []condition
 	for i, c := range first.conditions {
 		if slices.Contains(keys, i) {
 			groups = append(groups, catalog.QuoteName(c.column))
-		} else {
-			where = append(where, c.sql())
+		} else if !slices.ContainsFunc(w.hoisted, c.equal) {
+			fixed = append(fixed, c)
 		}
 	}
 	w.pair(set, keys)
-	from := first.scope.from.Name
+	from, where := first.scope.from.Name, first.scope.from.where(fixed)
+	if w.hoisted != nil {
+		from = hoistedName
+	}
 	columns, ok := w.labelColumns(set, keys)
 	switch {
 	case !ok:
@@ -186,6 +211,9 @@ func (w *writer) writeSelect(set []*resultRow, isFirst, isAll bool) string {
 		}
 	}
 	rest := "FROM " + from + clause(" WHERE ", where, " AND ")
+	if len(rest) > lineWidth && len(where) > 0 {
+		rest = "FROM " + from + clause("\nWHERE ", where, "\n  AND ")
+	}
 	if first.scope.isGrouped {
 		rest += clause(" GROUP BY ", groups, ", ")
 	}
@@ -235,115 +263,21 @@ func membership(set []*resultRow, keys []int) string {
 	return wrap("("+strings.Join(names, ", ")+") IN (VALUES ", tuples, "") + ")"
 }
 
-// labelColumns finds for each label a constant, or a key whose values it stands for. It fails if there is none.
-func (w *writer) labelColumns(set []*resultRow, keys []int) (columns []string, ok bool) {
-	meanings, labels := maps.Clone(w.meanings), maps.Clone(w.labels)
-	for i, first := range set[0].labels {
-		if !slices.ContainsFunc(set, func(row *resultRow) bool { return row.labels[i] != first }) {
-			// Rows elsewhere in the query may have given this label a meaning.
-			meaning := cmp.Or(labels[first], first)
-			if known, isKnown := meanings[printed.Fold(first)]; isKnown && known != printed.Fold(meaning) {
-				return nil, false
-			}
-			columns, meanings[printed.Fold(first)] = append(columns, catalog.QuoteText(meaning)), printed.Fold(meaning)
-			continue
-		}
-		best, mostSame := -1, -1
-		for _, key := range keys {
-			if same, ok := standsFor(set, i, key, meanings); ok && same > mostSame {
-				best, mostSame = key, same
-			}
-		}
-		if best < 0 {
-			return nil, false
-		}
-		for _, row := range set {
-			label, value := row.labels[i], row.conditions[best].values[0].Text
-			if meanings[printed.Fold(label)] = printed.Fold(value); printed.Fold(label) != printed.Fold(value) {
-				labels[label] = value
-			}
-		}
-		columns = append(columns, catalog.QuoteName(set[0].conditions[best].column))
-	}
-	w.meanings, w.labels = meanings, labels
-	return columns, true
-}
-
-// standsFor reports whether a label and a key go together one to one, and how often they are the same.
-func standsFor(set []*resultRow, label, key int, known map[string]string) (same int, ok bool) {
-	valueOf, labelOf := maps.Clone(known), map[string]string{}
-	for text, value := range known {
-		labelOf[value] = text
-	}
-	for _, row := range set {
-		text, value := printed.Fold(row.labels[label]), printed.Fold(row.conditions[key].values[0].Text)
-		otherValue, hasValue := valueOf[text]
-		otherText, hasText := labelOf[value]
-		if hasValue && otherValue != value || hasText && otherText != text || text == "" {
-			return 0, false
-		}
-		if valueOf[text], labelOf[value] = value, text; text == value {
-			same++
-		}
-	}
-	return same, true
-}
-
-// addList pairs labels and keys row by row, where no single key goes with a label.
-func (w *writer) addList(set []*resultRow, keys []int) (name string, columns []string) {
-	name = "shown"
-	if len(w.lists) > 0 {
-		name += fmt.Sprint(len(w.lists) + 1)
-	}
-	for range set[0].labels {
-		columns = append(columns, numbered("printed", func(n string) bool {
-			return slices.Contains(columns, n) || set[0].scope.from.relation.HasField(n)
-		}))
-	}
-	header := slices.Clone(columns)
-	for _, key := range keys {
-		header = append(header, catalog.QuoteName(set[0].conditions[key].column))
-	}
-	var rows []string
-	for _, row := range set {
-		var values []string
-		for _, label := range row.labels {
-			meaning := cmp.Or(w.labels[label], label)
-			values, w.meanings[printed.Fold(label)] = append(values, catalog.QuoteText(meaning)), printed.Fold(meaning)
-		}
-		rows = append(rows, "  ("+strings.Join(append(values, literals(row, keys)...), ", ")+")")
-	}
-	w.lists = append(w.lists, name+"("+strings.Join(header, ", ")+") AS (VALUES\n"+strings.Join(rows, ",\n")+")")
-	return name, columns
-}
-
-// pair notes the labels that are not the keys that they mean.
-func (w *writer) pair(set []*resultRow, keys []int) {
-	for _, row := range set {
-		var values []string
-		for _, key := range keys {
-			if text := row.conditions[key].values[0].Text; !slices.ContainsFunc(row.labels, func(l string) bool { return printed.Fold(l) == printed.Fold(text) }) {
-				values = append(values, text)
-			}
-		}
-		if len(values) > 0 {
-			w.paired = append(w.paired, Pair{strings.TrimSpace(strings.Join(row.labels, " ")), strings.Join(values, " ")})
-		}
-	}
-}
-
 // describe says in a sentence what the query computes for its largest set of rows.
 func (r *result) describe(sets [][]*resultRow) string {
 	const mostValues = 6
 	set := slices.MaxFunc(sets, func(a, b []*resultRow) int { return len(a) - len(b) })
-	var each, where, values []string
+	var each, values []string
+	var fixed []condition
 	for i, c := range set[0].conditions {
 		if slices.Contains(varying(set), i) {
 			each = append(each, c.column)
 		} else {
-			where = append(where, c.sql())
+			fixed = append(fixed, c)
 		}
 	}
+	// The files are named beside the sentence.
+	where := allOf(slices.DeleteFunc(fixed, set[0].scope.from.picksFiles))
 	for i, term := range set[0].terms {
 		if term != nil {
 			values = append(values, r.titles[i]+" is "+inWords.write(set[0].scope, term))

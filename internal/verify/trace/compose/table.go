@@ -65,6 +65,31 @@ func allOf(conditions []condition) []string {
 	return tests
 }
 
+// picksFiles reports whether a condition is about the files' paths.
+func (t *Table) picksFiles(c condition) bool {
+	for key, column := range t.columns {
+		if key.Kind == catalog.FileKey && column.name == c.column {
+			return true
+		}
+	}
+	return c.column == "_file"
+}
+
+// where writes some conditions. Several that spell out a whole path become that path.
+func (t *Table) where(conditions []condition) []string {
+	path, pieces := t.Spec.Files[0], 0
+	for _, c := range conditions {
+		if t.picksFiles(c) && !t.byFile {
+			path, pieces = strings.Replace(path, "{"+c.column+"}", c.values[0].Text, 1), pieces+1
+		}
+	}
+	if pieces < 2 || !slices.Contains(t.files, path) {
+		return allOf(conditions)
+	}
+	others := slices.DeleteFunc(slices.Clone(conditions), t.picksFiles)
+	return append([]string{"_file = " + catalog.QuoteText(path)}, allOf(others)...)
+}
+
 // conditions pick the rows of an entry.
 func (t *Table) conditions(read *search.Term) (all []condition) {
 	isFileKey := func(k *catalog.Key) bool { return k.Kind == catalog.FileKey }

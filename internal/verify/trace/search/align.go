@@ -181,7 +181,7 @@ func (r *fit) addMatches(i int, item itemPlace) {
 		if entry, fits, ok := r.compare(f, item, l); ok {
 			term := read(r.frame, entry).Times(item.factor * l.scale.factor / f.Size)
 			oddness := min(r.statisticCost(l.heading, entry), r.statisticCost(r.view.items[i], entry), r.statisticCost(r.context, entry))
-			if e := r.frame.Entries[entry]; !r.frame.IsStored && !e.IsRaw && r.frame.Size(e) <= 2 {
+			if e := r.frame.Entries[entry]; !r.frame.IsStored && (e.IsSingle || !e.IsRaw && r.frame.Size(e) == 2) {
 				oddness += 3 // a statistic of one row, or of two that are equal
 			}
 			r.matches = append(r.matches, &Match{Figure: f, Term: term, Agrees: fits, line: l, oddness: oddness})

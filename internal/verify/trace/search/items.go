@@ -185,7 +185,7 @@ func (a *alignment) weighItem(item int, row int32, factor float64, choices []int
 	p := itemPlace{row: row, factor: factor, cost: log2(rank)}
 	p.isNamed = rank == 1 && (a.likeness(item, row) >= alike || a.spells(item, row))
 	if !p.isNamed {
-		p.cost++
+		p.cost += min(1+log2(len(choices))/4, 3) // any rank would have done
 	}
 	if a.open.has(len(a.axes) - 1) {
 		p.cost += a.statisticCost(a.view.items[item], a.rows[row][0])

@@ -134,7 +134,7 @@ func (m *matrix) fitting(entries []int32, f *sheet.Figure, scale float64) []int3
 
 // bits weighs an agreement: by the figure's digits, or less if the data's values crowd round it.
 func (m *matrix) bits(f *sheet.Figure, entry int32, scale float64) float64 {
-	const widened, unseen, allowance, often = 11, 10, 2, 3
+	const widened, unseen, allowance, often = 11, 10, 1, 3
 	bits, column := f.Bits, m.columns[m.columnOf[entry]]
 	if same := len(m.fitting(column, f, scale)); same >= often {
 		bits = min(bits, math.Log2(float64(len(column))/float64(same))+allowance+f.Bits/4)

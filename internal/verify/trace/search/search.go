@@ -174,7 +174,10 @@ func (t *tracing) grow(seeds []seed) (fits []*fit) {
 				return s.line == nil || l.line == s.line && l.column == a.columnOf[s.entry]
 			})
 		}
-		if t.work <= 0 || slices.ContainsFunc(grown, covers) || t.isSettled(s, sure) {
+		// Arranging a large frame is costly, and its weak seeds are nearly always chance.
+		const freeSize = 11
+		isWeak := s.line != nil && s.score < 2*(log2(len(s.frame.Entries))-freeSize)
+		if t.work <= 0 || isWeak || slices.ContainsFunc(grown, covers) || t.isSettled(s, sure) {
 			continue
 		}
 		a := t.align(s)
@@ -263,54 +266,6 @@ func (t *tracing) accept(f *fit) {
 		m.Bits, t.Matches[m.Figure] = t.surplus(f), m
 	}
 	t.accepted, t.known[f.frame.Relation] = append(t.accepted, f), true
-}
-
-// improve lets the fits that lost take single lines that they explain better.
-func (t *tracing) improve() {
-	slices.SortStableFunc(t.others, func(a, b *fit) int { return cmp.Compare(b.evidence, a.evidence) })
-	for _, f := range t.others {
-		if f.isMixed || t.surplus(f) < leastEvidence {
-			continue
-		}
-		for _, l := range f.lines {
-			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l })
-			if l.gain() < lineMargin || !t.areBetter(matches) {
-				continue
-			}
-			for _, m := range matches {
-				m.Bits, t.Matches[m.Figure] = t.surplus(f), m
-			}
-		}
-	}
-}
-
-// areBetter reports whether the matches of a line should replace those that its figures have: because they come
-// from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
-// other files is another run, which must not hide a stale figure.
-func (t *tracing) areBetter(matches []*Match) bool {
-	const plainer = 2.5
-	isRawer, isPlainer, agreesMore, isRun := false, false, false, false
-	for _, m := range matches {
-		old := t.Matches[m.Figure]
-		if old == nil && !m.Agrees || old != nil && old.Agrees && !m.Agrees {
-			return false
-		} else if old == nil {
-			continue
-		}
-		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
-		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
-		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
-		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
-		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && m.oddness < 2*plainer
-		isPlainer = isPlainer || m.oddness+plainer < old.oddness
-		if m.Agrees && !old.Agrees {
-			// A summary that agrees where its rows do not is itself stale.
-			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
-			agreesMore = !isSummary || before.Statistic.Rarity > 1
-			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
-		}
-	}
-	return (isRawer || isPlainer || agreesMore) && !isRun
 }
 
 // InOrder lists the matches as their figures are printed.

@@ -124,7 +124,7 @@ func (t *Term) Files() (files []string) {
 // IsRaw reports whether the term is computed from rows, and not only from stored summaries.
 func (t *Term) IsRaw() bool {
 	for _, r := range t.Reads() {
-		if r.Frame.Size(r.Entry) == 1 {
+		if r.Entry.IsSingle {
 			return false
 		}
 	}

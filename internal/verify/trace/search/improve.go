@@ -1,0 +1,73 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+)
+
+// improve lets the fits that lost take single lines that they explain better.
+func (t *tracing) improve() {
+	slices.SortStableFunc(t.others, func(a, b *fit) int { return cmp.Compare(b.evidence, a.evidence) })
+	for _, f := range t.others {
+		if f.isMixed || t.surplus(f) < leastEvidence {
+			continue
+		}
+		for _, l := range f.lines {
+			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l })
+			if l.gain() < lineMargin || t.splitsLine(matches) || !t.areBetter(matches) {
+				continue
+			}
+			for _, m := range matches {
+				m.Bits, t.Matches[m.Figure] = t.surplus(f), m
+			}
+		}
+	}
+}
+
+// splitsLine reports whether some matches would take the smaller part of a line that another source explains.
+func (t *tracing) splitsLine(matches []*Match) bool {
+	taken := map[*linePlace]int{}
+	for _, m := range matches {
+		if old := t.Matches[m.Figure]; old != nil && old.line != nil && old.Agrees && old.oddness < odd {
+			taken[old.line]++
+		}
+	}
+	for l, count := range taken {
+		// A line across the other takes one figure of it; the rest must then go the same way.
+		if count > 1 && 5*count < 4*l.agreed || count == 1 && l.agreed > 1 && len(matches) < 2 {
+			return true
+		}
+	}
+	return false
+}
+
+// A statistic that costs this many bits is odd.
+const odd = 2.5
+
+// areBetter reports whether the matches of a line should replace those that its figures have: because they come
+// from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
+// other files is another run, which must not hide a stale figure.
+func (t *tracing) areBetter(matches []*Match) bool {
+	isRawer, isPlainer, agreesMore, isRun := false, false, false, false
+	for _, m := range matches {
+		old := t.Matches[m.Figure]
+		if old == nil && !m.Agrees || old != nil && old.Agrees && !m.Agrees {
+			return false
+		} else if old == nil {
+			continue
+		}
+		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
+		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
+		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
+		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
+		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && m.oddness < 2*odd
+		isPlainer = isPlainer || m.oddness+odd < old.oddness
+		if m.Agrees && !old.Agrees {
+			// A summary that agrees where its rows do not is itself stale.
+			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
+			agreesMore = !isSummary || before.Statistic.Rarity > 1
+			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
+		}
+	}
+	return (isRawer || isPlainer || agreesMore) && !isRun
+}
