@@ -186,12 +186,25 @@ func (c *Catalog) fieldKey(r *Relation, f *field) *Key {
 		}
 	}
 	values := len(key.Values) - 1
-	looksChosen := 2*values <= len(f.numbers.rows) && !slices.ContainsFunc(key.Values, Value.isPrecise)
+	if values == 0 {
+		return nil
+	}
+	looksChosen := 2*values <= len(f.numbers.rows) && !slices.ContainsFunc(key.Values, Value.isPrecise) && key.isBalanced()
 	isSetting := looksChosen || label.Read(f.name).HasWord(settings...) || c.isPrinted(key)
 	if isNumeric && !isSetting || values == 1 && !slices.Contains(key.codes, 0) {
 		return nil
 	}
 	return key
+}
+
+// isBalanced reports whether a key's values are about equally common, as those of a design are. A flag always is.
+func (k *Key) isBalanced() bool {
+	const flag, mostUneven = 2, 3
+	counts := make([]int, len(k.Values))
+	for _, code := range k.codes {
+		counts[code]++
+	}
+	return len(counts)-1 <= flag || slices.Max(counts[1:]) <= mostUneven*slices.Min(counts[1:])
 }
 
 // isPrinted reports whether enough of a key's values label something in a document.

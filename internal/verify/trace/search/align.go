@@ -162,7 +162,7 @@ func (a *alignment) fit() *fit {
 	if result.agreed == 0 || result.missed > max(1, result.agreed/4) {
 		return nil
 	}
-	result.evidence += result.earned()
+	result.evidence += result.earned() - a.costOfPart(placed+doubtful)
 	if !a.frame.IsStored && !result.isRaw {
 		result.evidence -= 2 + float64(result.agreed)/2 // the mean of equal rows is better read from one of them
 	}
@@ -173,6 +173,25 @@ func (a *alignment) fit() *fit {
 	}
 	result.isMixed = a.mixesRuns()
 	return result
+}
+
+// costOfPart is that of choosing which items and lines to explain, where they are not all.
+func (a *alignment) costOfPart(placed int) float64 {
+	const most = 6
+	items, lines := map[int]bool{}, 0
+	for _, l := range a.view.lines {
+		isTelling := false
+		for i, f := range l.figures {
+			if a.isOpen(f) && f.Bits >= leastAnchorBits {
+				items[i], isTelling = true, true
+			}
+		}
+		if isTelling {
+			lines++
+		}
+	}
+	choose := func(all, some int) float64 { return min(float64(max(min(some, all-some), 0))*log2(all)/2, most) }
+	return choose(len(items), placed) + choose(lines, len(a.lines))
 }
 
 func (r *fit) addMatches(i int, item itemPlace) {

@@ -33,7 +33,7 @@ var (
 	// hints are words in the header of a line that is computed from others.
 	hints = []string{
 		"δ", "delta", "diff", "difference", "gain", "gap", "drop", "change", "improvement", "speedup", "ratio", "vs",
-		"relative", "mean", "overall", "total", "reduction", "overhead",
+		"relative", "drift", "lift", "increase", "decrease", "margin", "rate", "mean", "overall", "total", "reduction", "overhead",
 	}
 )
 
@@ -64,13 +64,14 @@ type derivation struct {
 
 	best      formula
 	bestScale scale
+	credit    float64 // the bits by which a formula is likely here
 	bestGain  float64
 	work      int
 }
 
 func (t *tracing) deriveLine(v *view, l *line) {
-	const margin, bitsOfHint, probes = 7, 4, 3
-	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), bestGain: margin}
+	const bitsOfHint, probes = 4, 3
+	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), credit: familiar}
 	isStale := func(f *sheet.Figure) bool { return t.Matches[f] != nil && !t.Matches[f].Agrees }
 	stale, bits := slices.ContainsFunc(l.figures, isStale), 0.0
 	seen := map[float64]bool{}
@@ -82,9 +83,11 @@ func (t *tracing) deriveLine(v *view, l *line) {
 			}
 		}
 	}
-	if l.text.HasWord(hints...) {
-		d.bestGain -= bitsOfHint
+	isSigned := slices.ContainsFunc(d.figures, func(f *sheet.Figure) bool { return f != nil && f.Sign == "+" })
+	if isSigned || l.text.HasWord(hints...) {
+		d.credit += bitsOfHint
 	}
+	d.bestGain = leastEvidence - d.credit
 	if bits < d.bestGain+2 || t.work <= 0 {
 		return
 	}
@@ -125,7 +128,7 @@ func (t *tracing) acceptDerived(d *derivation, mustAgree bool) {
 		return
 	}
 	for _, m := range matches {
-		m.Bits, t.Matches[m.Figure] = max(d.bestGain, leastEvidence), m
+		m.Bits, t.Matches[m.Figure] = d.bestGain+d.credit, m
 	}
 }
 

@@ -103,7 +103,7 @@ func (a *alignment) namedRow(item int, choices []int32) (row int32, ok bool) {
 			ok = false
 		}
 	}
-	return row, ok && (best >= alike || a.spells(item, row))
+	return row, ok && (best >= alike || a.overlapOf(item, row).Named() == 1 || a.spells(item, row))
 }
 
 func (a *alignment) placeItemsByName() {
@@ -185,7 +185,7 @@ func (a *alignment) weighItem(item int, row int32, factor float64, choices []int
 	p := itemPlace{row: row, factor: factor, cost: log2(rank)}
 	p.isNamed = rank == 1 && (a.likeness(item, row) >= alike || a.spells(item, row))
 	if !p.isNamed {
-		p.cost += min(1+log2(len(choices))/4, 3) // any rank would have done
+		p.cost += 1 + min(log2(rank)/3, 2) // other ranks would have done too
 	}
 	if a.open.has(len(a.axes) - 1) {
 		p.cost += a.statisticCost(a.view.items[item], a.rows[row][0])
@@ -292,9 +292,14 @@ func (a *alignment) placeDoubtfulItems() {
 			continue
 		}
 		p := a.weighItem(i, row, 1, choices)
-		isClose := a.likeness(i, row) >= 0.9*usual && !a.view.items[i].text.HasOtherNumber(a.overlapOf(i, row))
+		overlap := a.overlapOf(i, row)
+		isUsual := a.likeness(i, row) >= 0.75*usual
+		hasRival := slices.ContainsFunc(a.options(i, choices, 1), func(o itemPlace) bool {
+			return o.missed == 0 && !taken[o.row] && a.likeness(i, o.row) >= 0.75*a.likeness(i, row)
+		})
+		isClose := isUsual && !hasRival && !a.view.items[i].text.HasOtherNumber(overlap)
 		// Where several figures of a row all disagree, a label that is only close may well mean something else.
-		if p.missed > 0 && (a.spells(i, row) && a.likeness(i, row) >= 0.9*usual || isClose && (p.missed == 1 || p.agreed > 0)) {
+		if p.missed > 0 && (a.spells(i, row) && isUsual || isClose && (p.missed == 1 || p.agreed > 0)) {
 			p.isDoubtful = true
 			a.items[i], taken[row] = []itemPlace{p}, true
 		}

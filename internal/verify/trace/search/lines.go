@@ -114,7 +114,7 @@ func (a *alignment) choose(options []*linePlace, all [][]*linePlace) *linePlace 
 		gain := p.gain()
 		isTaken := slices.ContainsFunc(a.lines, func(l *linePlace) bool { return l.column == p.column && l.scale == p.scale })
 		isFirst := len(a.lines) == 0
-		isConvincing := gain >= lineMargin || isFirst || p.isNamed && p.missed == 0 && p.scale.cost <= 2
+		isConvincing := gain >= lineMargin || isFirst || p.isNamed && p.scale.cost <= 2 && (p.missed == 0 || p.agreed > p.missed && p.bits > 0)
 		// A rare statistic that nothing names and that does not even fit is the wrong one.
 		const rare = 3
 		entry := a.columns[p.column][0]

@@ -12,6 +12,9 @@ import (
 // looseScales is how many of scales a single figure may be printed at.
 const looseScales = 3
 
+// familiar is the bits that it is worth that a table's other figures come from the same numbers or files.
+const familiar = 3
+
 // nearby is an entry of a file that a table has been traced to.
 type nearby struct {
 	frame *catalog.Frame
@@ -58,8 +61,6 @@ func (t *tracing) findLoose() {
 						rivals++
 					}
 				}
-				// That the table's other figures are in these files is worth a few bits.
-				const familiar = 3
 				bits := f.Bits + familiar - log2(rivals) - scale.cost - n.cost
 				if bits >= leastEvidence && (best == nil || bits > best.Bits) {
 					best = &Match{Figure: f, Term: read(n.frame, n.entry).Times(scale.factor / f.Size), Agrees: true, Bits: bits}

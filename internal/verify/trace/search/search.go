@@ -103,6 +103,7 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 			s.work = maxTableWork
 			t.acceptAll(t.others)
 			t.improve()
+			t.fillHoles()
 			t.derive()
 			t.reviewMismatches()
 			t.findLoose()
