@@ -10,14 +10,16 @@ import (
 	"pubcheck/internal/draft"
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/output"
+	"pubcheck/internal/verify/trace"
 )
 
 func initCommand() command {
 	return command{
-		name: "init", args: "[DIR]", summary: "write a first pubcheck.yaml and draft schemas",
+		name: "init", args: "[DIR]", summary: "write a first pubcheck.yaml, with schemas and claims",
 		help: `Reads the data files, and writes a schema for each family of them to schemas/, and a
-pubcheck.yaml that binds the two and outlines a claim for each table of numbers in the
-Markdown files. It overwrites nothing.`,
+pubcheck.yaml that binds the two. It adds the claims that verify trace finds, suggests a seal
+rule where a URL stands beside a long text, and names the files that it passed over. It
+overwrites nothing.`,
 		formats: []string{"text", "json"},
 		flags: []cli.Flag{
 			switchFlag("workflow", "also write "+draft.WorkflowName),
@@ -41,6 +43,7 @@ func runInit(in *invocation) (output.Exit, error) {
 	defer release.Close()
 	plan, err := draft.Draft(in.ctx(), release.Files, draft.Options{
 		Workflow: in.Bool("workflow") || in.IsSet("source"), Source: in.String("source"), Notice: in.Bool("notice"),
+		Trace: func() (*trace.Found, error) { return in.session().Find(in.ctx(), release) },
 		Exists: func(name string) bool {
 			_, err := release.Root.Lstat(filepath.FromSlash(name))
 			return err == nil

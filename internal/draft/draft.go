@@ -12,6 +12,7 @@ import (
 	"pubcheck/internal/config"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
+	"pubcheck/internal/verify/trace"
 )
 
 // The names of the files that are drafted on request.
@@ -30,6 +31,8 @@ type Options struct {
 	Source string
 	// Exists reports whether a path is taken, also by a file that is not in the release.
 	Exists func(name string) bool
+	// Trace searches the release for the sources of its tables.
+	Trace func() (*trace.Found, error)
 }
 
 // File is a draft.
@@ -83,9 +86,29 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 	for _, f := range families {
 		plan.Files = append(plan.Files, File{f.schemaPath(), "from " + f.extent(), f.schemaText()})
 	}
+	file, err := configuration(families, opts)
+	plan.Files = append(plan.Files, file)
+	return plan, err
+}
+
+func configuration(families []*family, opts Options) (File, error) {
+	found, err := opts.Trace()
+	if err != nil {
+		return File{}, err
+	}
+	var seals []string
+	for _, f := range families {
+		seals = append(seals, f.sealRules()...)
+	}
+	text, err := found.AddTo([]byte(draftConfig(families, seals, found.Claims() > 0)))
 	about := output.Count(len(families), "dataset")
-	plan.Files = append(plan.Files, File{config.FileName, about, draftConfig(families, findTables(files))})
-	return plan, nil
+	if found.Claims() > 0 {
+		about += ", " + output.Count(found.Claims(), "claim") + " inferred from agreement"
+	}
+	if len(seals) > 0 {
+		about += ", " + output.Count(len(seals), "suggestion") + " to seal text"
+	}
+	return File{config.FileName, about, string(text)}, err
 }
 
 // isDrafted reports whether a run that was stopped has written this very schema already.

@@ -40,6 +40,7 @@ type shape struct {
 	traits  trait
 	count   int // of the values here
 	objects int
+	strings textCounts
 	keys    []string // in the order of their first appearance
 	members map[string]*shape
 	values  *shape // replaces members in a map
@@ -76,6 +77,7 @@ func (s *shape) observe(scanner *record.Scanner, depth int) {
 }
 
 func (s *shape) observeText(text []byte) {
+	s.strings.observe(text)
 	if s.traits&sawNonDate == 0 && !jsonschema.Formats["date"](string(text)) {
 		s.traits |= sawNonDate
 	}
@@ -159,6 +161,7 @@ func (s *shape) becomeMap() {
 
 func (s *shape) merge(other *shape) {
 	s.traits, s.count, s.objects = s.traits|other.traits, s.count+other.count, s.objects+other.objects
+	s.strings.add(other.strings)
 	if other.items != nil {
 		s.item().merge(other.items)
 	}

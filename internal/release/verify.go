@@ -81,7 +81,7 @@ func (s Session) Verify(ctx context.Context, target string, options VerifyOption
 	result.Unread = append(result.Unread, subject.Unread...)
 	if len(result.Figures) == result.Tally(output.Uncovered) && len(result.Unread) == 0 {
 		result.Notes = append(result.Notes, "verify needs claims in pubcheck.yaml, or a study's run with its rows and "+
-			"report.json; pubcheck init starts the first")
+			"report.json; pubcheck verify trace finds the data behind your tables, and with --write saves the claims")
 	}
 	subject.Finish(result, options.Strict)
 	return &Verified{Result: result, Report: view.Report{Folder: lastName(target), Pages: pages}}, nil

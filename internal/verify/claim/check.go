@@ -25,6 +25,7 @@ type check struct {
 	doc        *document.Document
 	outline    *outline
 	result     query.Result
+	skipForms  [loose + 1][]string // the patterns of skip, made on first use
 	labels     labels
 	units      map[string]float64
 	within     number.Tolerance

@@ -240,10 +240,19 @@ func (l labels) numberWords() *vocabulary {
 
 // skips reports whether a pattern of the claim's skip matches one of the labels.
 func (c *check) skips(labels ...string) bool {
-	for _, pattern := range c.claim.Skip {
-		for _, label := range labels {
-			if c.matches(pattern, label, exact) || c.matches(pattern, label, loose) {
-				return true
+	for _, how := range []fit{exact, loose} {
+		if c.skipForms[how] == nil {
+			c.skipForms[how] = make([]string, len(c.claim.Skip))
+			for i, pattern := range c.claim.Skip {
+				c.skipForms[how][i] = how.form(pattern)
+			}
+		}
+		for i := 0; i < len(labels) && len(c.claim.Skip) > 0; i++ {
+			for _, meaning := range c.labels.meanings(labels[i], how) {
+				form := how.form(meaning)
+				if slices.ContainsFunc(c.skipForms[how], func(pattern string) bool { return matchesWildcard(pattern, form) }) {
+					return true
+				}
 			}
 		}
 	}

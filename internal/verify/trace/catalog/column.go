@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type Column struct {
 	sparse[float64]
 	head, tail string // its name in two parts, either of which may go with a table's rows or columns
 	isTest     bool   // it is a condition, which only makes sense as a share or a count
+	isRate     bool
 	isBinary   bool
 }
 
@@ -72,6 +74,7 @@ func (c *Catalog) findColumns(r *Relation) {
 		r.Columns = append(r.Columns, c.marginColumns(f)...)
 	}
 	splitNames(r.Columns)
+	r.Columns = append(r.Columns, r.rates()...)
 	const leastRows = 8 // for a share of them to be a figure
 	if r.rows >= leastRows {
 		r.Columns = slices.Concat(r.Columns, r.agreements(), r.categories())
@@ -146,6 +149,37 @@ func (c *Catalog) marginColumns(f *field) []*Column {
 		return sides
 	}
 	return nil
+}
+
+// wholes are words in the name of a field that others are a part of.
+var wholes = []string{"total", "count", "samples", "questions", "tasks", "trials", "examples", "attempts"}
+
+// rates gives a column for each count that is never more than a total beside it, such as correct / total.
+func (r *Relation) rates() (columns []*Column) {
+	const mostColumns, mostCells = 10, 500_000
+	counts := slices.DeleteFunc(slices.Clone(r.Columns), func(c *Column) bool {
+		return slices.ContainsFunc(c.values, func(v float64) bool { return v < 0 || v != math.Trunc(v) }) || len(c.values) == 0
+	})
+	for _, whole := range counts {
+		if !label.Read(whole.Name).HasWord(wholes...) || slices.Contains(whole.values, 0) || slices.Max(whole.values) < 5 {
+			continue
+		}
+		for _, part := range counts {
+			if part == whole || !slices.Equal(part.rows, whole.rows) || len(columns) == mostColumns || len(columns)*len(part.rows) > mostCells {
+				continue
+			}
+			rate := &Column{SQL: part.SQL + " / " + whole.SQL, Name: part.Name + " / " + whole.Name, head: part.head + " rate", tail: part.tail}
+			rate.Fields, rate.rows = slices.Concat(part.Fields, whole.Fields), part.rows
+			for i, value := range part.values {
+				rate.values = append(rate.values, value/whole.values[i])
+			}
+			if slices.Max(rate.values) <= 1 && slices.ContainsFunc(rate.values, func(v float64) bool { return v > 0 && v < 1 }) {
+				rate.SQL, rate.isRate = "("+rate.SQL+")", true
+				columns = append(columns, rate)
+			}
+		}
+	}
+	return columns
 }
 
 // answers are words in the names of the fields that are most often compared.

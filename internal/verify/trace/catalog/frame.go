@@ -117,7 +117,7 @@ func (f *Frame) Groups() int { return len(f.first) }
 func (f *Frame) columns() []*Column {
 	return slices.DeleteFunc(slices.Clone(f.Relation.Columns), func(c *Column) bool {
 		isKey := func(k *Key) bool { return k.Kind == FieldKey && slices.Contains(c.Fields, k.Name) }
-		return slices.ContainsFunc(f.Keys, isKey) || c.isTest && f.IsStored
+		return slices.ContainsFunc(f.Keys, isKey) && !c.isRate || c.isTest && f.IsStored
 	})
 }
 

@@ -16,6 +16,9 @@ type Piece struct {
 
 func cutExtension(name string) (stem, extension string) {
 	plain := unwrap.Uncompressed(name)
+	if mayBeJSON(name) {
+		return plain, name[len(plain):]
+	}
 	stem = strings.TrimSuffix(plain, path.Ext(plain))
 	return stem, name[len(stem):]
 }

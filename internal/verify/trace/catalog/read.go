@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -41,10 +43,16 @@ func isLog(name string) bool {
 	return slices.Contains([]string{".log", ".out"}, path.Ext(unwrap.Uncompressed(name)))
 }
 
+// mayBeJSON reports whether a name has no extension. The end of one such as gpt-4.1-mini is none.
+func mayBeJSON(name string) bool {
+	extension := path.Ext(unwrap.Uncompressed(name))
+	return extension == "" || strings.IndexAny(extension, "0123456789") == 1 && !unwrap.IsArchive(name)
+}
+
 func (c *Catalog) listInputs(fsys fs.FS) []input {
 	files := source.Everything(fsys, func(err error) { c.leaveOut([]string{err.Error()}, cannotBeRead) })
 	_ = fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error { // Everything has named the errors
-		if err == nil && entry.Type().IsRegular() && isLog(name) {
+		if err == nil && entry.Type().IsRegular() && (isLog(name) || mayBeJSON(name)) {
 			files = append(files, source.File{Path: name})
 		}
 		return nil
@@ -89,7 +97,7 @@ func (c *Catalog) readFiles(ctx context.Context, fsys fs.FS, progress func(float
 	for _, in := range inputs {
 		all += in.size
 	}
-	r := reader{Catalog: c, fsys: fsys, room: maxValues}
+	r := reader{Catalog: c, fsys: fsys, room: maxValues, sources: map[string]*source.Source{}}
 	for _, in := range inputs {
 		name := in.files[0].Path
 		format := source.FormatOf(name)
@@ -150,6 +158,10 @@ func (r *reader) readInput(in input) {
 			r.logBytes += in.size
 			_ = r.read(in.files, config.Reading{Pattern: logPattern})
 		}
+	case format == nil:
+		if reading, ok := r.sniffJSON(name); ok {
+			_ = r.read(in.files, reading) // it only might have been data
+		}
 	case format.Tabular:
 		r.report([]string{name}, r.read(in.files, config.Reading{Header: r.guessHeader(name, format)}))
 	default:
@@ -175,21 +187,34 @@ func (r *reader) guessHeader(name string, format *source.Format) []string {
 	return source.GuessHeader(format, head)
 }
 
+func (r *reader) sniffJSON(name string) (reading config.Reading, ok bool) {
+	content, err := unwrap.OpenFile(r.fsys.Open(name))
+	if err != nil {
+		return reading, false
+	}
+	defer func() { _ = content.Close() }()
+	buffered := bufio.NewReader(content)
+	head, _ := buffered.Peek(buffered.Size())
+	if isScalar(bytes.TrimSpace(head)) {
+		return reading, false
+	}
+	reading.Format = source.JSON.Name
+	if holdsLines, _ := source.HoldsLines(buffered); holdsLines {
+		reading.Format = source.JSONL.Name
+	}
+	return reading, true
+}
+
 func (r *reader) read(files []source.File, reading config.Reading) error {
-	src := r.sources[reading.At+reading.Pattern]
-	if src == nil || reading.Header != nil {
-		var err error
-		if src, err = source.New(nil, source.Options(reading)); err != nil {
+	way := fmt.Sprint(reading)
+	if r.sources[way] == nil {
+		src, err := source.New(nil, source.Options(reading))
+		if err != nil {
 			return err
 		}
-		if r.sources == nil {
-			r.sources = map[string]*source.Source{}
-		}
-		if reading.Header == nil {
-			r.sources[reading.At+reading.Pattern] = src
-		}
+		r.sources[way] = src
 	}
-	return src.Read(r.fsys, files, func(rows *source.Rows) (err error) {
+	return r.sources[way].Read(r.fsys, files, func(rows *source.Rows) (err error) {
 		room := min(r.room, maxFileValues)
 		g := &gatherer{texts: r.texts, room: room, byKind: map[string]*part{}}
 		if rows.Table != nil {

@@ -12,7 +12,7 @@ import (
 // Text writes the table as an entry of data.
 func (t *Table) Text() string {
 	var keys []string
-	for _, key := range []struct{ name, value string }{{"at", t.Spec.At}, {"pattern", t.Spec.Pattern}} {
+	for _, key := range []struct{ name, value string }{{"format", t.Spec.Format}, {"at", t.Spec.At}, {"pattern", t.Spec.Pattern}} {
 		if key.value != "" {
 			keys = append(keys, key.name+": "+yaml.Scalar(key.value))
 		}
