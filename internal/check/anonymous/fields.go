@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pubcheck/internal/files/unwrap"
+	"pubcheck/internal/files/unwrap/pdf"
 	"pubcheck/internal/output"
 	"pubcheck/internal/scan/names"
 )
@@ -87,10 +88,8 @@ func fieldReader(part unwrap.Part) func([]byte) []field {
 	}
 	isXML := part.Member && path.Ext(name) == ".xml"
 	switch {
-	case part.Label == unwrap.PDFAuthor:
-		return func(text []byte) []field { return []field{{name: "the name", value: string(text)}} }
-	case part.Label == "PDF stream":
-		return xmpFields.read
+	case names.LayoutOf(part) == names.PDFSyntax:
+		return pdfFields
 	case part.Kind != unwrap.Content:
 		return patterns{}.read
 	case isXML && (strings.Contains(name, "!docprops/") || strings.HasSuffix(name, "!meta.xml")):
@@ -115,6 +114,17 @@ var (
 	officePart    = pattern(`!(word/|xl/|ppt/|content\.xml$)`)
 	wandbSettings = pattern(`wandb-metadata\.json$|wandb/(.*/)?(settings|config\.yaml|debug[^/]*\.log)$`)
 )
+
+func pdfFields(objects []byte) []field {
+	found := xmpFields.read(objects)
+	pdf.Authors(objects, func(at int, author string, known bool) {
+		if !known {
+			author = "filled in"
+		}
+		found = append(found, field{name: "Author", value: author, at: at})
+	})
+	return found
+}
 
 // wandbRun knows the log of a run by its header. It always records the account and the machine.
 func wandbRun(text []byte) []field {

@@ -36,7 +36,7 @@ func (s *scene) accepts(c candidate) bool {
 	case c.length <= shortKey && (isMarkup(text, c) || isLicence(text, c)):
 		return false
 	}
-	return !amongBase64(text, c.from, c.to) && !amongBinary(s.decoded.Bytes, s.origin(c.from), s.origin(c.to))
+	return !amongBase64(text, c.from, c.to) && !amongBinary(s.decoded.Bytes, s.edits.Start(c.from), s.edits.End(c.to))
 }
 
 func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }
@@ -223,6 +223,9 @@ func amongBinary(text []byte, from, to int) bool {
 	}
 	// A stored string has its length before it, or zeros around it.
 	if before := at(text, start-1); int(before) == end-start || before == 0 && at(text, end) == 0 {
+		worth += perFrame
+	}
+	if isPickled := at(text, start-2) == 0x8c && at(text, end) == 0x94; isPickled {
 		worth += perFrame
 	}
 	return worth < enough

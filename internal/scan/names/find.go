@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 
 	"pubcheck/internal/files/unwrap"
@@ -29,7 +30,7 @@ func LayoutOf(part unwrap.Part) Layout {
 		return PageText
 	case part.Label == "PDF stream" || part.Label == "PDF objects":
 		return PDFSyntax
-	case part.Kind == unwrap.Content && unwrap.IsOfficeText(part.Path):
+	case part.Kind == unwrap.Content && (unwrap.IsOfficeText(part.Path) || strings.HasSuffix(part.Path, "!content.xml")):
 		return OfficeXML
 	}
 	return Plain
@@ -72,7 +73,7 @@ func (x *Index) find(text []byte, layout Layout, depth int, unpacked *int) (foun
 	s.decoded.Unescape(text)
 	folder{folded: &s.folded, text: &s.decoded, layout: layout, keepUnspaced: x.unspaced}.fold()
 	x.search(s.bytes, s.accepts, func(c candidate) {
-		found = append(found, Match{Term: c.term, At: s.decoded.Start(s.origin(c.from))})
+		found = append(found, Match{Term: c.term, At: s.decoded.Start(s.edits.Start(c.from))})
 	})
 	inOrder := len(found)
 	if len(s.decoded.Bytes) != len(text) && layout != PDFSyntax {

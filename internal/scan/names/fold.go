@@ -2,7 +2,6 @@ package names
 
 import (
 	"bytes"
-	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,21 +15,10 @@ import (
 // folded is a text with one spelling for each letter: no accents, ligatures or markup within a word.
 // ASCII keeps its letter case, and every other byte belongs to a letter in lower case.
 type folded struct {
-	bytes  []byte
-	shifts []shift
+	bytes []byte
+	edits escape.Offsets
 }
 
-// shift says that the bytes from at on were copied from the text's bytes from source on.
-type shift struct{ at, source int32 }
-
-// origin gives the place of a folded byte in the text that was folded.
-func (f *folded) origin(i int) int {
-	n := sort.Search(len(f.shifts), func(k int) bool { return int(f.shifts[k].at) > i })
-	if n == 0 {
-		return i
-	}
-	return int(f.shifts[n-1].source) + i - int(f.shifts[n-1].at)
-}
 
 // folder folds a text whose escapes were undone.
 type folder struct {
@@ -51,7 +39,7 @@ var mayFold = func() (table [256]bool) {
 
 func (f folder) fold() {
 	text, copied := f.text.Bytes, 0
-	f.bytes, f.shifts = f.bytes[:0], f.shifts[:0]
+	f.bytes, f.edits = f.bytes[:0], f.edits[:0]
 	for i := 0; i < len(text); i++ {
 		if !mayFold[text[i]] {
 			continue
@@ -62,7 +50,7 @@ func (f folder) fold() {
 		}
 		f.bytes = append(append(f.bytes, text[copied:i]...), spelling...)
 		if len(spelling) != end-i {
-			f.shifts = append(f.shifts, shift{int32(len(f.bytes)), int32(end)})
+			f.edits.Add(len(f.bytes)-len(spelling), len(f.bytes), i, end)
 		}
 		i, copied = end-1, end
 	}
@@ -172,18 +160,18 @@ func endOfHyphenation(text []byte, i int) int {
 // endOfRunBreak passes the tags between two pieces of one word, which an edit or a change of style leaves.
 func endOfRunBreak(text []byte, i int) int {
 	const longestBreak = 2048
-	if !isLetter(at(text, i-1)) || at(text, i+1) != '/' {
+	if !isLetter(at(text, i-1)) {
 		return i
 	}
 	for end := i; at(text, end) == '<' && end-i < longestBreak; {
 		tag, _, closed := bytes.Cut(text[end+1:min(len(text), end+longestBreak)], []byte(">"))
 		name, _, _ := bytes.Cut(tag, []byte(" "))
 		element := string(bytes.Trim(name[bytes.IndexByte(name, ':')+1:], "/"))
-		if !closed || end == i && element != "t" || breaksWord.Has(element) {
+		if !closed || end == i && element != "t" && element != "span" || breaksWord.Has(element) {
 			break
 		}
 		end += len(tag) + len("<>")
-		if element == "t" && name[0] != '/' && isLetter(at(text, end)) {
+		if opensText := element == "span" || element == "t" && name[0] != '/'; opensText && isLetter(at(text, end)) {
 			return end
 		}
 	}

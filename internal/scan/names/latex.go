@@ -52,6 +52,9 @@ func (f folder) command(i int) (letter string, end int) {
 		return "", i
 	}
 	isBare := end == argument+1
+	if startsDotFolder := accent == '.' && isBare && at(text, i-1) != '{' && toLower(letter[0]) != 'z'; startsDotFolder {
+		return "", i // as in a Windows path to .cache
+	}
 	isPossessive := isBare && letter == "s" && !isLetter(at(text, end)) && at(text, end) != '}'
 	startsNextWord := isBare && isUpper(letter[0]) && isLower(at(text, i-1))
 	if lostBackslash && (isPossessive || startsNextWord || !f.text.Escaped(i)) {
