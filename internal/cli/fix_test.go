@@ -61,6 +61,7 @@ func TestFixSpellings(t *testing.T) {
 		{"other.sh", "cp HOME/p/data/a.txt gpu:HOME/p2/ me@gpu:HOME/p/", "cp data/a.txt gpu:/home/anon1/p2/ me@gpu:/home/anon1/p/"},
 		{"library.txt", "HOME/.cache/x/data/a.txt", "/home/anon1/.cache/x/data/a.txt"},
 		{"cluster.ini", "dir = /share/u/LOGIN/llama_from_lambda/13B/a.py", "dir = /share/u/anon1/llama_from_lambda/13B/a.py"},
+		{"stray.log", "a\x00\x02 LOGIN@DOMAIN and so on", "a\x00\x02 person1@site1.example and so on"},
 		{"chance.txt", "HOME/q/data/b.txt", "/home/anon1/q/data/b.txt"},
 		{"keys.csv", "f\nHOME/p/data/a.txt\nHOME/q/data/a.txt\nHOME/r/data/a.txt\n", "f\ndata/a.txt\n./data/a.txt\n/home/anon1/r/data/a.txt\n"},
 		{"mixed.csv", "f\nHOME/p/data/a.txt\ndata/a.txt\n", "f\n./data/a.txt\ndata/a.txt\n"},

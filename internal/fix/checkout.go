@@ -172,7 +172,8 @@ func (c *checkouts) noteValue(t *text, p absolute) {
 
 // noteRelative records the values of a data file that are relative paths already, with or without "./".
 func (c *checkouts) noteRelative(t *text) {
-	for value := range bytes.FieldsFuncSeq(t.Bytes, func(r rune) bool { return r <= ';' && strings.ContainsRune(endsValue, r) }) {
+	isEnd := func(r rune) bool { return r <= ';' && strings.ContainsRune(endsValue, r) }
+	for value := range bytes.FieldsFuncSeq(t.Bytes, isEnd) {
 		rest, isDotted := bytes.CutPrefix(value, []byte("./"))
 		first, _, _ := bytes.Cut(rest, []byte("/"))
 		if c.layout.children[string(first)] != nil && isDotted {

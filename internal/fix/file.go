@@ -43,7 +43,8 @@ type fileFixer struct {
 
 func (f *fileFixer) write(file tree.File, out io.Writer) error {
 	if source.FormatOf(file.Path) == source.Parquet && !file.Excluded {
-		return edit.File(f.Tree().FS(), file.Path, out, edit.Options{NewEditor: func() edit.Editor { return rowFixer{fileFixer: f} }})
+		newEditor := func() edit.Editor { return rowFixer{fileFixer: f} }
+		return edit.File(f.Tree().FS(), file.Path, out, edit.Options{NewEditor: newEditor})
 	}
 	stored, err := file.Open()
 	if err != nil {
@@ -85,7 +86,7 @@ func (s stoppable) Read(buffer []byte) (int, error) {
 }
 
 func (f *fileFixer) window(w *window.Window, spots []leaks.Spot) {
-	if f.err == nil && isBinary(w) {
+	if f.err == nil && !f.text.isNamedAsText() && isBinary(w) {
 		f.err = errBinary
 	}
 	if f.err != nil {
@@ -134,7 +135,8 @@ func (f *fileFixer) changes(spots []leaks.Spot, from int) (all []change) {
 		if !spot.IsError || spot.From < from || spot.Rule == detect.HomeFolder && spot.From < keptUntil {
 			continue
 		}
-		if spot.Rule == detect.Position || hasLengths(t.raw[max(0, spot.From-lengthReach):spot.From]) {
+		followsLength := !t.isNamedAsText() && hasLengths(t.raw[max(0, spot.From-lengthReach):spot.From])
+		if spot.Rule == detect.Position || followsLength {
 			f.stays(spot, errBinary.Error())
 			continue
 		}

@@ -187,7 +187,8 @@ func (r *Report) leftLines() (lines []string) {
 		if count := counts[keyOf(left)]; count > 1 {
 			more = ", and " + output.Grouped(count-1) + " more"
 		}
-		lines = append(lines, fmt.Sprintf("%s  %s/%s  %s%s: %s", left.Place(), left.Check, left.Rule, left.Message, more, left.Reason))
+		lines = append(lines,
+			fmt.Sprintf("%s  %s/%s  %s%s: %s", left.Place(), left.Check, left.Rule, left.Message, more, left.Reason))
 	}
 	return lines
 }

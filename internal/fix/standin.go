@@ -99,14 +99,13 @@ func newStandIns() standIns {
 // earlier fix or by chance, so that no new value gets one of them.
 func (f *Fixer) Reserver() check.Check {
 	names := f.names
-	reserve := func(w *window.Window) struct{} {
-		text := []byte(ascii.Folded(w.Data))
+	fold := func(w *window.Window) []byte { return []byte(ascii.Folded(w.Data)) }
+	reserve := func(_ *window.Window, text []byte) {
 		for _, s := range []*series{names.secret, names.login, names.person, names.site, names.amount} {
 			s.reserve(text)
 		}
-		return struct{}{}
 	}
-	read := func(r io.Reader) error { return window.Scan(r, reserve, func(*window.Window, struct{}) {}) }
+	read := func(r io.Reader) error { return window.Scan(r, fold, reserve) }
 	var rules []output.Rule
 	for _, name := range output.LeakChecks() {
 		rules = append(rules, output.Rule{Check: name})

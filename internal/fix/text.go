@@ -39,6 +39,11 @@ func (t *text) isTable() bool {
 	return source.FormatOf(t.file) != nil && !t.is(".yaml", ".yml", ".log")
 }
 
+// isNamedAsText knows the files in which a zero or a control character is a stray one, as in text from a PDF.
+func (t *text) isNamedAsText() bool {
+	return t.is(".txt", ".log", ".out", ".err", ".md", ".csv", ".tsv", ".json", ".jsonl")
+}
+
 func (t *text) hasLinks() bool {
 	return t.is(".md", ".markdown", ".mdx", ".qmd", ".rmd", ".ipynb", ".html", ".htm", ".css", ".svg", ".rst", ".tex")
 }

@@ -143,7 +143,8 @@ func (r *fixRun) draft(ctx context.Context) (err error) {
 func (r *fixRun) checkDrafts(ctx context.Context) (err error) {
 	r.fixed = &Subject{Tree: r.fixer.Tree(), Dir: r.original.Dir, Config: r.original.Config, Whole: true}
 	isChanged := slices.ContainsFunc(r.fixer.Files(), func(file fix.File) bool { return file.Path == config.FileName })
-	if file, err := tree.Resolve(r.fixed.Files, config.FileName); err == nil && isChanged && !file.Excluded && r.ConfigFile == "" {
+	file, _ := tree.Resolve(r.fixed.Files, config.FileName) // a changed file is there
+	if isChanged && !file.Excluded && r.ConfigFile == "" {
 		r.fixed.Config, err = config.Load(r.fixed.FS())
 		if err != nil {
 			return fmt.Errorf("nothing was written, since the changes would break the configuration: %w", err)
@@ -221,13 +222,13 @@ func (r *fixRun) notes(report *fix.Report, otherErrors int) (notes []string) {
 	}
 	inPlace, changed := r.fixer.InPlace, len(report.Files) > 0
 	add(report.Summary.Relative > 0, "Outside links, the paths that became relative start at the top of the release.")
-	add(changed && len(report.Left) > 0, "A value that is left no longer matches its stand-in in the other files.")
+	add(changed && len(report.Left) > 0, "If a value that is left was replaced in other files, they no longer match.")
 	add(otherErrors > 0, "Errors of other kinds are not fixed; pubcheck lists them: "+output.Grouped(otherErrors)+".")
 	add(inPlace && changed && !report.DryRun, "git diff shows the changes, git restore undoes them, and git add keeps them.")
 	add(inPlace && changed, "Git's history is not changed, and holds the earlier files: publish a new repository or "+
 		"only the archive (release --no-history), or rewrite the history with git filter-repo.")
 	add(inPlace && !changed, "Git's history was not examined, and is never changed; pubcheck --history examines it.")
-	add(!inPlace && r.original.InGit, "The copy has no git history. That of the original is not changed, and keeps any leak that it has.")
+	add(!inPlace && r.original.InGit, "The copy has no git history. The original's keeps any leak that it has.")
 	add(!r.original.InGit && report.Copy == "", "Outside git, the changes can only be written with -o COPY.")
 	add(archiveWithin(r.original.Dir, report.Copy) != nil, "The copy lies in the folder, so move it or have git ignore it.")
 	return append(notes, r.after.AllowedSecretNotes()...)

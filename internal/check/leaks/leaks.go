@@ -121,7 +121,7 @@ func (p *partReader) read(r io.Reader, options leak.Options) error {
 	}
 	return window.Scan(r, find, func(w *window.Window, result *windowResult) {
 		for _, m := range result.matches {
-			if w.Owns(m.At) && !(isConfig && m.Kind == home.KnownKind) {
+			if w.Owns(m.At) && (!isConfig || m.Kind != home.KnownKind) {
 				p.take(w, m)
 			}
 		}
