@@ -1,5 +1,5 @@
 // Package seal publishes a text in a form that opens only for someone who has the page that it came from.
-// docs/sealing.md specifies the format.
+// docs/strip.md#the-sealed-format specifies the format.
 package seal
 
 import (

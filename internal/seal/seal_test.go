@@ -48,7 +48,7 @@ func isWhole(text string, pages ...string) bool {
 	return whole && got == text
 }
 
-// The vector of docs/sealing.md, computed from that page with other tools.
+// The vector of docs/strip.md#the-sealed-format, computed from that page with other tools.
 func TestVector(t *testing.T) {
 	want := `{"length":64,"blake3":"3c742314d8a9365fd8610db01777325eea6ad7ee3bf2f9365cca5f1e839a95e6","sealed":1,` +
 		`"parts":["AAYccrJGSGl8CRJdyfmgMqEjsv2DM8Ev0aAOSQ","ACyzm6OeM/v+XpfpJL2UTmraekULQNClRBCkAmWnvZQK6Ek"]}`
