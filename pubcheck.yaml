@@ -6,7 +6,11 @@ datasets:
 allow:
   - {check: page-text, files: examples/**, reason: the example's pages were written for it and are public}
 
+accept:
+  - {file: examples/paper/main.tex, text: "75.5", reason: stale on purpose so that the README can show trace finding it}
+
 data:
+  answers: examples/paper/results/{model}.csv
   timings: results/timings.jsonl
   medians:
     sql: |
@@ -52,6 +56,20 @@ data:
         WHERE a.tool = ours AND b.tool = peer)
 
 claims:
+  examples/paper/main.tex:
+    - under: tab:main
+      table: {rows: model}
+      sql: |
+        SELECT model, avg(gold = answer) FILTER (WHERE task = 'arithmetic') AS Arithmetic,
+               avg(gold = answer) FILTER (WHERE task = 'geography') AS Geography,
+               avg(gold = answer) FILTER (WHERE task = 'logic') AS Logic,
+               avg(gold = answer) AS Overall, median(seconds) AS "Time (s)"
+        FROM answers GROUP BY model
+    - text: the same {n} multiple-choice questions
+      sql: SELECT DISTINCT count(*) AS n FROM answers GROUP BY model
+    - text: The large model reaches {share} overall
+      sql: SELECT avg(gold = answer) AS share FROM answers WHERE model = 'large'
+
   README.md:
     - under: The example
       text: "{tasks} search tasks"

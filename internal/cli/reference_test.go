@@ -55,12 +55,13 @@ func ruleReference(t *testing.T) string {
 	}
 	var text strings.Builder
 	escape := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", `\[`)
-	for _, name := range strings.Fields("secret path email account page-text schema consistency citation link file manifest") {
+	for _, name := range strings.Fields("secret path email account anonymous page-text schema consistency citation link file manifest") {
 		fmt.Fprintf(&text, "\n## %s\n\n| Rule | What it finds | What to do |\n|---|---|---|\n", name)
 		listed := map[string]bool{}
 		rules = slices.DeleteFunc(rules, func(rule output.Rule) bool {
 			if rule.Check == name && !listed[rule.Name] {
-				if listed[rule.Name] = true; rule.About == "" || rule.Remedy == "" {
+				listed[rule.Name] = true
+				if rule.About == "" || rule.Remedy == "" {
 					t.Errorf("%s/%s lacks a description or a remedy", rule.Check, rule.Name)
 				}
 				fmt.Fprintf(&text, "| `%s` | %s | %s |\n", rule.Name, escape.Replace(rule.About), escape.Replace(rule.Remedy))

@@ -91,7 +91,7 @@ func TestAppendAllowKeepsTheRest(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                            "allow:\n  " + entry + "\n",
 		"# mine\r\nexclude: a":        "# mine\r\nexclude: a\r\nallow:\r\n  " + entry + "\r\n",
-		"allow: []\nexclude: a\n":     "allow: \n  " + entry + "\nexclude: a\n",
+		"allow: []\nexclude: a\n":     "allow:\n  " + entry + "\nexclude: a\n",
 		"allow: # none\nexclude: a\n": "allow: # none\n  " + entry + "\nexclude: a\n",
 		"allow:\n- files: a\n  reason: b\n\n# c\nexclude: a\n": "allow:\n- files: a\n  reason: b\n" + entry + "\n\n# c\nexclude: a\n",
 	} {
