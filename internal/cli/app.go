@@ -21,7 +21,7 @@ import (
 )
 
 // Version is set when release archives are built.
-var Version = "0.1.0-dev"
+var Version = "0.2.0-dev"
 
 // command is one thing that a user can type. Help, the reference and completion come from these values.
 type command struct {

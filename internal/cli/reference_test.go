@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,11 +40,14 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
+// The reference lists these for the first command only.
+var commonFlag = regexp.MustCompile(`(?m)^  --(config|quiet|version|help)\b.*\n`)
+
 func commandReference(c command) string {
 	text := fmt.Sprintf("\n## %s\n\n```text\n%s```\n", c.name, strings.TrimSuffix(c.helpText(), exitHelp))
 	for _, sub := range c.subcommands {
 		sub.name = c.name + " " + sub.name
-		text += commandReference(sub)
+		text += commonFlag.ReplaceAllString(commandReference(sub), "")
 	}
 	return text
 }
