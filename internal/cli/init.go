@@ -3,13 +3,16 @@ package cli
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/draft"
 	"pubcheck/internal/files/atomicfile"
+	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
+	"pubcheck/internal/study"
 	"pubcheck/internal/verify/trace"
 )
 
@@ -43,7 +46,8 @@ func runInit(in *invocation) (output.Exit, error) {
 	defer release.Close()
 	plan, err := draft.Draft(in.ctx(), release.Files, draft.Options{
 		Workflow: in.Bool("workflow") || in.IsSet("source"), Source: in.String("source"), Notice: in.Bool("notice"),
-		Trace: func() (*trace.Found, error) { return in.session().Find(in.ctx(), release) },
+		HasSchema: inStudy(release.Files),
+		Trace:     func() (*trace.Found, error) { return in.session().Find(in.ctx(), release) },
 		Exists: func(name string) bool {
 			_, err := release.Root.Lstat(filepath.FromSlash(name))
 			return err == nil
@@ -59,4 +63,16 @@ func runInit(in *invocation) (output.Exit, error) {
 		}
 	}
 	return in.print(plan)
+}
+
+// inStudy returns a test of whether a path is one of a study's own files.
+func inStudy(files []tree.File) func(name string) bool {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	studies := study.Find(paths)
+	return func(name string) bool {
+		return slices.ContainsFunc(studies, func(s *study.Study) bool { return s.Locate(name).Kind != study.Unknown })
+	}
 }

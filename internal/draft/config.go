@@ -28,7 +28,7 @@ func draftConfig(families []*family, seals []string, hasClaims bool) string {
 		fmt.Fprintf(&text, "  - %s\n    schema: %s\n", strings.Join(f.sourceKeys(), "\n    "), yaml.Scalar(f.schemaPath()))
 	}
 	if len(seals) > 0 {
-		text.WriteString("\n# These texts stand beside a URL. If they are other people's, pubcheck strip can seal them, so that\n" +
+		text.WriteString("\n# These texts appear beside a URL. If they are other people's, pubcheck strip can seal them, so that\n" +
 			"# a reader gets them back from the pages with pubcheck verify drift.\n# strip:\n")
 	}
 	for _, rule := range seals {

@@ -31,6 +31,8 @@ type Options struct {
 	Source string
 	// Exists reports whether a path is taken, also by a file that is not in the release.
 	Exists func(name string) bool
+	// HasSchema reports whether a file is checked against a schema without any entry, as those of a study are.
+	HasSchema func(name string) bool
 	// Trace searches the release for the sources of its tables.
 	Trace func() (*trace.Found, error)
 }
@@ -64,7 +66,7 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 	configure := wanted(config.FileName)
 	if configure || (opts.Notice && !opts.Exists(NoticeName)) {
 		var err error
-		if families, plan.Skipped, err = survey(ctx, files); err != nil {
+		if families, plan.Skipped, err = survey(ctx, files, opts.HasSchema); err != nil {
 			return nil, err
 		}
 		nameFamilies(families, func(f *family) bool { return opts.Exists(f.schemaPath()) && !isDrafted(f, files) })

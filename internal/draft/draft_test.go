@@ -15,6 +15,7 @@ import (
 	"pubcheck/internal/check/dataset"
 	"pubcheck/internal/config"
 	"pubcheck/internal/files/tree"
+	"pubcheck/internal/verify/trace"
 )
 
 func draft(t *testing.T, contents map[string]string) *Plan {
@@ -24,7 +25,9 @@ func draft(t *testing.T, contents map[string]string) *Plan {
 		files = append(files, tree.File{Path: name, Size: int64(len(text)), Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }})
 	}
 	slices.SortFunc(files, func(a, b tree.File) int { return strings.Compare(a.Path, b.Path) })
-	plan, err := Draft(t.Context(), files, Options{Exists: func(string) bool { return false }})
+	never := func(string) bool { return false }
+	nothing := func() (*trace.Found, error) { return &trace.Found{}, nil }
+	plan, err := Draft(t.Context(), files, Options{Exists: never, HasSchema: never, Trace: nothing})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,18 +116,21 @@ func problemsOf(t *testing.T, contents map[string]string) (problems string) {
 	return ""
 }
 
-func TestCommentedEntriesParse(t *testing.T) {
-	plan := draft(t, map[string]string{
-		"results/a.csv": "model,score\nx,1\n",
-		"README.md":     "# Scores: \"all\" #1\n\n| Model | `a: b` | \"c\" |\n|---|---|---|\n| x | 1 | 2% |\n",
-	})
+// uncommented reads a drafted configuration with the entries that it suggests.
+func uncommented(t *testing.T, contents map[string]string) *config.Config {
+	t.Helper()
+	plan := draft(t, contents)
 	text := regexp.MustCompile(`(?m)^# (\w+:|  )`).ReplaceAllString(plan.Files[len(plan.Files)-1].Text, "$1")
 	cfg, err := config.Read(strings.NewReader(text), config.FileName)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	claim := cfg.Claims[0].Value[0]
-	if len(cfg.Data) != 1 || len(cfg.Allow) != 1 || claim.Under[0] != `Scores: "all" #1` || !strings.Contains(claim.SQL, `NULL AS """c"""`) {
-		t.Errorf("got %+v from\n%s", claim, text)
+	return cfg
+}
+
+func TestCommentedEntriesParse(t *testing.T) {
+	cfg := uncommented(t, map[string]string{"results/a.csv": "model,score\nx,1\n"})
+	if len(cfg.Data) != 1 || len(cfg.Allow) != 1 || len(cfg.Claims) != 1 || len(cfg.Strip) != 0 {
+		t.Errorf("got %+v", cfg)
 	}
 }

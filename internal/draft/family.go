@@ -17,7 +17,6 @@ import (
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
-	"pubcheck/internal/study"
 )
 
 // family is the files that one schema serves.
@@ -37,17 +36,15 @@ func (f *family) extent() string {
 // Files are read this many at a time, so that only so many shapes wait to be merged.
 const filesAtOnce = 256
 
-// survey reads the data files and sorts them into families. A study's files have their schemas already.
-func survey(ctx context.Context, files []tree.File) ([]*family, []output.Gap, error) {
+// survey reads the data files and sorts them into families.
+func survey(ctx context.Context, files []tree.File, hasSchema func(name string) bool) ([]*family, []output.Gap, error) {
 	paths := make([]string, len(files))
 	for i, file := range files {
 		paths[i] = file.Path
 	}
-	studies := study.Find(paths)
 	candidates := slices.DeleteFunc(slices.Clone(files), func(file tree.File) bool {
-		inStudy := func(s *study.Study) bool { return s.Locate(file.Path).Kind != study.Unknown }
 		return file.Link != "" || file.Excluded || !mayBeData(file.Path) ||
-			!source.IsData(file.Path) || source.IsFixture(file.Path) || slices.ContainsFunc(studies, inStudy)
+			!source.IsData(file.Path) || source.IsFixture(file.Path) || hasSchema(file.Path)
 	})
 	var families []*family
 	skipped, byPlace := []output.Gap{}, map[string][]*family{}
