@@ -1,7 +1,6 @@
 package home
 
 import (
-	"slices"
 	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
@@ -13,6 +12,7 @@ var (
 	mounts       = lists.List("mounts")
 	sharedDisks  = lists.List("shared disks")
 	sites        = lists.List("folders of sites and source trees")
+	software     = lists.List("folders of installed software")
 	levels       = lists.List("levels")
 	homeContents = lists.List("contents of homes")
 	apiWords     = lists.List("words of APIs")
@@ -98,7 +98,7 @@ func (p *path) placeOf(k int) place {
 		}
 	case len(before) == 0:
 		return atRoot
-	case isMount(before[0]) && !slices.Contains(before, "www") && !slices.Contains(before, "src"):
+	case isMount(before[0]) && !software.HasAny(before):
 		return onDisk
 	case k <= mostUnknownFolders && !sites.HasAny(before):
 		return underUnknown
