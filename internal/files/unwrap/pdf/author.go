@@ -30,7 +30,9 @@ func Authors(objects []byte, visit func(at int, author string, known bool)) {
 			visit(m[0], "", false)
 			continue
 		}
-		visit(m[0], decodeString(as[string](newParser(bytes.NewReader(objects[start:])).value())), true)
+		p := newParser(bytes.NewReader(objects[start:]))
+		visit(m[0], decodeString(as[string](p.value())), true)
+		p.release()
 	}
 }
 

@@ -81,30 +81,40 @@ func Open(data *io.SectionReader, inflate Inflate, onString func(string)) (*Docu
 
 func (d *Document) parser(r io.Reader) *parser {
 	p := newParser(r)
-	p.onEscaped = func(text string) { d.onString(decodeString(text)) }
+	p.onEscaped = func(text []byte) { d.onString(decodeString(string(text))) }
 	return p
 }
 
 func (d *Document) scan() error {
 	p := d.parser(io.NewSectionReader(d.data, 0, d.data.Size()))
-	var recent [2]any
+	defer p.release()
+	var numbers [2]float64 // the last two tokens
+	var value any          // the one just before
 	var id reference
-	for value := p.value(); value != nil; value = p.value() {
-		switch as[keyword](value) {
-		case "obj":
-			id, value = reference(as[float64](recent[0])), p.value()
+	for t := p.next(); t != endToken; t = p.next() {
+		before := value
+		value = nil
+		switch {
+		case t == numberToken:
+			numbers = [2]float64{numbers[1], p.number}
+			continue
+		case p.is(t, "obj"):
+			id, value = reference(numbers[0]), p.value()
 			d.keep(id, value, p)
-		case "stream":
-			stream := d.stream(p, as[dictionary](recent[1]))
+		case p.is(t, "stream"):
+			stream := d.stream(p, as[dictionary](before))
 			d.Streams = append(d.Streams, stream)
 			d.kept += streamCost
+			p.items = 1
 			d.keep(id, stream, p)
 			if p.err == io.EOF {
 				return io.ErrUnexpectedEOF
 			}
+		case t == dictionaryStart || t == arrayStart:
+			value = p.valueFrom(t)
 		}
 		d.encrypted = d.encrypted || as[dictionary](value).get("Encrypt") != nil
-		recent = [2]any{recent[1], value}
+		numbers = [2]float64{}
 	}
 	return p.failure()
 }
@@ -118,9 +128,9 @@ func (d *Document) keep(id reference, value any, p *parser) {
 		d.pages = append(d.pages, about)
 	}
 	d.objects[id] = value
-	d.kept += p.items + len(p.token)/16
+	d.kept += p.items + len(p.text)/16
 	if d.kept > mostKeptValues {
-		p.err = ErrTooComplex
+		p.stop(ErrTooComplex)
 	}
 }
 
@@ -131,15 +141,15 @@ func (d *Document) stream(p *parser, about dictionary) *Stream {
 	}
 	p.accept('\r')
 	p.accept('\n')
-	stream := &Stream{Offset: p.offset, about: about}
+	stream := &Stream{Offset: p.offset(), about: about}
 	length := int64(as[float64](d.resolve(about.get("Length"))))
 	after := make([]byte, len(end)+2)
-	if n, _ := d.data.ReadAt(after, p.offset+length); length > 0 && bytes.Contains(after[:n], []byte(end)) {
-		p.skip(int(length))
+	if n, _ := d.data.ReadAt(after, p.offset()+length); length > 0 && bytes.Contains(after[:n], []byte(end)) {
+		p.skip(length)
 	}
 	stream.Length = d.data.Size() - stream.Offset
 	if p.skipPast(end) {
-		stream.Length = p.offset - int64(len(end)) - stream.Offset
+		stream.Length = p.offset() - int64(len(end)) - stream.Offset
 	}
 	return stream
 }
@@ -152,6 +162,7 @@ func (d *Document) scanPacked(stream *Stream) error {
 	}
 	defer func() { _ = data.Close() }()
 	p := d.parser(data)
+	defer p.release()
 	var ids []reference
 	for count := min(as[float64](stream.about.get("N")), mostItems); float64(len(ids)) < count && p.err == nil; p.value() {
 		ids = append(ids, reference(as[float64](p.value())))
@@ -261,7 +272,10 @@ func (d *Document) Open(stream *Stream) (io.ReadCloser, error) {
 			data.Reader = ascii85.NewDecoder(&until{Reader: data.Reader, end: '~'})
 		case filter == "ASCIIHexDecode":
 			p := newParser(data.Reader)
-			data.Reader, err = strings.NewReader(p.hexadecimal()), p.failure()
+			p.text = p.text[:0]
+			p.hexadecimal()
+			data.Reader, err = strings.NewReader(string(p.text)), p.failure()
+			p.release()
 		default:
 			err = unsupported(fmt.Sprintf("%.20s", filter))
 		}

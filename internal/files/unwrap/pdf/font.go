@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -10,17 +11,45 @@ import (
 // font says which text a code shows, and how far it moves the pen.
 type font struct {
 	codeSize     int
-	letters      map[int]string
-	widths       map[int]float64
+	letters      codeMap[string]
+	widths       codeMap[float64]
 	defaultWidth float64
 	unit         float64 // of the widths, as a share of the font's size
 	unicodeCodes bool
 	err          error
 }
 
-func plainFont() *font {
-	return &font{codeSize: 1, letters: map[int]string{}, widths: map[int]float64{}, defaultWidth: 500, unit: 0.001}
+// codeMap is asked about each letter of a page, so it keeps the usual codes, those of one byte, in a slice.
+type codeMap[T any] struct {
+	low  []mapped[T]
+	high map[int]mapped[T]
 }
+
+type mapped[T any] struct {
+	value T
+	ok    bool
+}
+
+func (m *codeMap[T]) get(code int) mapped[T] {
+	if uint(code) < uint(len(m.low)) {
+		return m.low[code]
+	}
+	return m.high[code]
+}
+
+func (m *codeMap[T]) set(code int, value T) {
+	const lowCodes = 256
+	if m.high == nil {
+		m.low, m.high = make([]mapped[T], lowCodes), map[int]mapped[T]{}
+	}
+	if uint(code) < lowCodes {
+		m.low[code] = mapped[T]{value, true}
+	} else {
+		m.high[code] = mapped[T]{value, true}
+	}
+}
+
+func plainFont() *font { return &font{codeSize: 1, defaultWidth: 500, unit: 0.001} }
 
 func (d *Document) font(value any) *font {
 	id, shared := value.(reference)
@@ -50,8 +79,9 @@ func (d *Document) simpleFont(f *font, about dictionary) {
 	if matrix := lookup[array](d, about, "FontMatrix"); len(matrix) > 0 {
 		f.unit = as[float64](matrix[0])
 	}
+	first := int(lookup[float64](d, about, "FirstChar"))
 	for i, width := range lookup[array](d, about, "Widths") {
-		f.widths[int(lookup[float64](d, about, "FirstChar"))+i] = as[float64](width)
+		f.widths.set(first+i, as[float64](width))
 	}
 	code := 0
 	for _, item := range lookup[array](d, lookup[dictionary](d, about, "Encoding"), "Differences") {
@@ -61,7 +91,7 @@ func (d *Document) simpleFont(f *font, about dictionary) {
 			continue
 		}
 		if letter := letterOf(glyph); letter != "" {
-			f.letters[code] = letter
+			f.letters.set(code, letter)
 		}
 		code++
 	}
@@ -90,10 +120,10 @@ func (d *Document) compositeWidths(f *font, about dictionary) {
 	for items := lookup[array](d, about, "W"); len(items) >= 2; {
 		first := int(as[float64](items[0]))
 		if widths, ok := d.resolve(items[1]).(array); ok || len(items) == 2 {
-			d.span(first, first+len(widths)-1, func(i int) { f.widths[first+i] = as[float64](widths[i]) })
+			d.span(first, first+len(widths)-1, func(i int) { f.widths.set(first+i, as[float64](widths[i])) })
 			items = items[2:]
 		} else {
-			d.span(first, int(as[float64](items[1])), func(i int) { f.widths[first+i] = as[float64](items[2]) })
+			d.span(first, int(as[float64](items[1])), func(i int) { f.widths.set(first+i, as[float64](items[2])) })
 			items = items[3:]
 		}
 	}
@@ -117,6 +147,7 @@ func (d *Document) readMapping(f *font, stream *Stream) error {
 	}
 	defer func() { _ = data.Close() }()
 	p := newParser(data)
+	defer p.release()
 	var block keyword
 	var entry []any
 	for value := p.value(); value != nil; value = p.value() {
@@ -152,31 +183,31 @@ func (d *Document) mapRange(f *font, from, to, target any) {
 	start = start[:min(len(start), longestText)]
 	d.span(first, last, func(i int) {
 		if texts := as[array](target); i < len(texts) {
-			f.letters[first+i] = fromUTF16(as[string](texts[i]))
+			f.letters.set(first+i, fromUTF16(as[string](texts[i])))
 		} else if end := len(start) - 1; end >= 0 {
-			f.letters[first+i] = string(start[:end]) + string(start[end]+rune(i))
+			f.letters.set(first+i, string(start[:end])+string(start[end]+rune(i)))
 		}
 	})
 }
 
-func codeOf(bytes string) (code int) {
-	for _, c := range []byte(bytes[:min(len(bytes), 4)]) {
-		code = code<<8 | int(c)
+func codeOf[T string | []byte](bytes T) (code int) {
+	for i := range min(len(bytes), 4) {
+		code = code<<8 | int(bytes[i])
 	}
 	return code
 }
 
-// letter is the text of a code, and whether the font says anything about its codes.
-func (f *font) letter(code int) (string, bool) {
-	switch letter, mapped := f.letters[code]; {
-	case mapped:
-		return letter, true
-	case f.unicodeCodes:
-		return string(rune(code)), true
+// appendLetter appends the text of a code, and reports whether the font says anything about its codes.
+func (f *font) appendLetter(text []byte, code int) ([]byte, bool) {
+	switch letter := f.letters.get(code); {
+	case letter.ok:
+		return append(text, letter.value...), true
+	case f.unicodeCodes || (f.codeSize == 1 && code < utf8.RuneSelf):
+		return utf8.AppendRune(text, rune(code)), true
 	case f.codeSize == 1:
-		return string(charmap.Windows1252.DecodeByte(byte(code))), true
+		return utf8.AppendRune(text, charmap.Windows1252.DecodeByte(byte(code))), true
 	}
-	return " ", len(f.letters) > 0
+	return append(text, ' '), f.letters.low != nil
 }
 
 func fromUTF16(text string) string {

@@ -1,12 +1,9 @@
 package pdf
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/hex"
 	"io"
-	"strconv"
-	"strings"
+	"slices"
+	"sync"
 )
 
 // A value is a float64, a string, or one of these.
@@ -34,254 +31,84 @@ func as[T any](value any) T {
 
 const (
 	deepestNesting = 100
-	longestToken   = 4 << 20
 	mostItems      = 1 << 19 // in one value
 )
 
-// parser reads values. It accepts anything, since the bytes are also examined as they are.
+// parser builds values from tokens. The caller releases it.
 type parser struct {
-	in     *bufio.Reader
-	offset int64
-	err    error
-	token  []byte
-	items  int
-	// onEscaped is given each string that does not stand in the file as plain text.
-	onEscaped func(string)
+	lexer
+	items int
+	open  []any          // the items of the arrays and dictionaries that are being read
+	names map[string]any // each is allocated once
 }
 
-func newParser(r io.Reader) *parser { return &parser{in: bufio.NewReader(r)} }
+var parsers = sync.Pool{New: func() any { return &parser{names: map[string]any{}} }}
 
-func (p *parser) next() (c byte, ok bool) {
-	if p.err == nil {
-		c, p.err = p.in.ReadByte()
-	}
-	if p.err == nil {
-		p.offset++
-	}
-	return c, p.err == nil
+func newParser(r io.Reader) *parser {
+	p := parsers.Get().(*parser)
+	p.source, p.pos, p.end, p.passed, p.readErr, p.err, p.onEscaped = r, 0, 0, 0, nil, nil, nil
+	return p
 }
 
-func (p *parser) back() {
-	p.offset--
-	_ = p.in.UnreadByte()
-}
-
-// accept consumes the next byte if it is this one.
-func (p *parser) accept(want byte) bool {
-	c, ok := p.next()
-	if ok && c != want {
-		p.back()
-	}
-	return ok && c == want
-}
-
-func (p *parser) keep(text ...byte) {
-	p.token = append(p.token, text...)
-	if len(p.token) > longestToken {
-		p.err = ErrTooComplex
-	}
-}
-
-// failure is the reason why parsing ended, unless that was the end of the input.
-func (p *parser) failure() error {
-	if p.err == io.EOF {
-		return nil
-	}
-	return p.err
-}
-
-type byteSet [256]bool
-
-func setOf(members string) (set byteSet) {
-	for _, c := range []byte(members) {
-		set[c] = true
-	}
-	return set
-}
-
-// index gives the place of the first member in data, or its length.
-func (s *byteSet) index(data []byte) int {
-	for i, c := range data {
-		if s[c] {
-			return i
-		}
-	}
-	return len(data)
-}
-
-const whiteSpace = " \n\r\t\f\x00"
-
-var (
-	spaces   = setOf(whiteSpace)
-	wordEnds = setOf(whiteSpace + "()<>[]/%")
-)
-
-func isSpace(c byte) bool { return spaces[c] }
+func (p *parser) release() { parsers.Put(p) }
 
 // value returns nil at the end.
-func (p *parser) value() any {
+func (p *parser) value() any { return p.valueFrom(p.next()) }
+
+// valueFrom reads the value that starts with the last token.
+func (p *parser) valueFrom(first token) any {
 	p.items = 0
-	return p.nested(0)
+	return p.nested(first, 0)
 }
 
-func (p *parser) nested(depth int) any {
+func (p *parser) nested(first token, depth int) any {
 	p.items++
 	if depth > deepestNesting || p.items > mostItems {
-		p.err = ErrTooComplex
+		p.stop(ErrTooComplex)
 	}
-	for inComment := false; ; {
-		c, ok := p.next()
-		p.token = p.token[:0]
-		switch {
-		case !ok:
-			return nil
-		case inComment || c == '%':
-			inComment = c != '\n' && c != '\r'
-		case isSpace(c):
-		case c == '(':
-			return p.literal()
-		case c == '<' && p.accept('<'):
-			return dictionary(p.list(">>", depth))
-		case c == '<':
-			return p.hexadecimal()
-		case c == '>' && p.accept('>'):
-			return keyword(">>")
-		case c == '[':
-			return array(p.list("]", depth))
-		case c == ']':
-			return keyword("]")
-		case c == '/':
-			return name(p.word())
-		default:
-			p.keep(c)
-			word := p.word()
-			if c <= '9' {
-				if number, err := strconv.ParseFloat(string(word), 64); err == nil {
-					return number
-				}
-			}
-			return keyword(word)
-		}
-	}
-}
-
-func (p *parser) list(end keyword, depth int) (items []any) {
-	for {
-		item := p.nested(depth + 1)
-		switch word := as[keyword](item); {
-		case item == nil || word == end || word == "endobj":
-			return items
-		case word == "R" && len(items) >= 2:
-			items = append(items[:len(items)-2], reference(as[float64](items[len(items)-2])))
-		default:
-			items = append(items, item)
-		}
-	}
-}
-
-func (p *parser) word() []byte {
-	for window := p.window(); len(window) > 0; window = p.window() {
-		length := wordEnds.index(window)
-		p.skip(length)
-		p.keep(window[:length]...)
-		if length < len(window) {
-			break
-		}
-	}
-	return p.token
-}
-
-// window gives the bytes that come next, without consuming them. It is empty only once parsing has ended.
-func (p *parser) window() []byte {
-	if p.err == nil && p.in.Buffered() == 0 {
-		_, p.err = p.in.Peek(1)
-	}
-	if p.err != nil {
+	switch first {
+	case endToken:
 		return nil
+	case numberToken:
+		return p.number
+	case stringToken:
+		return string(p.text)
+	case nameToken:
+		return p.name()
+	case arrayStart:
+		return array(p.list(arrayEnd, depth))
+	case dictionaryStart:
+		return dictionary(p.list(dictionaryEnd, depth))
 	}
-	window, _ := p.in.Peek(p.in.Buffered())
-	return window
+	return keyword(p.text)
 }
 
-func (p *parser) literal() string {
-	escaped := false
-	for depth := 1; ; {
-		c, ok := p.next()
-		switch c {
-		case '(':
-			depth++
-		case ')':
-			depth--
-		}
-		if !ok || depth == 0 {
-			return p.text(escaped || bytes.IndexByte(p.token, 0) >= 0)
-		}
-		if c == '\\' {
-			escaped = true
-			p.escape()
-		} else {
-			p.keep(c)
+func (p *parser) name() any {
+	const mostKept, longestKept = 1024, 32
+	known := p.names[string(p.text)]
+	if known == nil {
+		known = name(p.text)
+		if len(p.names) < mostKept && len(p.text) <= longestKept {
+			p.names[string(p.text)] = known
 		}
 	}
+	return known
 }
 
-func (p *parser) escape() {
-	c, _ := p.next()
-	switch i := strings.IndexByte("nrtbf", c); {
-	case i >= 0:
-		p.keep("\n\r\t\b\f"[i])
-	case c == '\r':
-		p.accept('\n')
-	case '0' <= c && c <= '7':
-		code := c - '0'
-		for range 2 {
-			if digit, _ := p.in.Peek(1); len(digit) == 1 && '0' <= digit[0] && digit[0] <= '7' {
-				c, _ = p.next()
-				code = code<<3 | (c - '0')
-			}
+func (p *parser) is(t token, word string) bool { return t == keywordToken && string(p.text) == word }
+
+func (p *parser) list(end token, depth int) []any {
+	start := len(p.open)
+	for t := p.next(); t != end && t != endToken && !p.is(t, "endobj"); t = p.next() {
+		if id := len(p.open) - 2; id >= start && p.is(t, "R") {
+			p.open = append(p.open[:id], reference(as[float64](p.open[id])))
+			continue
 		}
-		p.keep(code)
-	case c != '\n':
-		p.keep(c)
+		item := p.nested(t, depth+1)
+		p.open = append(p.open, item)
 	}
-}
-
-func (p *parser) hexadecimal() string {
-	for c, ok := p.next(); ok && c != '>'; c, ok = p.next() {
-		if !isSpace(c) {
-			p.keep(c)
-		}
-	}
-	p.token, _ = hex.AppendDecode(nil, append(p.token, '0')) // an odd last digit is followed by a zero
-	return p.text(true)
-}
-
-func (p *parser) text(escaped bool) string {
-	text := string(p.token)
-	if escaped && p.onEscaped != nil {
-		p.onEscaped(text)
-	}
-	return text
-}
-
-// skipPast consumes bytes up to the end of a word, and reports whether it was found.
-func (p *parser) skipPast(word string) bool {
-	for p.err == nil {
-		_, p.err = p.in.Peek(len(word))
-		if p.err != nil {
-			break
-		}
-		window, _ := p.in.Peek(p.in.Buffered())
-		if i := bytes.Index(window, []byte(word)); i >= 0 {
-			p.skip(i + len(word))
-			return true
-		}
-		p.skip(len(window) - len(word) + 1)
-	}
-	return false
-}
-
-func (p *parser) skip(n int) {
-	n, p.err = p.in.Discard(n)
-	p.offset += int64(n)
+	items := slices.Clone(p.open[start:])
+	clear(p.open[start:])
+	p.open = p.open[:start]
+	return items
 }
