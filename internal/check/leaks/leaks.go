@@ -163,7 +163,11 @@ func (e *examiner) describeIn(in *source, w *window.Window, m leak.Match) output
 	if m.Rule == detect.HomeFolder && e.packages[strings.ToLower(m.Value)] {
 		m.Excuse = detect.Project
 	}
-	finding := e.describe(in, m, w.Locate(m.At))
+	at := w.Locate(m.At)
+	if m.Excuse == detect.Signature && strings.Contains(at.Pointer, "/outputs/") { // what a notebook printed is data
+		m.Excuse = ""
+	}
+	finding := e.describe(in, m, at)
 	if (m.Rule == detect.HomeFolder || m.Rule == detect.Login) && !m.Base64 {
 		finding.Spelling = pathAround(w.Data, m.From, m.To)
 	}

@@ -51,7 +51,7 @@ var rules = named([]output.Rule{
 	},
 	detect.Login: {
 		Remedy: "Replace the name with a stand-in such as user, or shorten the prompt to $.",
-		About:  "A person's login in a shell prompt.",
+		About:  "A person's login in a shell prompt or in the output of ls -l.",
 	},
 	detect.Address: {
 		Remedy: "Replace it with [email], or add an allow entry if it is meant to be public.",

@@ -21,6 +21,7 @@ var (
 	inLongerWord = ascii.Word.With("+/.")
 	inTagName    = ascii.Letter.With("/")
 	inTag        = ascii.AllBut(">")
+	inQuotedType = ascii.Alnum.With("_.|[], ")
 	inTypeName   = ascii.Alnum.With("_.:?&'*")
 )
 
@@ -57,6 +58,11 @@ func (t *Text) passAnnotation(nameEnd int) int {
 		return nameEnd
 	}
 	start, depth := t.Skip(colon+1, ascii.Blank), 0
+	if t.Is(start, ascii.Quote) { // Python takes a type in a string too
+		if end := t.Skip(start+1, inQuotedType); t.At(end) == t.At(start) && t.Follows(end+1, " = ") {
+			return end + 1
+		}
+	}
 	for i := start; i < colon+longestGap && t.At(i) != '\n'; i++ {
 		switch c := t.Bytes[i]; {
 		case c == '[' || c == '<' || c == '(':

@@ -84,6 +84,7 @@ const (
 	Signature Excuse = "with which an author signs"
 	MadeUp    Excuse = "that looks made up"
 	Project   Excuse = "which is the name of the project"
+	Image     Excuse = "which is the account of a container"
 	Role      Excuse = "of a role or a group"
 )
 

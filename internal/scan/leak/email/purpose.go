@@ -1,6 +1,7 @@
 package email
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -26,10 +27,14 @@ var (
 	papers        = lists.List("extensions of papers")
 	sources       = lists.List("extensions of source files")
 	commentMarks  = lists.List("starts of comments")
+	dataFolders   = lists.List("words of data and logs")
 	jobDirectives = lists.List("directives of job schedulers")
 	bylines       = lists.List("parts of bylines")
 	invitations   = lists.List("parts of invitations")
 	contactWords  = lists.List("parts of contact sections")
+	metadata      = lists.List("extensions of metadata")
+	authorKeys    = lists.List("keys of authors")
+	paperLabels   = lists.List("labels of an author's address")
 	titleWords    = lists.List("parts of title blocks")
 
 	roles           = lists.List("roles")
@@ -66,17 +71,37 @@ func (a *address) isSignature() bool {
 	extension := words.Extension(file)
 	switch {
 	case extension == "pdf":
-		return a.within(longestFirstPage) && titleWords.In(a.Folded(0, longestFirstPage))
+		return a.signsPDF()
 	case papers.Has(extension):
 		return a.within(longestHeader) || a.inComment() || a.follows(titleWords) || a.follows(invitations)
 	case sources.Has(extension), extension == "" && sources.Has(file):
 		return a.signsSource()
+	case dataFiles.In(file):
+		return false
+	case a.within(longestHeader) && a.inComment() && bylines.In(a.line()):
+		return true
+	case a.isAmongData():
+		return false
 	case frontPages.HasAny(words.Of([]byte(file))) && (documents.Has(extension) || extension == "" || extension == "txt"):
 		return a.signsFrontPage()
 	case documents.Has(extension):
 		return a.follows(invitations) || (a.within(longestHeader) && a.signsDocument())
 	}
-	return false
+	return metadata.Has(extension) && a.within(longestHeader) && a.follows(authorKeys)
+}
+
+// isAmongData reports whether the file's path says that it holds data or logs. A README there still describes them.
+func (a *address) isAmongData() bool {
+	return dataFolders.HasAny(words.Of([]byte(a.File))) && !strings.Contains(a.FileName(), "readme")
+}
+
+// signsPDF knows the title block by its words as well, since a PDF need not store its first page first.
+func (a *address) signsPDF() bool {
+	if a.within(longestFirstPage) && titleWords.In(a.Folded(0, longestFirstPage)) {
+		return true
+	}
+	beforeAbstract := strings.Contains(a.Folded(a.To, a.To+invitationReach), "\nabstract")
+	return beforeAbstract || (a.follows(titleWords) && paperLabels.In(a.Folded(a.From-detect.LongestLine, a.From)))
 }
 
 // within reports whether the address is among the first bytes of its file.
@@ -102,8 +127,13 @@ func (a *address) signsSource() bool {
 	case a.inComment():
 		return a.within(longestHeader) || a.follows(bylines) || a.follows(invitations)
 	}
-	inCode := strings.ContainsAny(strings.TrimLeft(line, `"'`), `="'`)
-	return !inCode && a.within(longestHeader) && (a.follows(bylines) || a.follows(contactWords))
+	if !a.within(longestHeader) {
+		return false
+	}
+	head := a.Bytes[:a.From]
+	inBlockComment := bytes.HasPrefix(head, []byte("/*")) && !bytes.Contains(head, []byte("*/"))
+	inCode := strings.ContainsAny(strings.TrimLeft(line, `"'`), `="'`) || a.Is(a.From-1, ascii.Quote)
+	return inBlockComment || (!inCode && (a.follows(bylines) || a.follows(contactWords)))
 }
 
 // signsFrontPage leaves out the logs and data that a README shows.
@@ -116,15 +146,15 @@ func (a *address) signsFrontPage() bool {
 	return invited || a.Precedes(a.From, "mailto:") || a.besideName()
 }
 
-// besideName knows "Ana Lund (address)" and "Ana Lund <address>".
+// besideName knows "Ana Lund (address)", "Ana Lund <address>" and "Ana Lund, address".
 func (a *address) besideName() bool {
 	end := a.SkipBack(a.From, aroundName)
 	start := a.SkipBack(end, inName)
-	return a.OneOf(a.From-1, "(<[") && start < end && !a.Is(start, ascii.Lower)
+	return (a.OneOf(a.From-1, "(<[") || a.OneOf(a.From-2, ",-|")) && start < end && !a.Is(start, ascii.Lower)
 }
 
 var (
-	aroundName = ascii.Of(" (<[*`)]")
+	aroundName = ascii.Of(" (<[*`)],-|")
 	inName     = ascii.Letter.Or(ascii.High)
 )
 

@@ -54,7 +54,7 @@ func areaOf(folder string) area {
 	switch {
 	case strings.Contains(name, "scratch"):
 		return scratchArea
-	case sharedDisks.Has(name), isFileSystem(name), strings.HasSuffix(strings.TrimSuffix(name, "s"), "home"):
+	case sharedDisks.Has(name), strings.HasPrefix(name, "fsx"), isFileSystem(name), strings.HasSuffix(strings.TrimSuffix(name, "s"), "home"):
 		return diskArea
 	}
 	return noArea
@@ -146,13 +146,13 @@ func (p *path) isHome(kind area, k, person int, name detect.Span) (is, guessed b
 	if p.holdsHomeContents(name, where, capital) {
 		return true, false
 	}
-	inFiles := where == onDisk || (where == atRoot && p.endsInFile(person))
+	inFiles := where == onDisk || (where != elsewhere && p.endsInFile(person))
 	switch kind {
 	case homeArea:
 		route := p.Is(name.From, ascii.Upper) && (capital || where != atRoot) // as /Home/About in ASP.NET
 		return where == onDisk || (where != elsewhere && !route), false
 	case usersArea:
-		certain := inFiles || (where != elsewhere && (capital || p.endsInFile(person)))
+		certain := inFiles || (where != elsewhere && capital)
 		return certain || (where == atRoot && p.leadsPastAPI(person)), !certain
 	case shortArea:
 		plainlyLogin := where != elsewhere && p.At(name.To) == '/' && person+2 < len(p.folders) && likeLogin(p.Of(name))

@@ -30,7 +30,8 @@ func Detector(known []string) detect.Detector {
 		Triggers: slices.Concat(
 			detect.On(f.detectFlattened, "-home-", "-users-", "-scratch-", "_users_", "__home__", "__scratch__"),
 			detect.On(f.detectTemporary, "pytest-of-"),
-			detect.On(f.detectMacPrompt, "macbook"),
+			detect.On(f.detectMacPrompt, "macbook", "-mbp", "imac", "-mini:", "-air:"),
+			detect.On(f.detectListing, "-rw-", "-rwx", "drwx"),
 		),
 		Sweep: func(t *detect.Text) {
 			f.findPaths(t)

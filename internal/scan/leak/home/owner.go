@@ -3,6 +3,7 @@ package home
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
 	"pubcheck/internal/scan/leak/detect"
@@ -61,10 +62,25 @@ func (f *finder) reportResident(p *path, k int) (person int, found bool) {
 	isHome, guessed := p.isHome(kind, k, person, name)
 	found = complete && !p.byChance(k) && (known || (isHome && f.isPerson(p.Of(name))))
 	if found {
-		reportFolder(p.Text, p.rootOf(k), name).Guessed = guessed && !known
+		m := reportFolder(p.Text, p.rootOf(k), name)
+		m.Guessed = guessed && !known
+		if !known && createsAccount(p.Text, p.Of(name)) {
+			m.Excuse = detect.Image
+		}
 	}
 	return person, found
 }
+
+// createsAccount reports whether the text is a container's recipe that runs as the account.
+func createsAccount(t *detect.Text, name []byte) bool {
+	if !strings.Contains(t.FileName(), "dockerfile") {
+		return false
+	}
+	_, rest, found := bytes.Cut(t.Slice(0, longestRecipe), append([]byte("\nUSER "), name...))
+	return found && inLogin.Prefix(rest) == 0
+}
+
+const longestRecipe = 16 << 10
 
 // byChance knows the short shapes, such as /u/xy, that compressed or numeric data holds.
 func (p *path) byChance(area int) bool {

@@ -265,7 +265,14 @@ func (p *path) isRoute(first int) bool {
 
 // isGlyphList knows the names of a font's characters in a PDF, as in /CharSet (/t/u/underscore/v), and passes them.
 func (p *path) isGlyphList(start int) bool {
-	if p.At(start-1) != '(' || !p.Precedes(p.SkipBack(start-1, ascii.Space), "/charset") {
+	isLabelled := p.At(start-1) == '(' && p.Precedes(p.SkipBack(start-1, ascii.Space), "/charset")
+	letters := 0
+	for _, folder := range p.folders {
+		if folder.Len() == 1 {
+			letters++
+		}
+	}
+	if !isLabelled && (letters < leastGlyphLetters || words.Extension(p.FileName()) != "pdf") {
 		return false
 	}
 	p.end = p.Forward(p.end, detect.LongestValue, inPath)

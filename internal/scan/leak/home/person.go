@@ -20,8 +20,11 @@ var (
 	folders          = lists.List("ordinary folders")
 	nounEndings      = lists.List("endings of nouns")
 	givenNames       = lists.List("given names")
+	surnames         = lists.List("surnames")
+	surnameEndings   = lists.List("endings of surnames")
 	pinyinSurnames   = lists.List("surnames in pinyin")
 	distinctSurnames = lists.List("surnames that end no word")
+	pinyinSounds     = lists.List("sounds that only pinyin has")
 	pinyinSyllables  = lists.List("syllables of pinyin")
 	lookLikeNames    = lists.List("things that read as names")
 	onsets           = lists.List("consonants that start words")
@@ -95,7 +98,7 @@ func likeLogin(name []byte) bool {
 		return false
 	}
 	text := string(name)
-	if isGivenName(text) || isPinyin(text) {
+	if isGivenName(text) || isPinyin(text) || hasSurname(text) || isInitialAndSurname(name) {
 		return true
 	}
 	if len(name) <= longestProjectWord && ascii.Lower.All(name) && words.Pronounceable(name) {
@@ -106,15 +109,33 @@ func likeLogin(name []byte) bool {
 			return false
 		}
 	}
-	return !nounEndings.Ends(text) && !lookLikeNames.Has(text)
+	return !nounEndings.Ends(withoutNumber(text)) && !lookLikeNames.Has(text)
 }
 
 // readsAsName is stricter still. It knows daniel, zhangwei, ana.lund and tnorvik.
 func readsAsName(name []byte) bool {
 	if given, family, found := bytes.Cut(name, []byte(".")); found {
-		return isNamePart(given) && isNamePart(family)
+		return (isNamePart(given) && isNamePart(family)) || hasSurname(string(given)+string(family))
 	}
-	return isGivenName(string(name)) || isPinyin(string(name)) || isInitialAndSurname(name)
+	text := string(name)
+	return isGivenName(text) || isPinyin(text) || hasSurname(text) || isInitialAndSurname([]byte(withoutNumber(text)))
+}
+
+func withoutNumber(name string) string { return strings.TrimRight(name, "0123456789") }
+
+// hasSurname knows a name that ends as surnames do, and a common surname after initials or a given name.
+func hasSurname(name string) bool {
+	name = withoutNumber(name)
+	if len(name) >= shortestFullName && surnameEndings.Ends(name) {
+		return !lookLikeNames.Has(name)
+	}
+	for i := 1; i < len(name)-1; i++ {
+		isInitials := i <= len("ab") && len(name)-i >= shortestNamePart
+		if surnames.Has(name[i:]) && (isInitials || givenNames.Has(name[:i])) {
+			return !lookLikeNames.Has(name)
+		}
+	}
+	return false
 }
 
 func isNamePart(part []byte) bool {
@@ -124,44 +145,48 @@ func isNamePart(part []byte) bool {
 
 // isGivenName also knows one with a number, or with the initial of a surname.
 func isGivenName(name string) bool {
-	name = strings.TrimRight(name, "0123456789")
+	name = withoutNumber(name)
 	last := len(name) - 1
 	withInitial := last >= shortestNamePart && !ascii.OneOf(name[last], "aeiosy") && givenNames.Has(name[:last])
 	return withInitial || givenNames.Has(name)
 }
 
-// pinyinName matches a common surname before or after one or two syllables.
+// pinyinName matches a common surname before or after one or two syllables, and two syllables alone.
 var pinyinName = sync.OnceValue(func() *regexp.Regexp {
 	surname := "(?:" + strings.Join(pinyinSurnames.Entries(), "|") + ")"
-	given := "(?:" + strings.Join(pinyinSyllables.Entries(), "|") + "){1,2}"
-	return regexp.MustCompile("^(?:" + surname + given + "|" + given + surname + `)\d{0,4}$`)
+	syllable := "(?:" + strings.Join(pinyinSyllables.Entries(), "|") + ")"
+	given := syllable + "{1,2}"
+	return regexp.MustCompile("^(?:" + surname + given + "|" + given + surname + "|" + syllable + `{2})\d{0,4}$`)
 })
 
 func isPinyin(name string) bool {
-	letters := strings.TrimRight(name, "0123456789")
+	letters := withoutNumber(name)
 	for initials := 1; initials <= min(len("xy"), len(letters)); initials++ {
 		if distinctSurnames.Has(letters[initials:]) {
 			return true
 		}
 	}
 	mayBe := len(letters) >= shortestFullName && (pinyinSurnames.Starts(letters) || pinyinSurnames.Ends(letters))
-	return mayBe && !lookLikeNames.Has(letters) && pinyinName().MatchString(name)
+	mayBeGiven := len(letters) >= longestProjectWord && pinyinSounds.In(letters)
+	return (mayBe || mayBeGiven) && !lookLikeNames.Has(letters) && pinyinName().MatchString(name)
 }
 
-// isInitialAndSurname knows a name that starts as no word does, and reads as a word without its
-// first letter: "tn" starts none, and "norvik" could be one.
+// isInitialAndSurname knows a name that starts as no word does, but does without its first
+// letter: "tn" starts none, and "n" does.
 func isInitialAndSurname(name []byte) bool {
 	vowel := slices.IndexFunc(name, func(c byte) bool { return words.Vowel[c] })
-	if len(name) < shortestFullName || vowel <= 1 || !isNamePart(name[1:]) {
+	if vowel <= 1 || onsets.Has(string(name[:vowel])) || !onsets.Has(string(name[1:vowel])) {
 		return false
 	}
-	surname := onsets.Has(string(name[1:vowel])) && words.Pronounceable(name[2:])
-	thing := onsets.Has(string(name[:vowel])) || abbreviations.Starts(string(name)) || bytes.HasSuffix(name, []byte("s"))
-	return surname && !thing
+	if pinyinSurnames.Has(string(name[1:])) {
+		return true
+	}
+	thing := abbreviations.Starts(string(name)) || bytes.HasSuffix(name, []byte("s"))
+	return len(name) >= shortestFullName && isNamePart(name[1:]) && !thing
 }
 
 // Logins gives the logins that a person of this name and address may have: "Ana Lund", "al3@host"
-// gives al3, ana, analund and alund.
+// gives al3, ana, analund, alund, lundana and more.
 func Logins(name, address string) []string {
 	local, domain, _ := strings.Cut(strings.ToLower(address), "@")
 	before, after, tagged := strings.Cut(local, "+")
@@ -176,7 +201,10 @@ func Logins(name, address string) []string {
 		given, family := parts[0], words.Last(parts)
 		logins = append(logins, given)
 		if len(parts) > 1 {
-			logins = append(logins, given+family, string([]rune(given)[:1])+family, given+"."+family)
+			logins = append(logins, given+family, string([]rune(given)[:1])+family, given+"."+family, given+"_"+family, family+given)
+			if len(family) >= shortestKnownPart { // a shorter one is too often a word
+				logins = append(logins, family, family+string([]rune(given)[:1]))
+			}
 		}
 	}
 	return slices.DeleteFunc(logins, func(login string) bool { return len(login) < shortestName || isNobody(login) })

@@ -7,7 +7,9 @@ const (
 	// Between an area and its people lie at most so many levels, as in /pscratch/sd/q/NAME.
 	mostLevels = 3
 	// Outside a home area, a login is guessed among so many first folders of a path.
-	mostGuessedDepth = 4
+	mostGuessedDepth = 5
+	// In a PDF, so many folders of one letter are the names of glyphs.
+	leastGlyphLetters = 3
 	// In binary data, a path below an area with a short name needs this length.
 	shortestBinaryPath = 12
 

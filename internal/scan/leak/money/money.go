@@ -128,7 +128,7 @@ func detectKeyUsage(t *detect.Text, from, to int) {
 	}
 }
 
-// enclosingString gives the JSON string that Bytes[from:to] lies in, as far as reach. The words of a
+// enclosingString gives the JSON string or the long cell that Bytes[from:to] lies in, as far as reach. The words of a
 // question or of a tool's reply are judged alone, whatever model the record names beside them.
 func enclosingString(t *detect.Text, from, to, reach int) (detect.Span, bool) {
 	// A key lies in a string only if its own quotes are escaped.
@@ -136,11 +136,34 @@ func enclosingString(t *detect.Text, from, to, reach int) (detect.Span, bool) {
 	if isKey && !t.Decoded.Escaped(from) {
 		return detect.Span{}, false
 	}
+	if cell := cellAround(t, from, to); !isKey && cell.Len() >= shortestProseCell {
+		return cell, true
+	}
 	// The nearest quote opens a string within a string, or else is a quotation mark of the text.
 	if inner, found := stringAround(t, detect.Span{From: from, To: to}, reach, !isKey); found || isKey {
 		return inner, found
 	}
 	return stringAround(t, detect.Span{From: from, To: to}, reach, false)
+}
+
+// cellAround gives the cell of a CSV file that Bytes[from:to] lies in, as far as a record reaches.
+// Prose has a space after each comma, except in a number.
+func cellAround(t *detect.Text, from, to int) detect.Span {
+	if name := t.FileName(); !strings.Contains(name, ".csv") && !strings.Contains(name, ".tsv") {
+		return detect.Span{}
+	}
+	isDelimiter := func(i int) bool {
+		inNumber := t.Is(i-1, ascii.Digit) && t.Skip(i+1, ascii.Digit) == i+len(",000")
+		return t.OneOf(i, "\"\t") || (t.At(i) == ',' && t.At(i+1) != ' ' && !inNumber)
+	}
+	start, end := max(from, 0), min(to-1, len(t.Bytes))
+	for start > max(0, from-recordReach) && !isDelimiter(start) {
+		start--
+	}
+	for end < min(len(t.Bytes), to+recordReach) && !isDelimiter(end) {
+		end++
+	}
+	return detect.Span{From: start, To: end}
 }
 
 func stringAround(t *detect.Text, s detect.Span, reach int, escapedQuotes bool) (detect.Span, bool) {

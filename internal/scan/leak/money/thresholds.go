@@ -5,6 +5,8 @@ const (
 	// The words that tie a field to a provider stand within so many bytes of it, and those of a sentence within so many.
 	recordReach   = 300
 	sentenceReach = 120
+	// From this length a cell of a table is a text of its own, such as a question.
+	shortestProseCell = 60
 	// In prose an amount starts at most so far after its keyword, or so far before.
 	amountAfter  = 40
 	amountBefore = 20

@@ -19,6 +19,7 @@ var (
 	inPgpassField  = ascii.Word.With(".*")
 	inPgpassValue  = ascii.Unquoted.Without(":")
 	inIdentifier   = ascii.Alnum.With("_")
+	withinCall     = ascii.AllBut("()")
 	inKeyArgument  = ascii.Word.With(".:")
 )
 
@@ -97,6 +98,15 @@ func findClientArguments(t *detect.Text) {
 			t.Report(detect.NamedSecret, "key given to a client", quote+1, end)
 		}
 	}
+}
+
+// isClientOption reports whether a name is that of an argument to a client.
+func isClientOption(t *detect.Text, name detect.Span) bool {
+	if t.At(t.SkipOne(name.To, ascii.Blank)) != '=' {
+		return false
+	}
+	open := t.Backward(name.From, memberReach, withinCall) - 1
+	return t.At(open) == '(' && isClient(t.Bytes[t.SkipBack(open, inIdentifier):open])
 }
 
 // isClient knows Exa, OpenAI, TavilyClient and NewClient, but not getClient, which takes an id.

@@ -30,7 +30,7 @@ func bareCredential(t *detect.Text, name detect.Span) bool {
 		return word == "--token"
 	case t.OneOf(name.From-1, "?&"):
 		return callsAPI(t, name.From)
-	case word == "key" && inKaggleFile(t, name):
+	case word == "key" && inKaggleFile(t, name), isClientOption(t, name):
 		return true
 	}
 	section := words.Of(sectionOf(t, name.From))
