@@ -26,8 +26,7 @@ and refuses to replace one that was edited. A run that fails leaves OUT as it wa
 }
 
 func runStrip(in *invocation) (output.Exit, error) {
-	options := release.StripOptions{DryRun: in.Bool("dry-run")}
-	stripped, err := in.session().Strip(in.ctx(), in.args[0], in.args[1], options)
+	stripped, err := in.session().Strip(in.ctx(), in.args[0], in.args[1], in.Bool("dry-run"))
 	if err != nil {
 		return release.ExitOf(err), err
 	}

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/output"
 )
 
@@ -89,4 +91,24 @@ func TestStripWithoutSpaceOrReader(t *testing.T) {
 	_ = command.Run() // it cannot say that it is done
 	raw.must(writer.Close())
 	out.equals(raw.stripped().files())
+}
+
+func TestOneRunAtATimeWritesAFolder(t *testing.T) {
+	raw := newRawStudy(t)
+	out, restored := raw.stripped(), t.TempDir()
+	before := out.files()
+	raw.edit(labelFile, "fits", "changed")
+	for _, dir := range []string{out.dir, restored} {
+		root, err := os.OpenRoot(dir)
+		raw.must(err)
+		release, err := atomicfile.Claim(root)
+		raw.must(errors.Join(err, root.Close()))
+		t.Cleanup(release)
+	}
+	const busy = "another run of pubcheck is writing to it"
+	raw.says(raw.run(output.Unfinished, "strip", raw.dir, out.dir), busy)
+	raw.says(raw.run(output.Unfinished, "release", out.dir, "--from", raw.dir), busy)
+	expectVerify(t, output.Unfinished, busy, "drift", out.dir, "--against", raw.dir, "--restore", restored)
+	raw.run(output.Passed, "strip", raw.dir, out.dir, "--dry-run")
+	out.equals(before)
 }

@@ -17,6 +17,14 @@ const PrivateAdvice = "\nrestored text is not for publishing: choose a private f
 type Out struct {
 	Dir  string
 	Root *os.Root
+
+	release func()
+}
+
+// Close lets other runs use the folder. Every file was synced as it was written.
+func (o *Out) Close() {
+	o.release()
+	_ = o.Root.Close()
 }
 
 // Guarded is a folder that restored text must stay out of.
@@ -31,7 +39,7 @@ func (g Guarded) Holds(name string) bool {
 	return err != nil || ospath.Holds(self, name) // where it is unknown, nothing is written
 }
 
-// OpenOut makes the folder for the named files, and clears it of what a killed run left. The caller closes its Root.
+// OpenOut makes the folder for the named files, and clears it of what a killed run left. The caller closes it.
 func OpenOut(dir string, files []string, guarded []Guarded) (*Out, error) {
 	folders := []string{"."}
 	for _, name := range files {
@@ -52,6 +60,12 @@ func OpenOut(dir string, files []string, guarded []Guarded) (*Out, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", dir, ospath.Cause(err))
+	}
+	// Two runs that build on the same earlier file would each drop what the other found.
+	out.release, err = atomicfile.Claim(out.Root)
+	if err != nil {
+		_ = out.Root.Close()
+		return nil, fmt.Errorf("cannot write %s: %w", dir, err)
 	}
 	for _, folder := range folders {
 		atomicfile.Sweep(out.Root, folder)

@@ -145,6 +145,6 @@ func (r *driftRun) openOut(subjects []drift.Subject) (*drift.Out, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.closers = append(r.closers, func() { _ = out.Root.Close() }) // every file was synced as it was written
+	r.closers = append(r.closers, out.Close)
 	return out, blocks.RefuseStudy(r.Restore)
 }

@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"pubcheck/internal/config"
-	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/glob"
 	"pubcheck/internal/files/ospath"
 	"pubcheck/internal/files/pack"
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/output"
+	"pubcheck/internal/strip"
 )
 
 // Options say how a folder is released.
@@ -50,62 +50,33 @@ func (s Session) Release(ctx context.Context, dir string, options Options) (*out
 		return s.publish(ctx, dir, options, nil)
 	}
 	options.Check.Raw = options.From
-	var earlier earlierFiles
-	defer earlier.close()
-	result, err := s.stripAndPublish(ctx, dir, options, &earlier)
-	if earlier.undo == nil || err == nil && result.Exit() == output.Passed {
-		return result, err
+	stripping, err := s.stripOptions(options.From, dir)
+	if err != nil {
+		return nil, err
 	}
-	if failure := earlier.undo.Restore(); failure != nil {
-		return nil, errors.Join(err, failure)
+	var result *output.Result
+	stripping.Confirm = func(stripped *strip.Result) (passed bool, err error) {
+		result, err = s.publishStripped(ctx, dir, options, stripped)
+		return err == nil && result.Exit() == output.Passed, err
 	}
-	if err == nil {
+	if _, err := strip.Run(ctx, stripping); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (s Session) publishStripped(ctx context.Context, dir string, options Options, stripped *strip.Result,
+) (*output.Result, error) {
+	removed := slices.Clone(stripped.Removed) // printing masks them
+	if err := options.Stripped(s.stripped(stripped, false)); err != nil {
+		return nil, err
+	}
+	result, err := s.publish(ctx, dir, options, removed)
+	if err == nil && result.Exit() != output.Passed && len(stripped.Written)+len(removed) > 0 {
 		result.Notes = append(result.Notes, "What strip changed was taken back, since the release did not pass; "+
 			"pubcheck strip writes those files for you to look at.")
 	}
 	return result, err
-}
-
-// earlierFiles holds the files that strip replaces or removes, until the release has passed.
-type earlierFiles struct {
-	root *os.Root
-	undo *atomicfile.Undo
-}
-
-func (e *earlierFiles) keep(dir string, paths []string) (err error) {
-	if len(paths) == 0 {
-		return nil
-	}
-	e.root, err = os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	e.undo, err = atomicfile.NewUndo(e.root, paths)
-	return err
-}
-
-func (e *earlierFiles) close() {
-	if e.undo != nil {
-		e.undo.Close()
-	}
-	if e.root != nil {
-		_ = e.root.Close()
-	}
-}
-
-func (s Session) stripAndPublish(ctx context.Context, dir string, options Options, earlier *earlierFiles,
-) (*output.Result, error) {
-	stripped, err := s.Strip(ctx, options.From, dir, StripOptions{
-		BeforeCommit: func(paths []string) error { return earlier.keep(dir, paths) },
-	})
-	if err != nil {
-		return nil, err
-	}
-	removed := slices.Clone(stripped.Removed) // printing masks them
-	if err := options.Stripped(stripped); err != nil {
-		return nil, err
-	}
-	return s.publish(ctx, dir, options, removed)
 }
 
 // publish checks and verifies a folder, and packs it if both pass. removed are the files that strip just took away.

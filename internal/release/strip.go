@@ -17,35 +17,38 @@ import (
 	"pubcheck/internal/study/studystrip"
 )
 
-// StripOptions say how a folder is stripped.
-type StripOptions struct {
-	DryRun bool
-	// BeforeCommit, if set, gets every path of out that is about to be written or removed. If it fails, none is.
-	BeforeCommit func(paths []string) error
+// Strip makes the folder out from the private folder raw.
+func (s Session) Strip(ctx context.Context, raw, out string, dryRun bool) (*Stripped, error) {
+	options, err := s.stripOptions(raw, out)
+	if err != nil {
+		return nil, err
+	}
+	options.DryRun = dryRun
+	result, err := strip.Run(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.stripped(result, dryRun), nil
 }
 
-// Strip makes the folder out from the private folder raw.
-func (s Session) Strip(ctx context.Context, raw, out string, options StripOptions) (*Stripped, error) {
+func (s Session) stripOptions(raw, out string) (strip.Options, error) {
 	cfg, err := s.stripConfig(raw, out)
 	if err != nil {
-		return nil, err
+		return strip.Options{}, err
 	}
 	known, err := s.envSecrets(raw, out)
-	if err != nil {
-		return nil, err
-	}
-	result, err := strip.Run(ctx, strip.Options{
+	return strip.Options{
 		Raw: raw, Out: out, Config: cfg, Layout: studystrip.Layout{}, Known: known,
-		DryRun: options.DryRun, BeforeCommit: options.BeforeCommit,
 		Progress: func(total int64) *output.Progress { return s.Progress("stripping", total) },
-	})
-	if err != nil {
-		return nil, err
-	}
+	}, err
+}
+
+// stripped gives the warnings of a run, and returns its report.
+func (s Session) stripped(result *strip.Result, dryRun bool) *Stripped {
 	for _, w := range result.Warnings {
 		s.Warn(fmt.Sprintf("warning: %s: %s", strings.TrimSpace(w.Path+" "+w.Pointer), w.Message))
 	}
-	return &Stripped{Result: result, dryRun: options.DryRun}, nil
+	return &Stripped{Result: result, dryRun: dryRun}
 }
 
 // ExitOf returns the exit code that goes with the error of a step.

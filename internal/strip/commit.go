@@ -50,12 +50,28 @@ func (r *run) commit() error {
 	if err := errors.Join(err, r.ctx.Err()); err != nil || r.DryRun {
 		return err
 	}
-	if r.BeforeCommit != nil {
-		if err := r.BeforeCommit(slices.Concat(r.result.Written, r.result.Removed)); err != nil {
-			return err
-		}
+	if r.Confirm == nil {
+		return r.out.batch.Commit(staged, r.result.Removed, summary)
 	}
-	return r.out.batch.Commit(staged, r.result.Removed, summary)
+	return r.commitOnTrial(staged, summary)
+}
+
+// commitOnTrial keeps the files that it replaces or removes until Confirm has approved of the new ones.
+func (r *run) commitOnTrial(staged []*atomicfile.Staged, summary []byte) error {
+	undo, err := atomicfile.NewUndo(r.out.root, slices.Concat(r.result.Written, r.result.Removed))
+	if err != nil {
+		return err
+	}
+	defer undo.Close()
+	approved := false
+	err = r.out.batch.Commit(staged, r.result.Removed, summary)
+	if err == nil {
+		approved, err = r.Confirm(&r.result)
+	}
+	if approved {
+		return err
+	}
+	return errors.Join(err, undo.Restore())
 }
 
 // sort enters the changes in the result, and returns the files to put in place.

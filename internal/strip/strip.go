@@ -36,8 +36,8 @@ type Options struct {
 	DryRun bool
 	// Progress, if set, starts a bar for so many bytes of input.
 	Progress func(total int64) *output.Progress
-	// BeforeCommit, if set, gets every path that is about to be written or removed. If it fails, none is.
-	BeforeCommit func(paths []string) error
+	// Confirm, if set, examines Out once the files are in place. Unless it approves, Out is put back as it was.
+	Confirm func(*Result) (approved bool, err error)
 }
 
 // Result is what a run did, or in a dry run would do.

@@ -26,6 +26,7 @@ import (
 type target struct {
 	root     *os.Root          // nil in a dry run, if the folder does not exist
 	batch    *atomicfile.Batch // nil in a dry run
+	release  func()            // gives up the claim on the folder; nil in a dry run
 	raw      fs.FileInfo
 	summary  string              // the path of this run's
 	made     []string            // the folders that were made to hold it, innermost first
@@ -47,12 +48,10 @@ func openTarget(dir string, raw fs.FileInfo, jobs []*job, dryRun bool) (t *targe
 	if dryRun && len(missing) > 0 {
 		return t, nil
 	}
-	if !dryRun {
-		t.made = missing
-		err = os.MkdirAll(dir, 0o777)
-	}
-	if err == nil {
+	if dryRun {
 		t.root, err = os.OpenRoot(dir)
+	} else {
+		err = t.claim(dir, missing)
 	}
 	if err != nil {
 		return t, fmt.Errorf("cannot use %s as OUT: %w", dir, ospath.Cause(err))
@@ -67,6 +66,23 @@ func openTarget(dir string, raw fs.FileInfo, jobs []*job, dryRun bool) (t *targe
 	return t, err
 }
 
+// claim makes the folder, and keeps other runs out of it.
+func (t *target) claim(dir string, missing []string) (err error) {
+	t.made = missing
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	t.root, err = os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	t.release, err = atomicfile.Claim(t.root)
+	if err != nil {
+		t.made = nil // they are the other run's
+	}
+	return err
+}
+
 // close takes back all that was not committed.
 func (t *target) close() {
 	if t.batch != nil {
@@ -77,6 +93,9 @@ func (t *target) close() {
 	}
 	for _, dir := range t.made {
 		_ = os.Remove(dir) // only if it is empty
+	}
+	if t.release != nil {
+		t.release()
 	}
 }
 

@@ -23,6 +23,9 @@ type Undo struct {
 // NewUndo keeps the files at these paths below root, which are about to be replaced, created or removed.
 func NewUndo(root *os.Root, paths []string) (*Undo, error) {
 	u := &Undo{root: root, dir: ownUndoPrefix() + rand.Text(), kept: map[string]string{}, added: map[string]bool{}}
+	if len(paths) == 0 {
+		return u, nil // a folder that needs no change is not touched
+	}
 	if err := root.Mkdir(u.dir, 0o700); err != nil {
 		return nil, cannotWrite(root.Name(), err)
 	}
