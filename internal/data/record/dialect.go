@@ -86,8 +86,23 @@ func (s *splitter) chooseDialect(options TableOptions) (trial, Dialect) {
 			best = other
 		}
 	}
+	if best.fit == 0 && len(candidates) > 1 && !options.Literal && options.Header == nil {
+		if spaced := s.try(' ', 0); spaced.isSurelySpaced(s.quoted) {
+			best = spaced
+		}
+	}
 	s.separator = best.separator
 	return best, Dialect{best.separator, newline}
+}
+
+// isSurelySpaced knows what savetxt and write.table write by default, whatever the file is called: quoted names,
+// or nothing but numbers.
+func (t trial) isSurelySpaced(quoted bool) bool {
+	if t.fit == 0 || len(t.rows) < t.header+2 {
+		return false
+	}
+	hasWords := func(row sampleRow) bool { return !row.isComment() && !allOf(row.cells, isValue) }
+	return quoted && t.fit == 1 || !slices.ContainsFunc(t.rows[t.header+1:], hasWords)
 }
 
 // beats reports whether a separator reads the table better than one that was tried before it.

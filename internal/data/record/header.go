@@ -13,11 +13,14 @@ type header struct {
 	rowNames       bool     // the rows have one more cell, in front
 	commented      bool     // lines that start with # are comments
 	doubt          string   // why the names may be wrong
+	likeARow       bool
 }
 
 const (
 	twoRowsDoubt  = "the header seems to take two rows; give each column one name, in one row"
 	noHeaderDoubt = "the first row holds numbers, so the table seems to have no header; name the columns with `header: [a, b]`"
+	// NoHeader is the message for a header that is likely a row.
+	NoHeader = noHeaderDoubt + ", or set `format` if those are the names"
 )
 
 // findHeader reads the header from a table's start. With literal, one line is the header whatever follows it.
@@ -44,7 +47,9 @@ func findHeader(t trial, literal bool) header {
 	case len(rows) > 2 && mayBeUnits(rows):
 		h.doubt = twoRowsDoubt + ", or set `format` if the second row is data"
 	case isMeasurement(rows):
-		h.doubt = noHeaderDoubt + ", or set `format` if those are the names"
+		h.doubt = NoHeader
+	default:
+		h.likeARow = isLikeARow(rows)
 	}
 	return h
 }
@@ -56,7 +61,7 @@ func commentHeader(t trial, literal bool) (header, bool) {
 		return header{}, false
 	}
 	comment, row := t.rows[first-1], t.rows[first]
-	allNumbers := !slices.ContainsFunc(row.cells, func(cell string) bool { return !isValue(cell) })
+	allNumbers := allOf(row.cells, isValue)
 	text := strings.Join(comment.cells, string(t.separator))
 	if len(comment.cells) == len(row.cells) && t.separator != ' ' || len(row.cells) == 1 && len(comment.cells) == 1 {
 		// It is a header like any other, and # may be a part of the first name, as in "#params".
@@ -69,19 +74,41 @@ func commentHeader(t trial, literal bool) (header, bool) {
 		return header{}, false
 	}
 	h := header{line: comment.line, lastLine: comment.line, commented: true}
-	text = strings.TrimSpace(strings.TrimLeft(text, "#"))
-	for _, names := range [][]string{strings.Split(text, string(t.separator)), strings.Split(text, ","), strings.Fields(text)} {
-		if len(names) == len(row.cells) {
-			for _, name := range names {
-				h.names = append(h.names, strings.Trim(name, ", \t"))
-			}
-			return h, true
+	isName := func(name string) bool { return name == "" || !looksNumeric(name) && !isBracketed(name) }
+	for _, above := range slices.Backward(t.rows[:first]) { // units or settings may follow the names
+		names := namesIn(above, t.separator, len(row.cells))
+		if names != nil && (h.names == nil || !allOf(h.names, isName) && allOf(names, isName)) {
+			h.names = names
 		}
+		if h.names == nil {
+			break
+		}
+	}
+	if h.names != nil {
+		return h, true
 	}
 	if literal || !allNumbers {
 		return header{}, false
 	}
 	return header{line: row.line, lastLine: row.line, doubt: noHeaderDoubt}, true
+}
+
+// namesIn splits a comment into some number of names, or gives nil.
+func namesIn(comment sampleRow, separator byte, count int) []string {
+	text := strings.TrimSpace(strings.TrimLeft(strings.Join(comment.cells, string(separator)), "#"))
+	for _, names := range [][]string{strings.Split(text, string(separator)), strings.Split(text, ","), strings.Fields(text)} {
+		if len(names) == count {
+			for i, name := range names {
+				names[i] = strings.Trim(name, ", \t")
+			}
+			return names
+		}
+	}
+	return nil
+}
+
+func allOf(cells []string, test func(string) bool) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
 }
 
 // isValue reports whether a cell may appear in a column of numbers.
@@ -96,7 +123,7 @@ func sameColumnsNumeric(a, b sampleRow) bool {
 
 // hasRowNames reports whether the rows start with a name that has no cell in the header, as R's write.table
 // has it. A stray separator in every row looks the same, as in "a,0,5" or "gpt 4 0.5", so where that is likely
-// the names must be quoted, or be the rows' numbers.
+// the names must be quoted, or be rising numbers.
 func hasRowNames(rows []sampleRow, separator byte) bool {
 	if len(rows) < 2 || rows[0].isComment() || headsNumbers(rows[1:]) && !rows[1].startsQuote {
 		return false
@@ -104,13 +131,15 @@ func hasRowNames(rows []sampleRow, separator byte) bool {
 	width := len(rows[0].cells) + 1
 	quoted, numbered, lastUsed := rows[0].startsQuote, separator != ',', false
 	seen := map[string]bool{}
-	for i, row := range rows[1:] {
+	previous := -1
+	for _, row := range rows[1:] {
 		name := row.cells[0]
 		if len(row.cells) != width || name == "" || seen[name] {
 			return false
 		}
 		seen[name], lastUsed = true, lastUsed || row.cells[width-1] != ""
-		quoted, numbered = quoted && row.startsQuote, numbered && name == strconv.Itoa(i+1)
+		number, err := strconv.Atoi(name)
+		quoted, numbered, previous = quoted && row.startsQuote, numbered && err == nil && number > previous, number
 	}
 	return lastUsed && (quoted || numbered || separator == '\t' && (width > 2 || rows[1].hasNumber()))
 }
@@ -135,11 +164,14 @@ func headerLevels(rows []sampleRow) int {
 			return i + 1
 		}
 	}
-	if words == 1 {
+	second := rows[1]
+	belowIndex := second.cells[0] == "" && rows[max(words, 2)].cells[0] != ""
+	switch {
+	case words == 1 && repeats && belowIndex: // the second level is numbers, such as seeds
+		return 2
+	case words == 1:
 		return 1
 	}
-	second := rows[1]
-	belowIndex := second.cells[0] == "" && rows[words].cells[0] != ""
 	onlyStatistics := !slices.ContainsFunc(second.cells[1:], func(cell string) bool { return cell != "" && !isSubheading(cell) })
 	if !hasMergedCells(rows) && top.width() >= second.width() && (repeats || belowIndex || onlyStatistics) {
 		return words
@@ -185,6 +217,10 @@ func isSubheading(cell string) bool {
 	case "mean", "median", "std", "sd", "sem", "var", "min", "max", "sum", "count", "size", "nunique", "avg":
 		return true
 	}
+	return isBracketed(cell)
+}
+
+func isBracketed(cell string) bool {
 	return cell[0] == '(' && cell[len(cell)-1] == ')' || cell[0] == '[' && cell[len(cell)-1] == ']'
 }
 
@@ -234,10 +270,25 @@ func hasMergedCells(rows []sampleRow) bool {
 }
 
 // mayBeUnits reports whether the second row has different words above the columns of numbers, as "s,kg" below
-// "time,mass". One word throughout, such as "failed", is a row of data.
+// "time,mass". One word throughout is a row of data if it is one like "failed", and no common unit.
 func mayBeUnits(rows []sampleRow) bool {
 	words := wordsAboveNumbers(rows[1], rows[2:])
-	return !rows[1].hasNumber() && len(slices.Compact(words)) > 1
+	isUnit := func(word string) bool {
+		return slices.Contains(strings.Fields("% s ms us µs ns sec seconds min h B kB KB MB GB m cm mm km g kg Hz W J USD"), word)
+	}
+	return !rows[1].hasNumber() && (len(slices.Compact(words)) > 1 || len(words) > 0 && isUnit(words[0]))
+}
+
+// isLikeARow reports whether the first row has numbers where the next has, and not just years or the columns' places.
+func isLikeARow(rows []sampleRow) bool {
+	if len(rows) < 2 || !rows[0].hasNumber() || !sameColumnsNumeric(rows[0], rows[1]) {
+		return false
+	}
+	cells := rows[0].cells
+	first, err := strconv.Atoi(cells[0])
+	countsUp := err == nil && (len(cells) > 1 || first == 0) && cells[len(cells)-1] == strconv.Itoa(first+len(cells)-1)
+	hasDecimals := slices.ContainsFunc(cells, func(cell string) bool { return looksNumeric(cell) && strings.Contains(cell, ".") })
+	return hasDecimals || looksNumeric(cells[0]) && !countsUp
 }
 
 // isMeasurement reports whether the first row looks like the next, and has a number too precise for a name.

@@ -17,6 +17,8 @@ type Table struct {
 	Columns []string
 	// HeaderLine is the first line of the header; 0 if the names were given.
 	HeaderLine int
+	// MayLackHeader says that the header looks like the row below it. Whoever names a column knows better.
+	MayLackHeader bool
 
 	rows      splitter
 	given     func() (Row, error) // in place of rows
@@ -79,7 +81,7 @@ func (t *Table) readHeader(h header, sample []sampleRow) error {
 	} else if err != nil {
 		return err
 	}
-	t.HeaderLine, t.Columns, t.commented = h.line, h.names, h.commented
+	t.HeaderLine, t.Columns, t.commented, t.MayLackHeader = h.line, h.names, h.commented, h.likeARow
 	if h.names == nil {
 		t.HeaderLine = row.Line
 		if h.rowNames {

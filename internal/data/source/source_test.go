@@ -160,6 +160,12 @@ func TestHeadersAndSeparators(t *testing.T) {
 		{name: "r.txt", text: "n p\na 3 0.2\n", want: "id|n|p a|3|0.2", options: Options{Header: []string{"id", "n", "p"}}},
 		{name: "r.csv", text: "m,p\na,0,5\nb,0,7\n", want: "error: r.csv:2: the row has 3 cells"},
 
+		{name: "r.txt", text: "n p\n2 3 0.2\n7 9 0.7\n", want: "|n|p 2|3|0.2 7|9|0.7"},
+		{name: "r.csv", text: `"n" "s"` + "\n" + `"1" 3 "x y"` + "\n", want: `|n|s 1|3|x y`},
+
+		{name: "np.csv", text: "# step loss\n1 9\n2 5\n", want: "step|loss 1|9 2|5"},
+		{name: "a.csv", text: "the model\nLlama 2\nGPT 4\n", want: "the model Llama 2 GPT 4"},
+		{name: "np.txt", text: "# step loss\n# (s) (nats)\n# seed 42\n1 9\n2 5\n", want: "step|loss 1|9 2|5"},
 		{name: "np.txt", text: "# made today\n# step loss\n1e+00 9e-01\n2e+00 nan\n# end\n", want: "step|loss 1e+00|9e-01 2e+00|nan"},
 		{name: "np.txt", text: "# step,loss\n1 9\n2 5\n", want: "step|loss 1|9 2|5"},
 		{name: "np.txt", text: "# loss\n9\n5\n", want: "loss 9 5"},
@@ -176,6 +182,8 @@ func TestHeadersAndSeparators(t *testing.T) {
 		{name: "p.csv", text: ",x,x\nseed,1,2\nm,,\na,1,2\n", want: "m|x_1|x_2 a|1|2"},
 		{name: "p.csv", text: ",x,y\na,1,2\nb,,\nc,3,4\n", want: "|x|y a|1|2 b|| c|3|4"},
 		{name: "p.csv", text: "m,x,y\na,failed,failed\nb,1,2\n", want: "m|x|y a|failed|failed b|1|2"},
+		{name: "p.csv", text: "m,x,x\n,1,5\na,1,2\n", want: "m|x_1|x_5 a|1|2"},
+		{name: "p.csv", text: "a,b\nms,ms\n1,2\n", want: "error: header seems to take two rows"},
 		{name: "p.csv", text: "time,mass\ns,kg\n1,2\n", want: "error: header seems to take two rows"},
 		{name: "p.csv", text: "time,mass\ns,kg\n1,2\n", want: "time|mass s|kg 1|2", options: Options{Format: "csv"}},
 	} {
@@ -308,47 +316,6 @@ func TestParquetByColumn(t *testing.T) {
 		return nil
 	})
 	expect(t, fmt.Sprint(err), strings.Join(got, " "), `ID 1 2 Name "é\"" "" LP -Inf <nil> Inner.Score 0.1 <nil> Inner.Tags ["a"] <nil>`)
-}
-
-// grid is rows of cells, cut at white space; a dot is an empty cell.
-type grid [][]string
-
-func (g grid) Size() (rows, columns int) { return len(g), len(g[0]) }
-
-func (g grid) Text(row, column int) []byte {
-	if _, isNumber := g.Number(row, column); isNumber || g[row][column] == "." {
-		return nil
-	}
-	return []byte(g[row][column])
-}
-
-func (g grid) Number(row, column int) (float64, bool) {
-	value, err := strconv.ParseFloat(g[row][column], 64)
-	return value, err == nil
-}
-
-func TestTotalRows(t *testing.T) {
-	for text, want := range map[string]string{
-		"a 100 80 / b 100 60 / Total 200 140":                             "[{2 Total}]",
-		"TOTAL: 30 0.9 / a 10 0.2 / b 20 0.4":                             "[{0 TOTAL:}]",
-		"0 a 0.51 / 1 b 0.62 / 2 c 0.70 / 3 Average 0.61":                 "[{3 Average}]",
-		"a 71.234 / b 60.111 / Mean 65.7":                                 "[{2 Mean}]",
-		"x a 1 / x b 5 / y a 3 / y b 4 / x total 6 / y total 7":           "[{4 total} {5 total}]",
-		"a 1 / b 5 / Subtotal 6 / c 3 / d 4 / Subtotal 7 / Total 13":      "[{2 Subtotal} {5 Subtotal} {6 Total}]",
-		"a 10 1.5 / b 20 2.25 / . 30 3.75":                                "[{2 }]",
-		"a 10 1.5 / b 20 2.25 / . 30 2":                                   "[]",
-		"a 0.5 10 / b 0.9 30 / overall 0.8 40":                            "[{2 overall}]",
-		"a 10 / b 20 / Total 31":                                          "[]",
-		"max 2 0.61 / min 4 0.43 / mean 6 0.58":                           "[]",
-		"some 1 0.2 / few 2 0.3 / all 3 0.9":                              "[]",
-		"a 100 0.31 / b 100 0.42 / all-MiniLM 100 0.77 / totally 200 0.1": "[]",
-	} {
-		var g grid
-		for row := range strings.SplitSeq(text, "/") {
-			g = append(g, strings.Fields(row))
-		}
-		expect(t, text, fmt.Sprint(TotalRows(g)), want)
-	}
 }
 
 func FuzzFormats(f *testing.F) {

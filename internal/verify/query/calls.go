@@ -85,7 +85,7 @@ func (r *rewriter) arguments(name string, operands []operand) flow {
 	}
 	switch name {
 	case "count":
-		return computed(flow{number: true}, r.ignoreMissing(operands[0]))
+		return computed(flow{number: true}, r.testNull(operands[0]))
 	case "min", "max":
 		return r.extreme(operands)
 	case "json_extract":

@@ -86,10 +86,18 @@ func unknownColumn(name string, quoted bool, known []string) error {
 		hint = suggest.Hint(flattened, known)
 	case strings.EqualFold(nearest, bare):
 		hint = fmt.Sprintf("; %q belongs to another table of the query, or a subquery does not select it", nearest)
+	case countAlike(known, strings.HasPrefix, bare+"_") > 1:
+		hint += "; if pandas' to_json wrote the file, set format: pandas"
+	case countAlike(known, strings.HasSuffix, "_"+bare) > 1:
+		hint += `; if each key of the file is a row, set at: "/{name}"`
 	case quoted:
 		hint += " (text goes in single quotes)"
 	}
 	return fmt.Errorf("no such column: %s%s", name, hint)
+}
+
+func countAlike(names []string, has func(name, part string) bool, part string) int {
+	return len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !has(strings.ToLower(name), strings.ToLower(part)) }))
 }
 
 // isReservedName reports whether a word is one of SQL's keywords that data often uses for a field.

@@ -51,10 +51,16 @@ type rewriter struct {
 	tallying  bool
 	err       error
 
-	edited  []string // by token
-	copied  int      // bytes
-	added   map[addition]string
-	defined map[*commonTable]*relation
+	edited   []string // by token
+	copied   int      // bytes
+	added    map[addition]string
+	defined  map[*commonTable]*relation
+	compared map[cellText]bool // with = and its like
+}
+
+type cellText struct {
+	column *store.Column
+	text   string
 }
 
 // addition identifies a function that was added. SQLite computes equal calls once, if they stay equal.
@@ -66,7 +72,7 @@ type addition struct {
 
 func rewrite(s *statement, tables map[string]*table, tallying bool) (*plan, error) {
 	r := &rewriter{statement: s, tables: tables, added: map[addition]string{}, defined: map[*commonTable]*relation{}}
-	r.tested = map[*store.Column]bool{}
+	r.tested, r.compared = map[*store.Column]bool{}, map[cellText]bool{}
 	r.tallying = tallying
 	for _, t := range s.tokens {
 		if t.text == "/" {
@@ -168,12 +174,25 @@ func (r *rewriter) calculate(operands ...operand) flow {
 	return computed(flow{number: true}, flows...)
 }
 
-// ignoreMissing prepares a value for a test of whether it is NULL.
+// ignoreMissing makes NULL of the words for "missing".
 func (r *rewriter) ignoreMissing(x operand) flow {
 	if !x.needsConversion() {
 		return x.flow
 	}
 	return r.convert(x, forPresence)
+}
+
+// testNull is ignoreMissing for IS NULL and count. A statement that has x = 'N/A' tells that word from NULL, so it stays one.
+func (r *rewriter) testNull(x operand) flow {
+	if !x.needsConversion() {
+		return x.flow
+	}
+	return r.convert(x, conversion{"null", func(text string, from flow, written string) (store.Value, error) {
+		if from.has(func(c *store.Column) bool { return r.compared[cellText{c, text}] }) {
+			return store.TextValue(text), nil
+		}
+		return present(text, from, written)
+	}})
 }
 
 // order prepares a value to be sorted, or for min or max.
@@ -273,6 +292,9 @@ func (r *rewriter) needsValues(a, b operand) bool {
 		switch {
 		case other.is(textValue):
 			r.refuseLostSpelling(x, other.name)
+			for _, column := range x.origins {
+				r.compared[cellText{column, other.name}] = true
+			}
 			return x.converted
 		case x.converted && other.mayBeText():
 			return true

@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/verify/query/store"
@@ -29,14 +30,23 @@ func describeTotals(rows *store.Table) string {
 	if len(rows.Totals) == 0 {
 		return ""
 	}
-	first := rows.Totals[0]
-	filter := fmt.Sprintf("%s IS NOT %s", quoteName(first.Column), quoteText(first.Label))
-	if first.Label == "" {
-		return fmt.Sprintf("a row of sums (%s) with the rows that it totals; leave it out with WHERE %s IS NOT NULL",
-			rows.Place(first.Row), quoteName(first.Column))
+	const mostFilters = 6
+	var filters []string
+	for _, total := range rows.Totals {
+		filter := quoteName(total.Column) + " IS NOT NULL"
+		if total.Label != "" {
+			filter = quoteName(total.Column) + " IS NOT " + quoteText(total.Label)
+		}
+		if len(filters) < mostFilters && !slices.Contains(filters, filter) {
+			filters = append(filters, filter)
+		}
 	}
-	return fmt.Sprintf("the row %s (%s) with the rows that it totals; leave it out with WHERE %s, or select it alone",
-		record.Quote(first.Label), rows.Place(first.Row), filter)
+	first, name := rows.Totals[0], "a row of sums"
+	if first.Label != "" {
+		name = "the row " + record.Quote(first.Label)
+	}
+	return fmt.Sprintf("%s (%s) with the rows that it totals; leave it out with WHERE %s, or select it alone",
+		name, rows.Place(first.Row), strings.Join(filters, " AND "))
 }
 
 func tallyName(i int) string { return fmt.Sprint("#tally", i) }

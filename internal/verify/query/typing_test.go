@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -52,6 +53,7 @@ func TestCellsCompareWithTextAsTheyAreWritten(t *testing.T) {
 	expect(t, column(t, "ms", "9", "N/A", "100", "-"),
 		"SELECT sum(ms = 'N/A'), sum(y <> 'N/A'), sum(ms <> 9), sum(coalesce(ms, '') = '-'), avg(nullif(y, '-')) FROM d", "1 3 3 1 54.5",
 		"SELECT sum(ifnull(ms, 0) = 'N/A') FROM t", "error: write IS NULL",
+		"SELECT sum(ms IS NULL), sum(ms = 'N/A'), sum(ms = '-'), count(ms), avg(coalesce(ms, 1)) FROM t", "0 1 1 4 27.75",
 		"SELECT sum(ms >= 'N/A') FROM t", "error: 'N/A' is no number",
 	)
 }
@@ -123,8 +125,11 @@ func TestCodesStayDistinct(t *testing.T) {
 		"SELECT count(DISTINCT python), sum(python = '3.10'), sum(python = 3.10) FROM t", "3 1 1",
 		"SELECT python FROM t", "'3.1' | '3.10' | '3.9'")
 	const unclear = "error: has both 3.1 and 3.10"
-	expect(t, column(t, "x", "3.1", "3.10", "3.9"),
-		"SELECT max(x), sum(x = 3.1), sum(x = (SELECT min(x) FROM t)) FROM t", "3.9 2 2",
+	expect(t, column(t, "x", "3.9", "3.10", "3.11"), "SELECT x FROM t WHERE x <> 3.1", "'3.9' | '3.10' | '3.11'")
+	expect(t, oneTable(t, "t.yaml", "t.yaml", "- {python: 3.1, x: 0.50}\n- {python: 3.10, x: 0.75}"),
+		"SELECT count(DISTINCT python), min(x) FROM t", "2 0.5")
+	expect(t, column(t, "x", "3.1", "3.10", "3.8"),
+		"SELECT max(x), sum(x = 3.1), sum(x = (SELECT min(x) FROM t)) FROM t", "3.8 2 2",
 		"SELECT count(DISTINCT x) FROM t", unclear,
 		"SELECT count(*) FROM d GROUP BY y", unclear,
 		"SELECT count(*) FROM t WHERE x = '3.10'", unclear,
@@ -193,6 +198,59 @@ func TestRowsOfTotalsAreNotAggregatedWithTheirRows(t *testing.T) {
 	}
 	expect(t, oneTable(t, "t.csv", "t.csv", "task,n,m\na,3,1\nb,4,5\n,7,6\n"), "SELECT sum(n) FROM t", `error: WHERE "task" IS NOT NULL`)
 	expect(t, oneTable(t, "t.csv", "t.csv", "task,n\nsum,3\nsort,4\nall,9\n"), "SELECT sum(n) FROM t", "16")
+}
+
+func TestWhichRowsAreTotals(t *testing.T) {
+	for rows, want := range map[string]string{
+		"a,100,80 b,100,60 Total,200,140":                           "Total",
+		"TOTAL:,30,0.9 a,10,0.2 b,20,0.4":                           "TOTAL:",
+		"0,a,0.51 1,b,0.62 2,c,0.70 3,Average,0.61":                 "Average",
+		"a,71.234 b,60.111 Mean,65.7":                               "Mean",
+		"a,81 b,62 c,10 d,12 Average,41":                            "Average",
+		"x,a,1 x,b,5 y,a,3 y,b,4 x,total,6 y,total,7":               "total total",
+		"a,1 b,5 Subtotal,6 c,3 d,4 Subtotal,7 Total,13":            "Subtotal Subtotal Total",
+		"a,0.8 b,0.6 c,0.1 mean,0.5 std,0.36":                       "mean std",
+		"a,1 b,2 Total,3":                                           "Total",
+		"a,100 Total,100":                                           "Total",
+		"a,1,1,2 b,0,2,2 All,1,3,4":                                 "All",
+		"a,33% b,33% c,33% Итого,100%":                              "Итого",
+		"a,0.5,10 b,0.9,30 overall,0.8,40":                          "overall",
+		"a,10,1.5 b,20,2.25 ,30,3.75":                               "(none)",
+		"2020,10 2021,25 ,35":                                       "(none)",
+		"a,10,1.5 b,20,2.25 ,30,2":                                  "",
+		"a,10 b,20 Total,31":                                        "",
+		"cls,1 max,0 mean,1":                                        "",
+		"max,2,0.61 min,4,0.43 mean,6,0.58":                         "",
+		"some,1,0.2 few,2,0.3 all,3,0.9":                            "",
+		"a,100,0.31 b,100,0.42 all-MiniLM,100,0.77 totally,200,0.1": "",
+	} {
+		lines := strings.Fields(rows)
+		header := strings.Join([]string{"a", "b", "c", "d"}[:strings.Count(lines[0], ",")+1], ",")
+		db := oneTable(t, "t.csv", "t.csv", header+"\n"+strings.Join(lines, "\n"))
+		loaded, err := db.load(t.Context(), db.definitions[0], false)
+		if err != nil {
+			t.Fatal(rows, err)
+		}
+		var labels []string
+		for _, total := range loaded.rows.Totals {
+			labels = append(labels, cmp.Or(total.Label, "(none)"))
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%s: got %q, want %q", rows, got, want)
+		}
+	}
+	expect(t, oneTable(t, "t.csv", "t.csv", "m,x\na,8\nb,2\nmean,5\nsd,4\n"),
+		"SELECT avg(x) FROM t WHERE m <> 'mean'", `error: WHERE "m" IS NOT 'mean' AND "m" IS NOT 'sd'`)
+}
+
+func TestAFirstRowIsNotLostAsAHeader(t *testing.T) {
+	for _, text := range []string{"1,0.5\n2,0.25\n", "a,x,0.5\nb,y,0.7\n", "17\n4\n"} {
+		expect(t, oneTable(t, "t.csv", "t.csv", text), "SELECT count(*) FROM t", "error: seems to have no header")
+	}
+	for _, text := range []string{"0,1,2\n5,6,7\n", "m,2020,2021\na,5,6\n"} {
+		expect(t, oneTable(t, "t.csv", "t.csv", text), "SELECT count(*) FROM t", "1")
+	}
+	expect(t, oneTable(t, "t.csv", "t.csv", "m,0.1,0.5\na,5,6\n"), `SELECT "0.5" FROM t`, "6")
 }
 
 func TestAResultSaysWhatItLacks(t *testing.T) {

@@ -135,7 +135,7 @@ func (r *rewriter) compare(operator string, operands []operand) {
 		isTest := operator == "is" && len(operands) == 2
 		switch {
 		case isTest && last.is(nullValue):
-			r.ignoreMissing(operands[0])
+			r.testNull(operands[0])
 		case isTest && last.is(numberValue) && !isDigit(last.name[len(last.name)-1]): // IS TRUE
 			r.calculate(operands[0])
 		default:

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/data/source"
 )
 
 // cellBatch is some rows of a table of text cells, with the values of the kept columns, one column after another.
@@ -25,10 +24,12 @@ func (l *loader) readCells(table *record.Table) error {
 	}
 	var kept []int
 	for i, f := range fields {
-		f.fromCells = true
 		if f.Kept {
 			kept = append(kept, i)
 		}
+	}
+	if len(kept) == 0 && table.MayLackHeader {
+		return &record.Fault{Line: table.HeaderLine, Message: record.NoHeader}
 	}
 	const probe = "1.234"
 	reading, _ := table.AppendNumber(nil, []byte(probe))
@@ -51,19 +52,20 @@ func (l *loader) readCells(table *record.Table) error {
 		}
 		l.labelled.look(l.table.Rows, len(b.rows), func(r int) bool {
 			lostLabel := r > 0 && r == len(b.rows)-1 && lacksLabel(b.rows[r], b.rows[r-1])
-			return lostLabel || slices.ContainsFunc(b.rows[r].Cells, source.IsTotalLabel)
+			return lostLabel || slices.ContainsFunc(b.rows[r].Cells, isTotalLabel)
 		})
 		return l.endRows(len(b.rows))
 	})
 }
 
-// lacksLabel reports whether a row has no text at all, unlike the one above it.
+// lacksLabel reports whether a row has no text at all, where the one above it has some, or a first cell.
 func lacksLabel(row, above record.Row) bool {
 	isWord := func(cell []byte) bool {
 		_, spelling := Read(borrowed(cell))
 		return spelling == Word
 	}
-	return !slices.ContainsFunc(row.Cells, isWord) && slices.ContainsFunc(above.Cells, isWord)
+	lacksFirst := len(row.Cells[0]) == 0 && len(above.Cells[0]) > 0
+	return !slices.ContainsFunc(row.Cells, isWord) && (lacksFirst || slices.ContainsFunc(above.Cells, isWord))
 }
 
 func (l *loader) putCells(f *field, table *record.Table, rows []record.Row, values []Value) error {

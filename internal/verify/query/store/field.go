@@ -16,7 +16,6 @@ type field struct {
 	wanted     source.Type
 	isName     bool // its values are parts of paths, or keys
 	isConstant bool // within a file
-	fromCells  bool // of CSV or its like, where a number and a code look alike
 
 	asText    bool
 	converted bool  // a cell was stored as a number or as NULL
@@ -86,7 +85,7 @@ func (l *loader) settleTypes() (settled bool) {
 	settled = true
 	for _, f := range l.kept {
 		f.declared = f.wanted != source.Untyped
-		versions := !f.declared && !f.asText && f.fromCells && !f.Holds(Text) && f.holdsVersions()
+		versions := !f.declared && !f.asText && !f.Holds(Text) && f.holdsVersions()
 		if f.asText || versions {
 			l.asText[f.Name] = true
 			settled = settled && !f.converted

@@ -84,7 +84,8 @@ type loader struct {
 	asText    map[string]bool // what an earlier reading found
 
 	current   FileRows
-	constants []constant // of the current file
+	format    *source.Format // of the current file
+	constants []constant     // of the current file
 	labelled  labelledRows
 	searches  searches
 	idle      sync.Pool    // of flatteners
@@ -100,6 +101,7 @@ func (l *loader) read(rows *source.Rows) error {
 	if err := l.startFile(rows.File); err != nil {
 		return err
 	}
+	l.format = rows.Format
 	var err error
 	switch {
 	case rows.Table != nil:

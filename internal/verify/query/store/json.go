@@ -34,6 +34,7 @@ func (l *loader) flatten(batch *record.Batch) (*flattener, error) {
 	if !reused {
 		f = &flattener{wanted: l.table.wanted}
 	}
+	f.keepsZeros = l.format == source.YAML
 	f.records, f.entries, f.ends, f.arrays = batch.Records, f.entries[:0], f.ends[:0], f.arrays[:0]
 	for i := range batch.Records {
 		if err := f.add(&batch.Records[i]); err != nil {
@@ -99,13 +100,13 @@ func (l *loader) storeRecord(row int, rec *record.Record, keys []*field, entries
 // hasTotalLabel looks at a record's keys and, roughly, at its strings.
 func hasTotalLabel(rec *record.Record) bool {
 	const longestRow = 8 << 10
-	if slices.ContainsFunc(rec.Keys, func(key string) bool { return source.IsTotalLabel(bytesOf(key)) }) {
+	if slices.ContainsFunc(rec.Keys, func(key string) bool { return isTotalLabel(bytesOf(key)) }) {
 		return true
 	}
 	pieces := bytes.Split(rec.Raw[:min(len(rec.Raw), longestRow)], []byte(`"`))
 	for i := 1; i+1 < len(pieces); i++ {
 		isValue := bytes.HasSuffix(bytes.TrimSpace(pieces[i-1]), []byte(":"))
-		if isValue && source.IsTotalLabel(record.Unquote(slices.Concat([]byte(`"`), pieces[i], []byte(`"`)))) {
+		if isValue && isTotalLabel(record.Unquote(slices.Concat([]byte(`"`), pieces[i], []byte(`"`)))) {
 			return true
 		}
 	}
@@ -114,10 +115,11 @@ func hasTotalLabel(rec *record.Record) bool {
 
 // flattener turns one batch at a time into the values of wanted columns, and the names of the others.
 type flattener struct {
-	wanted  func(name string) bool
-	root    node
-	size    int // of the nodes, in bytes
-	scanner record.Scanner
+	wanted     func(name string) bool
+	keepsZeros bool // for YAML, in which people type versions such as 3.10
+	root       node
+	size       int // of the nodes, in bytes
+	scanner    record.Scanner
 
 	records []record.Record
 	entries []entry
@@ -227,6 +229,8 @@ func (f *flattener) value() Value {
 	switch {
 	case len(raw) == 0 || kind == record.Null:
 		return Value{}
+	case kind == record.Number && f.keepsZeros:
+		return numberValue(borrowed(raw), borrowed(raw))
 	case kind == record.Number:
 		return jsonNumber(raw)
 	case kind == record.Array:

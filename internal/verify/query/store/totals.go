@@ -33,7 +33,7 @@ func (s *labelledRows) look(first, count int, hasLabel func(i int) bool) {
 }
 
 func (s *labelledRows) endFile(file FileRows) {
-	const fewestRows = 3
+	const fewestRows = 2
 	rows := file.End - file.First
 	if s.last > file.First && rows >= fewestRows && (rows <= smallFile || s.last > file.End-lastRows) {
 		if s.files == nil {
@@ -56,40 +56,17 @@ func (f Files) findTotals(ctx context.Context, l *loader) error {
 			return ctx.Err() // too wide or too large for a table that people total
 		}
 	}
-	g := grid{columns: slices.DeleteFunc(slices.Clone(whole.table.Columns), func(c *Column) bool {
+	columns := slices.DeleteFunc(slices.Clone(whole.table.Columns), func(c *Column) bool {
 		field := whole.fieldOf(c)
 		return field == whole.file || field == whole.row || field.isConstant
-	})}
+	})
 	unlabelled := func(file FileRows) bool { return !isLabelled[file.Path] }
 	files := slices.DeleteFunc(slices.Clone(t.Files), unlabelled)
 	for i, file := range slices.DeleteFunc(slices.Clone(whole.table.Files), unlabelled) {
-		g.FileRows = file
-		for _, total := range source.TotalRows(g) {
-			label := slices.IndexFunc(g.columns, func(c *Column) bool {
-				return c.Holds(Text) && c.Get(file.First+total.Row).Text == total.Label
-			})
-			t.Totals = append(t.Totals, Total{files[i].First + total.Row, g.columns[max(label, 0)].Name, total.Label})
+		for _, total := range (grid{file, columns, map[int]label{}}).totals() {
+			total.Row += files[i].First - file.First
+			t.Totals = append(t.Totals, total)
 		}
 	}
 	return nil
-}
-
-// grid shows one file's rows to source.TotalRows.
-type grid struct {
-	FileRows
-	columns []*Column
-}
-
-func (g grid) Size() (rows, columns int) { return g.End - g.First, len(g.columns) }
-
-func (g grid) Text(row, column int) []byte {
-	if value := g.columns[column].Number(g.First + row); value.Kind == Text {
-		return bytesOf(value.Text)
-	}
-	return nil
-}
-
-func (g grid) Number(row, column int) (float64, bool) {
-	value := g.columns[column].Number(g.First + row)
-	return value.Number(), value.IsNumber()
 }

@@ -104,26 +104,37 @@ func (c *Column) Classify() {
 
 // hasPercentOrCurrency tells 9% and $10, which nobody means to order as text.
 func hasPercentOrCurrency(text string) bool {
-	bare := strings.Trim(text, "%$€£¥ ")
-	return len(bare) < len(text) && !math.IsNaN(AsNumber(strings.ReplaceAll(bare, ",", "")))
+	return strings.ContainsAny(text, "%$€£¥") && !math.IsNaN(bareAmount(text))
+}
+
+func bareAmount(text string) float64 {
+	return AsNumber(strings.ReplaceAll(strings.Trim(text, "%$€£¥ "), ",", ""))
 }
 
 var versionName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(version|release|(^|[^a-z])(ver|v|tag|section|code|id|python|py|cuda|torch))$`)
+	return regexp.MustCompile(`(?i)(version|release|(^|[^a-z])(ver|v|tag|section|code|id|python|py|cuda|torch|go|node|lib|library|sdk))$`)
 })
 
-// holdsVersions tells 3.9, 3.10 under a name such as "version" from measurements, which have a fixed number of
-// decimals or no zeros at their end.
+// holdsVersions tells versions from measurements, which have a fixed number of decimals or no zeros at their end.
+// It takes a name such as "version", or else 3.9 beside 3.10.
 func (c *Column) holdsVersions() bool {
-	if c.padding.length == 0 && !c.Fractions || !versionName().MatchString(c.Name) {
+	if c.padding.length == 0 && !c.Fractions {
 		return false
 	}
-	majors, widths, padded := map[string]bool{}, map[int]bool{}, false
+	const mostUnnamed = 100 // different values
+	isNamed := versionName().MatchString(c.Name)
+	seen, majors, widths, padded := map[string]bool{}, map[string]bool{}, map[int]bool{}, false
 	for text, value := range c.written {
 		major, minor, _ := strings.Cut(text, ".")
-		majors[major], widths[len(minor)], padded = true, true, padded || value.padding > 0
+		seen[text], majors[major], widths[len(minor)], padded = true, true, true, padded || value.padding > 0
+		if !isNamed && (len(seen) > mostUnnamed || len(minor) > 2 || len(minor) == 2 && minor > "30") {
+			return false
+		}
 	}
-	return padded && (len(widths) > 1 || len(majors) == 1 && !majors["0"])
+	for major := range majors {
+		isNamed = isNamed || major != "0" && seen[major+".9"] && seen[major+".10"]
+	}
+	return isNamed && padded && (len(widths) > 1 || len(majors) == 1 && !majors["0"])
 }
 
 // written yields the column's numbers with their spelling, each at least once.
