@@ -145,6 +145,9 @@ func (k *keeper) trim() {
 		return
 	}
 	slices.SortFunc(k.listed, func(a, b ranked) int {
+		if a.Severity != b.Severity {
+			return strings.Compare(string(a.Severity), string(b.Severity)) // warnings crowd out no error
+		}
 		if a.rank != b.rank {
 			return a.rank - b.rank
 		}

@@ -71,3 +71,24 @@ func TestAllowingOneFingerprintHidesNoOtherValue(t *testing.T) {
 		t.Error("a tally keeps its fingerprint when one of its values changes")
 	}
 }
+
+func TestWarningsDoNotCrowdOutAnError(t *testing.T) {
+	run := &collector{selected: Selection{"email": true}}
+	run.allow, _ = newAllowList(Options{Config: &config.Config{}})
+	for file := range 2 * listedInRun / valuesInBatch {
+		batch := run.Batch("")
+		for _, value := range numbers(valuesInBatch - 2) {
+			warning := finding(file, value)
+			warning.Severity = output.Warning
+			batch.Add(warning)
+		}
+		batch.Add(finding(file, "a"))
+		batch.Add(finding(file, "b"))
+		batch.Close()
+	}
+	for _, f := range run.kept.flush(run.allow) {
+		if f.Severity == output.Error && f.More > 0 {
+			t.Fatalf("errors were only counted: %+v", f)
+		}
+	}
+}

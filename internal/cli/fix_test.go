@@ -55,6 +55,8 @@ func TestFixSpellings(t *testing.T) {
 	for _, c := range []struct{ name, before, after string }{
 		{"windows.json", `["C:\\Users\\LOGIN\\p\\docs\\new.md", "C:\\Users\\LOGIN\\x"]`, `["docs\\new.md", "C:\\Users\\anon1\\x"]`},
 		{"windows.md", `[a](C:\Users\LOGIN\p\data\a.txt)`, `[a](data/a.txt)`},
+		{"editor.md", `[a](/C:/Users/LOGIN/p/data/a.txt)`, `[a](data/a.txt)`},
+		{"conda.sh", `. /work/08123/LOGIN/ls6/miniconda3/a.sh`, `. /work/08123/anon1/ls6/miniconda3/a.sh`},
 		{"slashes.json", `["\/home\/LOGIN\/p\/data\/a.txt"]`, `["data\/a.txt"]`},
 		{"docs/page.html", `<img src="HOME/p/data/a.txt">HOME/p/data/a.txt`, `<img src="../data/a.txt">data/a.txt`},
 		{"join.py", `f = "HOME/p/data/a.txt"; g = f"HOME/p/{x}"; h = "HOME/p.zip"`, `f = "data/a.txt"; g = f"./{x}"; h = "/home/anon1/p.zip"`},

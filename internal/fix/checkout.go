@@ -42,9 +42,9 @@ type checkout struct {
 	score  int
 	isHome bool            // it holds much else, so only the release's own files count
 	values map[uint64]bool // the paths below it in data files
-	// prefix keeps those apart from another checkout's. If none does, only its links become relative.
-	prefix    string
-	linksOnly bool
+	// prefix keeps those apart from another checkout's. If none does, it clashes, and those stay absolute.
+	prefix  string
+	clashes bool
 }
 
 func newCheckouts(release *tree.Tree) *checkouts {
@@ -196,7 +196,7 @@ func (c *checkouts) settle() {
 		case c.claim(found.values, ^uint64(0)):
 			found.prefix = "./"
 		default:
-			found.linksOnly = true
+			found.clashes = true
 		}
 		found.values = nil
 	}

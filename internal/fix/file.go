@@ -86,7 +86,8 @@ func (s stoppable) Read(buffer []byte) (int, error) {
 }
 
 func (f *fileFixer) window(w *window.Window, spots []leaks.Spot) {
-	if f.err == nil && !f.text.isNamedAsText() && isBinary(w) {
+	isRData := f.text.is(".rds", ".rda", ".rdata") // its text form gives the length of each string too
+	if f.err == nil && (isRData || !f.text.isNamedAsText() && isBinary(w)) {
 		f.err = errBinary
 	}
 	if f.err != nil {
@@ -185,7 +186,8 @@ func sameRun(spots []leaks.Spot) (group []leaks.Spot) {
 func (f *fileFixer) plain(spot leaks.Spot) (changes []change, pathEnd int) {
 	t := f.text
 	if p, ok := t.absoluteAt(spot); ok {
-		if found, top, reached := f.checkouts.find(t, p); found != nil && (p.isLink || !found.linksOnly) {
+		isValue := t.isTable() && !p.isLink
+		if found, top, reached := f.checkouts.find(t, p); found != nil && (!found.clashes || !isValue) {
 			f.result.Relative++
 			if len(reached.names) > 0 {
 				pathEnd = t.End(reached.names[len(reached.names)-1].to)

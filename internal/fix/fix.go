@@ -209,6 +209,8 @@ func (f *Fixer) Reason(finding output.Finding) string {
 		return "it is in the name of a file or folder; rename that"
 	case strings.HasSuffix(finding.Message, "in the link target"):
 		return "it is in the target of a symbolic link; make the link relative, or remove it"
+	case strings.HasSuffix(finding.Message, "in another encoding"):
+		return "the file has no byte order mark that names its encoding; save it as UTF-8, and run fix again"
 	case finding.Rule == detect.Position.String(), finding.Rule == "archive-owner":
 		return "it is in the file's metadata. " + finding.Remedy
 	case finding.Line == 0:

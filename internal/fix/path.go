@@ -162,7 +162,10 @@ func (t *text) absoluteAt(spot leaks.Spot) (p absolute, ok bool) {
 		p.login++
 	}
 	before := t.lineBefore(p.root)
-	if last := t.at(p.root - 1); inName[last] || ascii.OneOf(last, `/\:}`) {
+	if onDrive && strings.HasSuffix(before, "(/") { // editors link to /C:/Users
+		p.start, before = p.start-1, strings.TrimSuffix(before, "/")
+	}
+	if last := t.at(p.start - 1); inName[last] || ascii.OneOf(last, `/\:}`) {
 		// In a table, a URL and its path are different values.
 		if scheme := fileURL().FindString(before); scheme != "" && !t.isTable() {
 			p.start, before = p.start-len(scheme), strings.TrimSuffix(before, scheme)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"sync"
 	"unicode/utf8"
+
+	"pubcheck/internal/scan/leak/ascii"
 )
 
 // These are lengths of keys, in bytes.
@@ -80,8 +82,11 @@ func isHex(text []byte) bool {
 	return true
 }
 
-// A name that is also an ordinary word counts with a capital inside a sentence, or beside one of these.
+// A name that is also an ordinary word counts with a capital. A short one, with which many sentences start,
+// must also be inside a sentence, be a whole value, or have one of these beside it.
 var (
+	endsValue = ascii.Of("\x00\"',;|\t\r\n")
+
 	beforeName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b(?:[A-Z]|Dr|Prof|Mr|Ms|Mrs)\.[ ~]?|(?i:\b(?:by|thanks|thanks to|thank|ask|contact|` +
 			`authors?|dr|prof|professor|copyright|\(c\)( \d{4})?|family.names|given.names|surname)"?:? "?))$`)
@@ -101,8 +106,11 @@ func isWrittenAsName(text []byte, c candidate) bool {
 	// In a title the next word has a capital too.
 	followsWord := at(text, c.from-1) == ' ' && (isLower(at(text, c.from-2)) || at(text, c.from-2) == ',')
 	isInSentence := followsWord && (at(text, c.to) != ' ' || !isUpper(at(text, c.to+1)))
+	isWholeValue := endsValue[at(text, c.from-1)] && endsValue[at(text, c.to)]
 	switch {
-	case isCapitalised && (isInSentence || beforeName().Match(before)):
+	case isCapitalised && c.length > shortKey && c.term.Kind == NamePart:
+		return true
+	case isCapitalised && (isInSentence || isWholeValue || beforeName().Match(before)):
 		return true
 	case (isCapitalised || isDigit(at(text, c.to))) && afterName().Match(after):
 		return true

@@ -19,7 +19,6 @@ type folded struct {
 	edits escape.Offsets
 }
 
-
 // folder folds a text whose escapes were undone.
 type folder struct {
 	*folded

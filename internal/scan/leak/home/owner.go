@@ -36,6 +36,9 @@ func (f *finder) judge(p *path) {
 // reportOwner finds the first folder that is a person's by its place, its contents or its name.
 func (f *finder) reportOwner(p *path) (owner int, found bool) {
 	for k := range p.folders {
+		if withoutNumber(p.name(k)) == "anon" { // what fix leaves of the owner
+			break
+		}
 		if person, found := f.reportResident(p, k); found {
 			return person, true
 		}
