@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -14,8 +15,8 @@ import (
 
 var alignedPatterns = sync.OnceValue(func() (p struct{ value, rule, bar, array *regexp.Regexp }) {
 	p.value = regexp.MustCompile(`^[-+−<>~≈$(]*\.?\d[\d.,]*(?:[eE][-+]?\d+)?[\pL%×*)/]{0,6}$`)
-	p.rule = regexp.MustCompile(`^[\s|+:\x{2500}-\x{257f}]*[-=_─━═]{3}[-=_\s|+:\x{2500}-\x{257f}]*$`)
-	p.bar = regexp.MustCompile(`(?:^|\s)[|│┃║┆](?:\s|$)`)
+	p.rule = regexp.MustCompile(`^[\s|+:\x{2500}-\x{257f}]*[-=_─━═]{3}[-=_\s|+:\x{2500}-\x{257f}]*$|^\|(?::?-+:?\|)+$`)
+	p.bar = regexp.MustCompile(`(?:^|\s)[|│┃║┆](?:\s|$)|^\|.+\|.+\|$`)
 	p.array = regexp.MustCompile(`^\s*\[[\s\[-]*\d|[:(=]\s*\[[\s\[-]*\d|[\d\])],\s*$`)
 	return p
 })
@@ -33,19 +34,25 @@ type word struct {
 	Span
 	left, right int
 	isValue     bool // it starts with a number
+	isSign      bool // such as ±
 }
+
+func (w word) linesUpWith(other word) bool { return w.left == other.left || w.right == other.right }
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 type printedLine struct {
 	Span
 	words, fields []word // fields are parted by two spaces or more, or by bars
 	isRule        bool
 	hasBars       bool
+	endsInDecimal bool
 }
 
 // isRow tells a row of values from a sentence that holds a number.
 func (l printedLine) isRow() bool {
 	if len(l.fields) > 1 {
-		return slices.ContainsFunc(l.fields[1:], func(w word) bool { return w.isValue }) || l.endsInValues()
+		return slices.ContainsFunc(l.fields[1:], func(w word) bool { return w.isValue }) || l.endsInValues() || l.endsInDecimal
 	}
 	return l.endsInValues()
 }
@@ -80,8 +87,12 @@ func (d *Document) readLine(span Span) printedLine {
 			}
 		}
 		at += len(gap) + len(piece)
-		w := word{Span{span.Start + at - len(piece), span.Start + at}, column, column + widths.StringWidth(piece), false}
+		w := word{Span: Span{span.Start + at - len(piece), span.Start + at}, left: column, right: column + widths.StringWidth(piece)}
 		w.isValue, column = alignedPatterns().value.MatchString(piece), w.right
+		w.isSign, l.endsInDecimal = !strings.ContainsFunc(piece, isAlphanumeric), w.isValue && strings.Contains(piece, ".")
+		if isKnitrMark := at == len(piece) && (piece == "##" || piece == "#>"); isKnitrMark {
+			continue
+		}
 		if last := len(l.fields) - 1; last >= 0 && gap == " " {
 			l.fields[last].End, l.fields[last].right = w.End, w.right
 		} else {
@@ -131,8 +142,11 @@ func (d *Document) alignedTables(block Span) []Table {
 		if !lines[first].isRow() {
 			continue
 		}
-		header := headerAbove(lines[done:first])
-		if len(header) == 0 && first+1 < len(lines) && d.isNumericHeader(lines[first], lines[first+1]) {
+		header, below := headerAbove(lines[done:first], lines[first]), lines[first+1:]
+		if len(below) > 1 && below[0].namesIndexOf(lines[first]) {
+			below = below[1:]
+		}
+		if len(header) == 0 && len(below) > 0 && d.isNumericHeader(lines[first], below[0]) {
 			continue // the next row finds it above itself
 		}
 		body, count := bodyOf(lines[first:])
@@ -158,27 +172,38 @@ func (d *Document) isNumericHeader(l, next printedLine) bool {
 	return l.startsRightOf(next) || next.isRow() && len(l.fields) > 2 && !hasDecimals(l) && hasDecimals(next)
 }
 
+// namesIndexOf knows the line that pandas prints below the names of the columns, and left of them.
+func (l printedLine) namesIndexOf(header printedLine) bool {
+	if len(l.fields) != 1 || len(header.fields) == 0 || l.hasBars {
+		return false
+	}
+	return header.startsRightOf(l) || len(header.fields) > 1 && header.fields[1].left > l.fields[0].right
+}
+
 // headerAbove takes the header from the lines before the first row. One empty line or rule may part them.
-func headerAbove(lines []printedLine) []printedLine {
-	end := len(lines)
-	if end > 0 && len(lines[end-1].words) == 0 {
-		end--
+func headerAbove(lines []printedLine, row printedLine) (header []printedLine) {
+	if last := len(lines) - 1; last >= 0 && len(lines[last].words) == 0 {
+		lines = lines[:last]
 	}
-	start := end
-	for start > 0 && end-start < maxAlignedHeaders {
-		l := lines[start-1]
-		if len(l.words) == 0 || l.hasBars != lines[end-1].hasBars {
+	for i, l := range slices.Backward(lines) {
+		if l.isRule && row.hasBars && len(header) == 1 { // Polars has one between the names and the types
+			continue
+		}
+		if len(l.words) == 0 || l.hasBars != row.hasBars || len(header) == maxAlignedHeaders {
 			break
 		}
-		// A line of one field is a title, unless it is indented like a header or, as pandas prints it, names the index.
-		isIndexName := start == end && start > 1 && lines[start-2].startsRightOf(l)
-		isIndented := l.words[0].left > 0 && (start == end || l.startsRightOf(lines[start]))
-		if len(l.fields) < 2 && !isIndexName && !isIndented {
+		// A line of one field is a title, unless it is placed like a header.
+		isHeader := len(l.fields) > 1 || len(header) > 0 && l.words[0].left > 0 && l.startsRightOf(header[0])
+		if len(header) == 0 {
+			namesEach := len(l.words) > 1 && slices.EqualFunc(l.words, row.words, word.linesUpWith)
+			isHeader = isHeader || l.words[0].left > 0 || namesEach || i > 0 && l.namesIndexOf(lines[i-1])
+		}
+		if !isHeader {
 			break
 		}
-		start--
+		header = slices.Insert(header, 0, l)
 	}
-	return lines[start:end]
+	return header
 }
 
 // bodyOf takes the rows from the first on, and says how many lines they fill. They go on past a rule,
@@ -203,20 +228,22 @@ func bodyOf(lines []printedLine) (body []printedLine, count int) {
 
 func (d *Document) alignedTable(header, body []printedLine) []Table {
 	lines := slices.Concat(header, body)
+	if alignedPatterns().array.MatchString(d.Slice(header[len(header)-1].Span)) {
+		return nil
+	}
+	columns, words := screenColumns(header, body), 0
+	for _, l := range lines {
+		words += len(l.words)
+	}
+	isEven := !body[0].hasBars && len(header) == 1 && splitsEvenly(header[0], body)
+	namesMore := len(columns) > len(body[0].fields) && len(header[0].words) >= len(columns)-1
 	var rows [][]Span
 	switch {
-	case body[0].hasBars != header[0].hasBars, alignedPatterns().array.MatchString(d.Slice(header[len(header)-1].Span)):
-		return nil
-	case body[0].hasBars || len(header) == 1 && splitsEvenly(header[0], body):
+	case body[0].hasBars || isEven && !namesMore:
 		rows = inOrder(lines, len(header))
+	case len(columns)*len(lines) > maxCellsPerWord*words:
+		return nil
 	default:
-		columns, words := screenColumns(body), 0
-		for _, l := range lines {
-			words += len(l.words)
-		}
-		if len(columns)*len(lines) > maxCellsPerWord*words {
-			return nil
-		}
 		rows = inColumns(lines, columns)
 	}
 	table := Table{Span: Span{lines[0].Start, lines[len(lines)-1].End}, HeaderRows: len(header)}
@@ -240,7 +267,7 @@ func (d *Document) alignedTable(header, body []printedLine) []Table {
 // splitsEvenly reports whether wide gaps alone give every row the header's columns, however badly they line up.
 func splitsEvenly(header printedLine, body []printedLine) bool {
 	count := len(body[0].fields)
-	hasCorner := len(header.fields) == count-1 && header.fields[0].left >= body[0].fields[0].right
+	hasCorner := len(header.fields) == count-1 && count > 1 && header.fields[0].left >= body[0].fields[0].right
 	return (len(header.fields) == count || hasCorner) && count > 1 &&
 		!slices.ContainsFunc(body, func(l printedLine) bool { return len(l.fields) != count })
 }
@@ -258,13 +285,16 @@ func inOrder(lines []printedLine, headers int) [][]Span {
 	return rows
 }
 
-// screenColumns finds the stretches that the rows fill. One space parts two of them only before numbers.
-func screenColumns(body []printedLine) []word {
+// screenColumns finds the stretches that the rows fill. One space parts two of them only before numbers, or before
+// words that line up with a word of the header.
+func screenColumns(header, body []printedLine) []word {
 	var words []word
-	startsColumn := map[int]bool{} // by the right edge of a number
+	startsColumn := map[int]bool{} // by the right edge of a word
 	for _, l := range body {
-		for i, w := range l.words {
-			if i > 0 && w.isValue && (l.words[i-1].isValue || w.left-l.words[i-1].right > 1) {
+		for i := 1; i < len(l.words); i++ {
+			before, w := l.words[i-1], l.words[i]
+			isNumber := w.isValue && (before.isValue || w.left-before.right > 1)
+			if isNumber || slices.ContainsFunc(header, func(h printedLine) bool { return h.parts(before, w) }) {
 				startsColumn[w.right] = true
 			}
 		}
@@ -281,6 +311,18 @@ func screenColumns(body []printedLine) []word {
 		}
 	}
 	return columns
+}
+
+// parts reports whether a header has a name in line with the second of two words, and one or none with the first.
+func (l printedLine) parts(before, w word) bool {
+	i, _ := slices.BinarySearchFunc(l.words, w.left, func(name word, left int) int { return name.right - 1 - left })
+	if i == len(l.words) || !l.words[i].linesUpWith(w) || l.words[i].left <= before.right || before.isSign || w.isSign {
+		return false
+	}
+	if i == 0 {
+		return before.isValue // a row's number
+	}
+	return l.words[i-1].linesUpWith(before)
 }
 
 // inColumns puts each word into the first column that it overlaps. A header's word that overlaps

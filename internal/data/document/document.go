@@ -45,6 +45,7 @@ type Document struct {
 	fsys  fs.FS
 	files []*sourceFile
 	runs  runs
+	twins []twin // of a notebook
 }
 
 // Omission is a part of the source that was passed over. Its reason is a clause for the user.

@@ -59,8 +59,10 @@ func (d *Document) Editable(digits Span, edits ...Edit) bool {
 // through two uses of a macro, is made once.
 func Rewrite(edits []Edit) ([]File, error) {
 	changes, sources := map[string][]change{}, map[string]*sourceFile{}
+	byDocument := map[*Document][]change{}
 	for _, edit := range edits {
 		for _, difference := range edit.Doc.differences(edit) {
+			byDocument[edit.Doc] = append(byDocument[edit.Doc], difference)
 			file, c := edit.Doc.inSource(difference)
 			sources[file.path] = file
 			if edit.Doc.Format == LaTeX {
@@ -68,6 +70,11 @@ func Rewrite(edits []Edit) ([]File, error) {
 			} else {
 				changes[file.path] = append(changes[file.path], c)
 			}
+		}
+	}
+	for doc, differences := range byDocument {
+		if len(doc.twins) > 0 {
+			changes[doc.Path] = append(changes[doc.Path], doc.inTwins(differences)...)
 		}
 	}
 	var files []File

@@ -39,7 +39,9 @@ func TestLaTeXText(t *testing.T) {
 		{`\newenvironment{box}[1]{#1:}{!}\begin{box}{a}b\end{box}`, "a:b!"},
 		{`\newcounter{n}\stepcounter{n}\addtocounter{n}{2}\then`, "3"},
 		{`\renewcommand\section[1]{x}\let\old\textbf\renewcommand\textbf[1]{\old{(#1)}}\section{A}\textbf{b}`, "A (b)"},
+		{`\newcommand\r[1]{\IfEqCase{#1}{{a}{1.5} {b}{2.5}}[?]}\r{b} and \r{c}`, "2.5 and ?"},
 		// Numbers
+		{`$- 0.5$ $-\,0.5$ $d = - 2$ $3 - 2$`, "-0.5 -0.5 d = -2 3 - 2"},
 		{`12{,}837 $1{,}000$ 16\,641 $1 000$ 3--4 a---b \$5 $6$\%`, "12,837 1,000 16\u2009641 1000 3–4 a—b $5 6%"},
 		{`$-3.1$ $-$3.1 $d{=}0.5$ ${\sim}4$ $\sim 4$ 2.6$\times$ $\mathbf{87.5 \pm 16.1}$ $\theta < 1$`, "-3.1 -3.1 d=0.5 ~4 ~4 2.6× 87.5 ± 16.1 θ < 1"},
 		{`$p < 10^{-3}$ $2.47\times10^{-9}$ 10$^6$ $2^{10}$ $10^ 3$`, "p < 10^-3 2.47×10^-9 10^6 2^10 10^3"},
@@ -89,6 +91,7 @@ func TestLaTeXTables(t *testing.T) {
 		{`\begin{tblr}{colspec={lll}} M & \SetCell[c=2]{c} S & \\ \hline a & 1.5 & 2 \end{tblr}`, "M|S|S == a|1.5|2"},
 		{`\begin{ourtable}{l|c} M & S \\ \citet{lee19} & 1 \end{ourtable}`, "M|S == lee19|1"},
 		{`\newenvironment{t}{\tabular{ll}}{\endtabular}\begin{t} M & S \\ a & $\begin{array}{cc}1&2\end{array}$ \end{t}`, "M|S == a|1 2"},
+		{`\ctable[caption=A]{lr}{}{\FL m&s\ML a&1\NN b&2\LL}`, "m|s == a|1; b|2"},
 		{`\csvautobooktabular{r.csv}`, "m|s == a|1.5"},
 		{`\csvreader[tabular=ll, table head=M & S\\\hline, head to column names]{r.csv}{}{\m & \s\%}`, "M|S == a|1.5%"},
 	} {

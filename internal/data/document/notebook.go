@@ -3,6 +3,7 @@ package document
 import (
 	"errors"
 	"regexp"
+	"sort"
 	"strings"
 	"sync"
 
@@ -53,7 +54,9 @@ func (b *builder) display(forms *record.Node) {
 	has := func(kind string) bool { return forms.Get(kind) != nil }
 	switch {
 	case has("text/html"):
+		start := len(b.text)
 		b.embedded(decode(forms.Get("text/html")), b.wholeHTML)
+		b.doc.twins = append(b.doc.twins, twin{Span{start, len(b.text)}, forms.Get("text/plain")})
 	case has("text/markdown"):
 		b.embedded(decode(forms.Get("text/markdown")), b.markdown)
 	case has("image/png") || has("image/jpeg") || has("image/svg+xml"):
@@ -76,6 +79,51 @@ func (b *builder) embedded(text *decoded, render func()) {
 	b.closeDownTo(0)
 	b.separate("p")
 	b.source, b.origin = file, nil
+}
+
+// twin is the text form of an output that is shown as HTML.
+type twin struct {
+	Span
+	plain *record.Node
+}
+
+var numeral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-+]?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?`) })
+
+// inTwins repeats some differences in the text forms of their outputs, where those have the number as often.
+func (d *Document) inTwins(differences []change) (changes []change) {
+	byTwin := map[int][]change{}
+	for _, c := range differences {
+		i := sort.Search(len(d.twins), func(i int) bool { return d.twins[i].End > c.Start })
+		if i < len(d.twins) && d.twins[i].Contains(c.Start) {
+			byTwin[i] = append(byTwin[i], c)
+		}
+	}
+	for i, own := range byTwin {
+		t, plain := d.twins[i], decode(d.twins[i].plain)
+		shifts, shown, hidden := map[int]int{}, numeralsIn(d.Slice(t.Span)), numeralsIn(plain.String())
+		for number, starts := range shown {
+			for n := 0; n < len(starts) && len(starts) == len(hidden[number]); n++ {
+				for at := range len(number) {
+					shifts[t.Start+starts[n]+at] = hidden[number][n] + at
+				}
+			}
+		}
+		for _, c := range own {
+			if at, ok := shifts[c.Start]; ok {
+				changes = append(changes, change{plain.origin.sourceOf(at, at+c.End-c.Start), c.with})
+			}
+		}
+	}
+	return changes
+}
+
+// numeralsIn gives the offsets of each number in a text.
+func numeralsIn(text string) map[string][]int {
+	starts := map[string][]int{}
+	for _, found := range numeral().FindAllStringIndex(text, -1) {
+		starts[text[found[0]:found[1]]] = append(starts[text[found[0]:found[1]]], found[0])
+	}
+	return starts
 }
 
 var terminalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]") })

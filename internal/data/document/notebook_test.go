@@ -11,7 +11,7 @@ const notebookSource = `{"cells": [
  {"outputs": [
    {"output_type": "stream", "text": ["10%\r100%\n", "\u001b[1mmodel  acc\u001b[0m\n"]},
    {"output_type": "stream", "text": "small  0.25\n"},
-   {"data": {"text/plain": "twin 8", "text/html": ["<table><tr><th>m<th>s\n", "<tr><td class=\"x\">a<td>3.5</table>"]}},
+   {"data": {"text/plain": "8 m s\na 3.5", "text/html": ["<table><tr><th>m<th>s\n", "<tr><td class=\"x\">a<td>3.5</table>"]}},
    {"data": {"image/png": "AAAA", "text/plain": "<Figure size 640x480>"}},
    {"data": {"text/plain": ["0.75"]}},
    {"output_type": "error", "traceback": ["line 9"]}
@@ -33,7 +33,7 @@ func TestNotebookShowsAllButCode(t *testing.T) {
 
 func TestNotebookIsEditedInsideItsJSON(t *testing.T) {
 	for old, with := range map[string]string{"91.5": "102.0", "0.25": "0.31", "3.5": "-4.0"} {
-		if got := rewrite(t, "a.ipynb", notebookSource, old, with); got != strings.Replace(notebookSource, old, with, 1) {
+		if got := rewrite(t, "a.ipynb", notebookSource, old, with); got != strings.ReplaceAll(notebookSource, old, with) {
 			t.Errorf("%s to %s: got %s", old, with, got)
 		}
 	}

@@ -162,16 +162,14 @@ func (c *check) compareWithUnit(n number.Number, ref cellRef, value any) {
 		return
 	}
 	status := output.Failed
-	complaint := fmt.Sprintf("is printed in %s, which units lacks although it has %s; add it there", unit.Unit, unit.Declared)
 	if unit.Scale != 0 {
-		complaint += fmt.Sprintf(" as %s: %s", unit.Unit, labelOf(unit.Scale))
 		converted := n
 		converted.Scale *= unit.Scale
 		if computed, ok := asFloat(value); ok && !converted.Agrees(computed, c.within) && !n.Agrees(computed, c.within) {
 			status = output.Mismatch
 		}
 	}
-	c.addValue(status, spanOf(n), ref, complaint).publish(c.doc, n)
+	c.addValue(status, spanOf(n), ref, "is printed in "+unit.Lacks()).publish(c.doc, n)
 }
 
 // compareNumber pairs a printed number with a value: the one at ref, or an element of it. Two numbers
@@ -212,6 +210,10 @@ func (c *check) compareCapture(t *template, captured capture, row int) {
 		if !c.compareWord(captured.Span, ref) {
 			c.compareNoValue(captured.Span, ref)
 		}
+	case captured.part == 0 && endsLongerNumber(c.doc.Text, *n):
+		c.addValue(output.Failed, spanOf(*n), ref, "is the end of a power or a duration; put its start in the template").publish(c.doc, *n)
+	case next == len(t.parts):
+		c.compareWhole(number.WithScaleAhead(c.doc.Text, *n, c.units), ref, c.valueAt(ref))
 	case t.kindAt(next) != literal, captured.End > n.End: // the template does not spell out what follows
 		c.compareWhole(*n, ref, c.valueAt(ref))
 	default:

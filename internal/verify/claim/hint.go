@@ -32,7 +32,7 @@ func (c *check) addHints(tables []config.Named[config.Table], run func(sql strin
 		})
 	}
 	hint(c.boundHint)
-	hint(scaleHint)
+	hint(c.scaleHint)
 	for _, variant := range query.Variants(c.claim.SQL, tables) {
 		if len(open) > 0 {
 			hint(c.variantHint(variant.Hint, run(variant.SQL)))
@@ -67,7 +67,7 @@ func (c *check) boundHint(f *Figure) string {
 	return ""
 }
 
-// slips are the usual ones of unit and sign. One digit agrees with too much by chance to suggest the rarer.
+// slips are the usual ones of unit and sign. One digit without a unit agrees with too much to suggest the rarer.
 var slips = []struct {
 	hint   string
 	factor float64
@@ -84,14 +84,14 @@ var slips = []struct {
 }
 
 // scaleHint names the slip under which a number agrees. Anything shrinks to a printed 0, so that gets none.
-func scaleHint(f *Figure) string {
+func (c *check) scaleHint(f *Figure) string {
 	n := f.number
 	if n.Value() == 0 {
 		return ""
 	}
-	hasOneDigit := math.Abs(n.Value()) < 10*n.Step()
+	isVague := math.Abs(n.Value()) < 10*n.Step() && !number.HasMeasure(c.doc.Text, n)
 	for _, slip := range slips {
-		if byChance := slip.isRare && hasOneDigit; !byChance && n.Agrees(f.computed*slip.factor, f.within) {
+		if byChance := slip.isRare && isVague; !byChance && n.Agrees(f.computed*slip.factor, f.within) {
 			return slip.hint
 		}
 	}
@@ -110,7 +110,7 @@ func (c *check) doubtScales() {
 		case f.comparison == nil || f.number.Bound != 0:
 		case f.Status == output.OK && f.computed != 0:
 			lead[f.ref.column]--
-		case f.Status == output.Mismatch && scaleHint(&c.figures[i]) != "":
+		case f.Status == output.Mismatch && c.scaleHint(&c.figures[i]) != "":
 			lead[f.ref.column]++
 			f.isRescaled = true
 		}
@@ -134,7 +134,11 @@ func looksRescaled(n number.Number, value float64) bool {
 		return false
 	case n.Scale != 1:
 		vanishes := n.Scale > 1 && value != 0 && math.Abs(value) < n.Step()/2 // it would read "0 million"
-		return vanishes || isNear(n.Unscaled().Value(), value)
+		size := math.Abs(value)
+		overflows := n.Unit == "%" && size > max(1, 10*math.Abs(printed)) && size <= 100 // or "1200%"
+		return vanishes || overflows || isNear(n.Unscaled().Value(), value)
+	case math.Abs(printed) > 1 && value != 0 && math.Abs(value) < min(1, n.Step())/2: // a share, where 5 would become 0
+		return true
 	case math.Abs(value) <= 1 && isNear(printed, value*100), math.Abs(printed) < 1 && isNear(printed*100, value):
 		return true
 	}

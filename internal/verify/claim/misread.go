@@ -18,20 +18,34 @@ type continuation struct {
 	complaint string
 }
 
+const (
+	largeDuration = `\s?(?:[dhm]|days?|hrs?|hours?|mins?|minutes?)`
+	duration      = `\s?(?:[dhms]|days?|hrs?|hours?|mins?|minutes?|secs?|seconds?)`
+)
+
+var beginnings = sync.OnceValues(func() (start, unit *regexp.Regexp) {
+	return regexp.MustCompile(`\d(?:(\^)|` + largeDuration + ` ?)$`), regexp.MustCompile(`^` + duration + `\b`)
+})
+
+// endsLongerNumber knows the 4 of 2^4 and of 1h 4 min.
+func endsLongerNumber(text string, n number.Number) bool {
+	const reach = 12
+	start, unit := beginnings()
+	found := start.FindStringSubmatch(text[max(0, n.Start-reach):n.Start])
+	return found != nil && (found[1] != "" || unit.MatchString(text[n.DigitsEnd:min(len(text), n.DigitsEnd+reach)]))
+}
+
 var continuations = sync.OnceValue(func() []continuation {
-	const (
-		spellOut      = "; put the rest in a template"
-		largeDuration = `\s?(?:[dhm]|days?|hrs?|hours?|mins?|minutes?)`
-		duration      = `\s?(?:[dhms]|days?|hrs?|hours?|mins?|minutes?|secs?|seconds?)`
-	)
+	const spellOut = "; put the rest in a template"
 	return []continuation{
 		{regexp.MustCompile(`^,\d+(?:[^.\d]|\.\D|\.?$)`),
 			"is followed by a comma and digits; write decimals with a point or, " +
 				"if this is a list, put the comma in the template"},
 		{regexp.MustCompile(`^_\d{3}`), "is followed by _ and digits; group digits with commas"},
-		{regexp.MustCompile(`^\^[-−{(]*\.?\d`), "is raised to a power that is not a whole power of ten" + spellOut},
+		{regexp.MustCompile(`^·\d+(?:[^\d^⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|$)`), "is followed by a raised point and digits; write decimals with a point"},
+		{regexp.MustCompile(`^e?\^[-−{(]*\.?\d`), "is raised to a power that is not a whole power of ten" + spellOut},
 		{regexp.MustCompile(`^\s?[×x·⋅*]\s?(?:10|2)\^`), "is multiplied by a power that cannot be read" + spellOut},
-		{regexp.MustCompile(`^\s?[¼½¾⅐-⅞]`), "is followed by a fraction" + spellOut},
+		{regexp.MustCompile(`^(?:\s?[¼½¾⅐-⅞]| [1-3]/[2-4]\b| and a half\b)`), "is followed by a fraction" + spellOut},
 		{regexp.MustCompile(`^:\d\d\b`), "is the start of a time or ratio" + spellOut},
 		{regexp.MustCompile(`^` + largeDuration + `\s?(?:and\s)?[\d.]+` + duration + `\b`),
 			"is the start of a duration in two units" + spellOut},

@@ -33,7 +33,8 @@ type unknownLabels struct {
 
 func (m *matcher) matchUnknownLabel(i, at int) (int, bool) {
 	words := maxLabelWords
-	if i == 0 && m.unknown.wordless && !m.startsItem(at) || !isAlphanumeric(m.after(at)) {
+	isQuoted := i > 0 && strings.ContainsRune(`"“‘'(`, m.after(at))
+	if i == 0 && m.unknown.wordless && !m.startsItem(at) || !isAlphanumeric(m.after(at)) && !isQuoted {
 		return 0, false
 	}
 	if i == 0 && !m.unknown.wordless {

@@ -16,7 +16,8 @@ var signs = map[string]float64{
 // magnitudes are read in any letter case, and in the plural.
 var magnitudes = map[string]float64{
 	"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9, "trillion": 1e12,
-	"mn": 1e6, "mio": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9, "tn": 1e12,
+	"mn": 1e6, "mio": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9, "tn": 1e12, "quadrillion": 1e15,
+	"mil": 1e6, "millionen": 1e6, "millone": 1e6, "milliard": 1e9, "milliarden": 1e9, "mrd": 1e9,
 }
 
 // percentWords only imply their scale, since a query may well count in them.
@@ -130,6 +131,22 @@ func UnitLength(text string) int {
 		}
 	}
 	return end
+}
+
+// WithScaleAhead gives the 4 of "4–5 million" the scale at the end of its range, and that of "4–5%" a choice of it.
+func WithScaleAhead(text string, n Number, units map[string]float64) Number {
+	at := skipSpace(text, n.End)
+	joint := prefix(text[at:], "-", "–", "±", "to ", "or ")
+	next, ok := At(text, skipSpace(text, at+len(joint)), nil)
+	if isRange := ok && joint != "" && (n.face < next.face) != (joint == "±"); !isRange || n.Scale != 1 || units[next.Unit] != 0 {
+		return n
+	}
+	if next.Scale > 1 {
+		n.Scale, n.Implied = next.Scale, 0
+	} else {
+		n.Imply(next.Scale)
+	}
+	return n
 }
 
 // Share gives both ends of a range, or a value and its margin, the scale that only one prints. An interval

@@ -1,8 +1,10 @@
 package number
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -26,6 +28,8 @@ var bases = map[string]string{
 	"B": "size", "b": "size", "iB": "size", "ib": "size", "byte": "size", "bit": "size", "bps": "size/time",
 	"m": "length", "g": "mass", "J": "energy", "Wh": "energy", "W": "power", "Hz": "frequency", "V": "voltage", "Pa": "pressure",
 	"FLOP": "operations", "FLOPS": "operations", "L": "volume",
+	"lb": "mass", "lbs": "mass", "oz": "mass", "tonne": "mass", "gram": "mass",
+	"ft": "length", "feet": "length", "mile": "length", "meter": "length", "metre": "length",
 	"USD": "money", "EUR": "money", "GBP": "money", "CNY": "money", "RMB": "money", "dollar": "money", "cent": "money",
 }
 
@@ -96,6 +100,21 @@ func unitAfter(text string, n Number, units map[string]float64) string {
 		return unit
 	}
 	return ""
+}
+
+// Lacks says what to do about the unit.
+func (u Undeclared) Lacks() string {
+	advice := fmt.Sprintf("%s, which units lacks although it has %s; add it there", u.Unit, u.Declared)
+	if u.Scale != 0 {
+		advice += fmt.Sprintf(" as %s: %s", u.Unit, strconv.FormatFloat(u.Scale, 'f', -1, 64))
+	}
+	return advice
+}
+
+// HasMeasure reports whether a common unit of measure follows a number.
+func HasMeasure(text string, n Number) bool {
+	rest := text[skipSpace(text, n.DigitsEnd):]
+	return len(measuresOf(rest[:UnitLength(rest)])) > 0
 }
 
 // WithUnitAfter is the number times one of the user's units that does not directly follow its digits.

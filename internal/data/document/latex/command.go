@@ -37,7 +37,9 @@ func (r *reader) runCommand(t token) {
 			r.print(t, " ")
 		}
 	case "thin":
-		r.print(t, "\u2009")
+		if !r.followsSign() {
+			r.print(t, "\u2009")
+		}
 	case "space":
 		r.arguments(t, b.detail)
 		r.print(t, " ")

@@ -274,6 +274,10 @@ func (x *expander) sameMeaning(a, b token) verdict {
 
 // choose handles a test whose branches are arguments. how is the detail that commands.txt gives.
 func (x *expander) choose(t token, how string) {
+	if how == "case" {
+		x.chooseCase(t)
+		return
+	}
 	how, negated := strings.CutPrefix(how, "not-")
 	var sought token
 	if how == "next" {
@@ -298,6 +302,22 @@ func (x *expander) choose(t token, how string) {
 		v = v.not()
 	}
 	x.push(t, x.branch(t, v, then, otherwise))
+}
+
+// chooseCase reads \IfEqCase{b}{{a}{1}{b}{2}}[otherwise], with which papers look up their results.
+func (x *expander) chooseCase(t token) {
+	wanted, cases := x.name(), x.argument(t)
+	chosen, _ := x.optional()
+	for len(cases) > 0 {
+		var name, code []token
+		name, cases = firstGroup(cases)
+		code, cases = firstGroup(cases)
+		if textOf(x.expandAll(name)) == wanted {
+			chosen = code
+			break
+		}
+	}
+	x.push(t, chosen)
 }
 
 func (x *expander) condition(t token, how string) verdict {

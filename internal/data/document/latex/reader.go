@@ -1,8 +1,10 @@
 package latex
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // reader builds the tree from the expander's tokens.
@@ -252,11 +254,18 @@ func (r *reader) space(t token) {
 	if r.math {
 		next := r.peek()
 		joins := next.isDigit() && (isDigit(r.lastPrinted()) || r.lastPrinted() == '.')
-		if joins || next.is("^") || next.is("_") || next.is("$") || next.is("}") {
+		if joins || r.followsSign() || next.is("^") || next.is("_") || next.is("$") || next.is("}") {
 			return
 		}
 	}
 	r.print(t, " ")
+}
+
+// followsSign reports whether a formula has just printed a minus that subtracts from nothing.
+func (r *reader) followsSign() bool {
+	before, isMinus := bytes.CutSuffix(r.recent, []byte("-"))
+	last, _ := utf8.DecodeLastRune(bytes.TrimRight(before, " "))
+	return r.math && isMinus && (r.printed == r.top().start+1 || strings.ContainsRune("=<>≤≥≈([,", last))
 }
 
 // ligatures gives what a character prints once, twice and three times in a row.

@@ -386,7 +386,7 @@ func (r *reader) drawing(start token) func(token) {
 		switch {
 		case t.isCommand("addplot"):
 			r.omitInBody(start, `the numbers that \addplot draws are not checked`)
-		case t.isCommand("toprule") || t.isCommand("hline"):
+		case t.isCommand("toprule") || t.isCommand("midrule") || t.isCommand("hline"):
 			r.omitInBody(start, "the table inside this drawing was not read")
 		case t.isCommand("input"):
 			r.omitInBody(start, "the file that this drawing includes was not read")

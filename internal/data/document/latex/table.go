@@ -246,6 +246,8 @@ func (r *reader) tableCommand(t token) {
 		if head := r.argument(t); r.tableHead == nil {
 			r.tableHead = slices.Concat(head, t.spell(`\\\midrule`))
 		}
+	case "ctable":
+		r.ctable(t)
 	case "startdata":
 		r.push(t, t.spell(`\begin{tabular}`), t.braced(r.columns))
 	case "enddata":
@@ -261,6 +263,15 @@ func (r *reader) tableCommand(t token) {
 			r.openCell(t)
 		}
 	}
+}
+
+// ctable reads a whole float: \ctable[caption=…, label=…]{columns}{notes}{rows}.
+func (r *reader) ctable(t token) {
+	given, _ := r.optional()
+	options, columns, notes, rows := keyValues(given), r.argument(t), r.argument(t), r.argument(t)
+	ends := t.spell(`\def\NN{\tabularnewline}\def\ML{\\\hline}\def\LL{\\\hline}\def\FL{\hline}`)
+	r.push(t, t.spell(`\begin{table}`), ends, t.spell(`\caption`), t.braced(options["caption"]), t.spell(`\label`), t.braced(options["label"]),
+		t.spell(`\begin{tabular}`), t.braced(columns), rows, t.spell(`\end{tabular}`), notes, t.spell(`\end{table}`))
 }
 
 // endPart keeps the first head and the last foot of a long table, which are printed once.

@@ -59,11 +59,14 @@ func isGap(r rune) bool {
 // arrows say which way is better. Those that point sideways are part of a name, as in en→de.
 const arrows = "↑↓⬆⬇⇑⇓↗↘▲▼△▽🔼🔽\ufe0f"
 
+// mathArrows are those that Markdown has as formulas.
+var mathArrows = strings.NewReplacer(`$\uparrow$`, "", `$\downarrow$`, "", `$(\uparrow)$`, "", `$(\downarrow)$`, "")
+
 // Plain is a looser form than Fold, for labels that match nothing as they are. It also leaves out
 // arrows, a final dot, the spaces beside signs, and the kind of dash or quotation mark.
 func Plain(label string) string {
 	// The ² of "Top 10²" marks a footnote, and the ⁴ of "lr 10⁻⁴" or "10⁴" does not.
-	dropped := arrows
+	label, dropped := mathArrows.Replace(label), arrows
 	if strings.ContainsFunc(label, unicode.IsLetter) && !strings.ContainsAny(label, "⁻×=") {
 		dropped += number.RaisedDigits
 	}
@@ -110,11 +113,14 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 // CutUnit splits a header such as "Time (s)" or "Accuracy, %" into its name and its unit.
 // What stands in brackets is a unit only if it is a known one, so "Score (dev)" has none.
 func CutUnit(header string, units map[string]float64) (name, unit string) {
-	header = strings.TrimRight(header, " ,.()"+arrows)
+	header = strings.TrimRight(mathArrows.Replace(header), " ,.()"+arrows)
 	at := strings.LastIndexAny(header, "([")
 	if at < 0 {
 		if name, ok := strings.CutSuffix(header, "%"); ok && !number.EndsInDigit(strings.TrimSpace(name)) {
 			return strings.TrimRight(name, " ,"), "%"
+		}
+		if name, ok := strings.CutPrefix(header, "% "); ok {
+			return name, "%"
 		}
 		return "", ""
 	}

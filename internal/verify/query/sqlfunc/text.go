@@ -3,7 +3,9 @@ package sqlfunc
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
+	"pubcheck/internal/data/record"
 	printed "pubcheck/internal/verify/number"
 	"pubcheck/internal/verify/query/store"
 )
@@ -19,7 +21,12 @@ func readNumber(env *Env, arguments []store.Value) (store.Value, error) {
 	if arguments[0].IsNumber() {
 		return arguments[0], nil
 	}
-	if value, ok := printed.Parse(arguments[0].Text, env.Units); ok {
+	text := strings.TrimSpace(arguments[0].Text)
+	if value, ok := printed.Parse(text, env.Units); ok {
+		n, _ := printed.At(text, 0, env.Units)
+		if unit, lacks := printed.UndeclaredUnit(text, n, env.Units); lacks {
+			return store.Value{}, fmt.Errorf("number: %s is in %s", record.Quote(text), unit.Lacks())
+		}
 		return store.FloatValue(value), nil
 	}
 	value, spelling := store.Read(arguments[0].Text)
