@@ -116,7 +116,8 @@ func (p *path) isOwned(k int) bool {
 	}
 	onDisk := isMount(before[0]) || (!sites.HasAny(before) && (installed || p.mayBeMount(before[0])))
 	isName := nameAt(p.Text, p.folders[k].From) == p.folders[k] && NamesPerson(string(p.Of(p.folders[k])))
-	return onDisk && isName && !nounEndings.Ends(p.name(k)) && (installed || !collections.HasAny(before))
+	isMachine := len(p.name(k)) < shortestGuess && ascii.Digit.Any(p.Of(p.folders[k]))
+	return onDisk && isName && !isMachine && !nounEndings.Ends(p.name(k)) && (installed || !collections.HasAny(before))
 }
 
 // mayBeMount tells a site's own mount from a route, a link and the top folder of an archive.
