@@ -39,11 +39,17 @@ func TestLossIsNotOverstated(t *testing.T) {
 		{warcRecord(a, "503", "<p>Checking your browser</p>"), output.Unfinished, "bot wall"},
 		{warcRecord(a, "401", ""), output.Unfinished, "HTTP 401"},
 		{warcRecord(a, "200", page) + warcRecord(a, "403", ""), output.Passed, "1 intact"},
+		{warcRecord(a, "200", page) + warcRecord(a, "502", ""), output.Passed, "1 intact"},
+		{warcRecord(a, "200", page) + warcRecord(a, "200", "<title>Just a moment</title>"), output.Passed, "1 intact"},
 		{warcRecord(a, "410", ""), output.Failure, "HTTP 410"},
 	} {
 		testkit.WriteFile(t, name, test.warc)
 		expectVerify(t, test.exit, test.phrase, "drift", dir, "--against", name)
 	}
+
+	const redacted = a + "?to=[email]&redacted=00000001"
+	testkit.WriteFile(t, name, warcRecord(redacted, "404", ""))
+	expectVerify(t, output.Unfinished, "its URL was redacted", "drift", studyOfPages(t, redacted), "--against", name)
 
 	testkit.WriteFile(t, name, warcRecord(a, "200", other)+warcRecord(b, "200", other))
 	out := expectVerify(t, output.Failure, "Nearly everything differs", "drift", studyOfPages(t, a, a, b), "--against", name)

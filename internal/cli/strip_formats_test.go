@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"os"
@@ -111,6 +112,61 @@ func TestASecretInASkeletonCanBeDeclaredPublic(t *testing.T) {
 	advice := regexp.MustCompile(`public: \[\w+\]`).FindString(out.run(output.Unfinished, "strip", raw.dir, out.dir))
 	out.write("pubcheck.yaml", rule+advice)
 	out.says(out.run(output.Passed, "strip", raw.dir, out.dir), "published as public")
+}
+
+func TestAHostThatSignsItsLinksCanBeDeclaredPublic(t *testing.T) {
+	raw, out := newFolder(t), newFolder(t)
+	var rows strings.Builder
+	for i := range uint64(30) {
+		fmt.Fprintf(&rows, `{"url":"https://a.example/","text":"See ![it](https://img.example/a.png?key=%s) here."}`+"\n", testkit.Key(i))
+	}
+	raw.write("a.jsonl", rows.String())
+	out.write("pubcheck.yaml", `strip: [{files: a.jsonl, seal: [/text], url: /url}]`)
+	out.says(out.run(output.Unfinished, "strip", raw.dir, out.dir), "public: [img.example]")
+	out.edit("pubcheck.yaml", "}", ", public: [img.example]}")
+	out.says(out.run(output.Passed, "strip", raw.dir, out.dir), "published as public", "30 times")
+
+	raw.write(".env", "TOKEN="+testkit.Key(7))
+	out.says(out.run(output.Unfinished, "strip", raw.dir, out.dir), "a.jsonl: line 8")
+}
+
+func TestParquetMetadataKeepsOnlyTheColumnsTypes(t *testing.T) {
+	type row struct {
+		Text string `parquet:"text"`
+	}
+	for attributes, isKept := range map[string]bool{"{}": true, `{"from": "` + testkit.Home() + `/x"}`: false} {
+		pandas, schema := `{"index_columns": [], "attributes": `+attributes+`}`, "text\x00pandas\x00"
+		if !isKept {
+			schema += "PANDAS_ATTRS\x00" + attributes
+		}
+		var stored bytes.Buffer
+		raw, out := newFolder(t), newFolder(t)
+		raw.must(parquet.Write(&stored, []row{{ferryPage}},
+			parquet.KeyValueMetadata("pandas", pandas), parquet.KeyValueMetadata("PANDAS_ATTRS", attributes),
+			parquet.KeyValueMetadata("ARROW:schema", base64.StdEncoding.EncodeToString([]byte(schema)))))
+		raw.write("a.parquet", stored.String())
+		out.write("pubcheck.yaml", `strip: [{files: a.parquet, hash: [/text]}]`)
+		out.run(output.Passed, "strip", raw.dir, out.dir)
+		out.lacks(testkit.Home(), "PANDAS_ATTRS")
+		for _, key := range []string{"index_columns", "ARROW:schema"} {
+			if strings.Contains(out.files()["a.parquet"], key) != isKept {
+				t.Errorf("with the attributes %s, is %s kept? Want %v", attributes, key, isKept)
+			}
+		}
+	}
+}
+
+func TestHashRefusesPersonalValuesByShapeOrKey(t *testing.T) {
+	for member, want := range map[string]output.Exit{
+		`"a":"192.0.2.4:5531"`: output.Unfinished, `"a":"00:1A:2B:3C:4D:5E"`: output.Unfinished, `"a":"@otter7"`: output.Unfinished,
+		`"a":"tel. (555) 010-4477 ext 2"`: output.Unfinished, `"reviewer":"Kim"`: output.Unfinished, `"姓名":"王小明"`: output.Unfinished,
+		`"a":"The office takes bookings on (555) 010-4477 until noon"`: output.Passed, `"a":"12:30"`: output.Passed,
+	} {
+		raw, out := newFolder(t), newFolder(t)
+		raw.write("a.jsonl", "{"+member+"}")
+		out.write("pubcheck.yaml", `strip: [{files: a.jsonl, hash: [/*]}]`)
+		out.run(want, "strip", raw.dir, out.dir)
+	}
 }
 
 func TestStripDoesNotCopyAFileThatQuotesAPage(t *testing.T) {

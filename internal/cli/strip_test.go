@@ -225,6 +225,24 @@ func TestRedactionKeepsJoins(t *testing.T) {
 	}
 }
 
+func TestTagOfARedactedURLConfirmsNoGuess(t *testing.T) {
+	published := func(login string) map[string]string {
+		raw := newRawStudy(t)
+		for i, user := range []string{"a" + login, "b" + login, "a" + login} {
+			raw.write(fmt.Sprintf("data/labels.v3/%d.json", i), fmt.Sprintf(
+				`{"candidates":[{"url":"https://a.example/?to=%s%s"}]}`, user, testkit.Email()))
+		}
+		out := raw.stripped()
+		for i, tag := range []int{1, 2, 1} {
+			out.holds(fmt.Sprintf("data/labels.v3/%d.json", i), fmt.Sprintf(`?to=[email]&redacted=%08d"`, tag))
+		}
+		return out.files()
+	}
+	if !maps.Equal(published("x"), published("y")) {
+		t.Error("what is published depends on the addresses")
+	}
+}
+
 func TestFailedStripLeavesOutAsItWas(t *testing.T) {
 	const last = "data/candidates.v2/v2-gn-01.json"
 	for _, c := range []struct {

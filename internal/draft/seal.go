@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/source"
 	"pubcheck/internal/data/yaml"
+	"pubcheck/internal/text/weburl"
 )
 
 // A text of this many bytes is long enough to be a quotation that its owner may care about.
@@ -22,15 +22,14 @@ func (c *textCounts) observe(text []byte) {
 		return
 	}
 	c.all++
-	var url []byte
-	end := 0
-	if bytes.Contains(text[:min(len(text), len("[1000] http"))], []byte("http")) {
-		url, end = field.LeadingURL(text)
+	url, end := "", 0
+	if bytes.Contains(text[:min(len(text), weburl.LongestLead)], []byte("://")) {
+		url, end = weburl.Leading(string(text[:min(len(text), weburl.LongestLead)]))
 	}
 	switch {
-	case url != nil && len(bytes.TrimSpace(text[end:])) == 0:
+	case url != "" && len(bytes.TrimSpace(text[end:])) == 0:
 		c.urls++
-	case url != nil && len(text)-end >= longText:
+	case url != "" && len(text)-end >= longText:
 		c.afterURL++
 	case len(text) >= longText:
 		c.long++
@@ -44,7 +43,7 @@ func (c *textCounts) add(other textCounts) {
 // texts are those of a place, or of the list there, with the pointer to each.
 func (s *shape) texts(pointer string) (textCounts, string) {
 	if s.strings.all == 0 && s.items != nil {
-		return s.items.strings, pointer + "/*"
+		return s.items.texts(pointer + "/*")
 	}
 	return s.strings, pointer
 }
@@ -62,23 +61,30 @@ func (f *family) sealRules() (rules []string) {
 
 func (s *shape) findSeals(pointer string, found func(texts []string, url string)) {
 	const rarest = 4 // one text in so many must be long
-	url := ""
+	if alike := s.alikeMembers(); alike != nil {
+		alike.findSeals(pointer+"/*", found)
+		return
+	}
+	url, best := "", 0
 	var long []string
 	for _, key := range s.keys {
 		below := pointer + "/" + record.Escape(key)
 		counts, at := s.members[key].texts(below)
 		switch {
-		case 2*counts.urls > counts.all && url == "":
-			url = at
-		case 2*counts.afterURL > counts.all:
+		case rarest*counts.afterURL > counts.all:
 			found([]string{at}, "start")
+		case 2*counts.urls > counts.all:
+			if fit := fitAsPage(key, counts); fit > best {
+				url, best = at, fit
+			}
 		case rarest*counts.long > counts.all:
 			long = append(long, at)
 		}
 		s.members[key].findSeals(below, found)
 	}
 	// A list of URLs goes with a list of texts, one for one.
-	long = slices.DeleteFunc(long, func(at string) bool { return strings.HasSuffix(url, "/*") && !strings.HasSuffix(at, "/*") })
+	depth := strings.Count(strings.TrimPrefix(url, pointer), "/*")
+	long = slices.DeleteFunc(long, func(at string) bool { return strings.Count(strings.TrimPrefix(at, pointer), "/*") < depth })
 	if url != "" && len(long) > 0 {
 		found(long, url)
 	}
@@ -87,4 +93,30 @@ func (s *shape) findSeals(pointer string, found func(texts []string, url string)
 			inner.findSeals(pointer+"/*", found)
 		}
 	}
+}
+
+// fitAsPage ranks the fields of URLs in a row: the fullest is the page's, unless its name says otherwise.
+func fitAsPage(key string, counts textCounts) int {
+	others := []string{"image", "img", "thumb", "icon", "avatar", "video", "licen", "author", "archive", "cache", "check"}
+	if slices.ContainsFunc(others, func(word string) bool { return strings.Contains(strings.ToLower(key), word) }) {
+		return 1
+	}
+	return 1 + counts.urls
+}
+
+// alikeMembers merges the members of an object whose keys are ids or names of models, or returns nil.
+func (s *shape) alikeMembers() *shape {
+	const fewestAlike = 3
+	if len(s.keys) < fewestAlike {
+		return nil
+	}
+	first, merged := s.members[s.keys[0]], &shape{}
+	for _, key := range s.keys {
+		member := s.members[key]
+		if len(member.keys) == 0 || member.keys[0] != first.keys[0] {
+			return nil
+		}
+		merged.merge(member)
+	}
+	return merged
 }

@@ -104,6 +104,10 @@ func TestTheArchivesOwnRepliesAreNoCaptures(t *testing.T) {
 			case r.URL.Host != "archive.example" || name == "robots.txt" || name == "absent":
 				w.WriteHeader(http.StatusNotFound)
 			case name == "excluded":
+				_, _ = io.WriteString(w, "This URL has been excluded. ")
+			case name == "offline":
+			case name == "moved-on" && !strings.Contains(r.URL.Path, "/1996"):
+				capture(http.StatusNotFound)
 			case name == "down":
 				w.WriteHeader(http.StatusServiceUnavailable)
 			case name == "limited-then":
@@ -123,6 +127,8 @@ func TestTheArchivesOwnRepliesAreNoCaptures(t *testing.T) {
 		for _, test := range [][2]string{
 			{"a.example/absent", "unreachable; no capture: HTTP 404 Not Found"},
 			{"a.example/excluded", "unreachable; no capture: the archive does not show the page"},
+			{"a.example/offline", "unchecked; the archive answered with a page of its own, as it does when it is offline"},
+			{"a.example/moved-on", found},
 			{"a.example/down", "unchecked; the archive did not answer: HTTP 503 Service Unavailable"},
 			{"a.example/limited-then", "unchecked; the capture of 2026-03-01: HTTP 429 Too Many Requests, which says nothing about the text"},
 			{"a.example/limited-now", found}, {"a.example/far", found}, {"a.example/walled", found},

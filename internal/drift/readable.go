@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
@@ -69,6 +67,11 @@ func kindOf(body []byte, contentType string) (isHTML, isText bool) {
 }
 
 func read(body []byte, contentType string) (page readable) {
+	var letters seal.PageBuilder
+	if isPDF(body) {
+		readPDF(body, &letters)
+		return readable{letters: letters.Page()}
+	}
 	isHTML, isText := kindOf(body, contentType)
 	if !isText {
 		return page
@@ -78,11 +81,10 @@ func read(body []byte, contentType string) (page readable) {
 		encoding, _, _ := charset.DetermineEncoding(body, contentType)
 		body, _ = encoding.NewDecoder().Bytes(body) // decoders replace bad bytes, and never fail
 	}
-	var letters seal.PageBuilder
 	if isHTML {
 		page.readHTML(body, &letters)
 	} else {
-		letters.Text(body)
+		readPlain(body, &letters)
 		page.note(body, true)
 	}
 	page.letters = letters.Page()
@@ -103,7 +105,7 @@ func (r *readable) note(text []byte, shown bool) {
 	}
 }
 
-// readHTML takes all text outside scripts and styles, and then what extractors read in the page's metadata.
+// readHTML takes all text outside scripts and styles, and then what extractors read in the page's metadata and images.
 func (r *readable) readHTML(body []byte, letters *seal.PageBuilder) {
 	var metadata [][]byte
 	var inside atom.Atom // the open element, if its text is not the body's
@@ -131,6 +133,10 @@ func (r *readable) readHTML(body []byte, letters *seal.PageBuilder) {
 		case tag == atom.Meta:
 			if values := attributes(tokens); strings.HasSuffix(values["name"]+values["property"], "description") {
 				metadata = append(metadata, []byte(values["content"]))
+			}
+		case tag == atom.Img:
+			if alt := attributes(tokens)["alt"]; alt != "" {
+				metadata = append(metadata, []byte(alt))
 			}
 		case tag == atom.Script:
 			inside, r.hasScripts = tag, true
@@ -163,15 +169,12 @@ func attributes(tokens *html.Tokenizer) map[string]string {
 }
 
 func appendArticleBodies(texts [][]byte, linkedData []byte) [][]byte {
-	decoder := jsontext.NewDecoder(bytes.NewReader(linkedData), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	for wanted := false; ; {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return texts
+	wanted := false
+	eachString(linkedData, func(text string) {
+		if wanted {
+			texts = append(texts, []byte(html.UnescapeString(text)))
 		}
-		if wanted && token.Kind() == '"' {
-			texts = append(texts, []byte(html.UnescapeString(token.String())))
-		}
-		wanted = token.Kind() == '"' && slices.Contains([]string{"articleBody", "headline"}, token.String())
-	}
+		wanted = text == "articleBody" || text == "headline"
+	})
+	return texts
 }

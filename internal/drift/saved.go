@@ -59,7 +59,7 @@ func pageName(name string) uint64 {
 	for len(words) > 1 && slices.Contains([]string{"http", "https", "www"}, words[0]) {
 		words = words[1:]
 	}
-	for len(words) > 1 && slices.Contains([]string{"index", "html", "htm", "xhtml", "txt", "md"}, words[len(words)-1]) {
+	for len(words) > 1 && slices.Contains([]string{"index", "html", "htm", "xhtml", "txt", "md", "pdf"}, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
 	return hashName(strings.Join(words, " "))
@@ -72,7 +72,7 @@ func (s *savedPages) Load(ctx context.Context) (unread []output.Gap, err error) 
 			name := pageName(rest)
 			s.byName[name], claimed = i, claimed || s.wanted[name]
 		}
-		if claimed || !IsPage(file.Path) && !slices.Contains([]string{"", ".txt", ".md"}, extension(file.Path)) {
+		if claimed || !IsPage(file.Path) && !slices.Contains([]string{"", ".txt", ".md", ".pdf"}, extension(file.Path)) {
 			continue
 		}
 		page := load(file, nil)

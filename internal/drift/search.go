@@ -3,7 +3,9 @@ package drift
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"sync"
 
 	"pubcheck/internal/output"
 )
@@ -53,6 +55,9 @@ type Search struct {
 	Progress func(label string, total int64) *output.Progress
 }
 
+// redactionMark matches what strip puts in the place of a key, an address or a login.
+var redactionMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(?:secret|email|home|user)\]`) })
+
 // Find is safe for concurrent use.
 func (s *Search) Find(ctx context.Context, ask Ask, seeker Seeker) Outcome {
 	certainty := []Status{"", Unchecked, Unreachable, Changed}
@@ -68,6 +73,9 @@ func (s *Search) Find(ctx context.Context, ask Ask, seeker Seeker) Outcome {
 	}
 	if outcome.Status == "" {
 		return Outcome{Status: Unchecked, Reason: "no source has such pages"}
+	}
+	if outcome.found == 0 && redactionMark().MatchString(ask.URL) {
+		return Outcome{Status: Unchecked, Reason: "its URL was redacted, so it leads to another page or to none"}
 	}
 	if s.Wayback != nil && (outcome.Status != Unchecked || outcome.tryArchive) {
 		outcome.Live = outcome.Status

@@ -62,8 +62,11 @@ func Gone(reason string) *Copy { return &Copy{Failure: Unreachable, Reason: reas
 
 func walled(reason string) *Copy { return &Copy{Failure: Unchecked, Reason: reason, tryArchive: true} }
 
-// Letters gives the page as sealed text is searched in it, or nil if it is neither HTML nor text.
+// Letters gives the page as sealed text is searched in it, or nil if it is not HTML, text or a PDF.
 func (c *Copy) Letters() *seal.Page { return c.readable().letters }
+
+// IsPDF goes by the bytes, whatever the server said.
+func (c *Copy) IsPDF() bool { return isPDF(c.Body) }
 
 func (c *Copy) readable() *readable {
 	c.once.Do(func() { c.read = read(c.Body, c.ContentType) })
@@ -75,8 +78,9 @@ func OfStatus(status int) *Copy {
 	const linkedInRefusal = 999
 	switch status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusMethodNotAllowed,
-		http.StatusNotAcceptable, http.StatusPreconditionFailed, http.StatusTeapot, http.StatusTooManyRequests,
-		http.StatusUnavailableForLegalReasons, http.StatusNetworkAuthenticationRequired, linkedInRefusal:
+		http.StatusNotAcceptable, http.StatusRequestTimeout, http.StatusPreconditionFailed, http.StatusTeapot,
+		http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons, http.StatusNetworkAuthenticationRequired,
+		linkedInRefusal:
 		return walled(fetch.StatusText(status) + ", which says nothing about the text")
 	}
 	return Gone(fetch.StatusText(status))

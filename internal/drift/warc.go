@@ -128,11 +128,15 @@ func (w *warcFiles) add(record warc.Record, target *url.URL) {
 	if reason != "" {
 		entry.Failure, entry.Reason = Unchecked, reason
 	}
-	tellsNothing := reason != "" || page.Failure == Unchecked
-	if !holdsPage || tellsNothing && w.pages.has(entry.Name) {
+	// A crawl that asks again and is turned away does not undo the page that it got.
+	tellsNothing := func() bool {
+		isPassing := response.Status >= http.StatusInternalServerError
+		return reason != "" || isPassing || page.Failure == Unchecked || response.OK() && page.readable().isWall()
+	}
+	if !holdsPage || w.pages.has(entry.Name) && tellsNothing() {
 		return
 	}
-	if (tellsNothing || response.Redirects()) && w.pages.has(loose) {
+	if w.pages.has(loose) && (response.Redirects() || tellsNothing()) {
 		w.pages.put(entry)
 	} else {
 		w.pages.put(entry, loose)

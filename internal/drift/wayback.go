@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -21,7 +22,7 @@ const WaybackURL = "https://web.archive.org/web"
 type Wayback struct {
 	Client *fetch.Client
 	URL    string
-	Near   time.Time // for pages that do not say when they were fetched
+	Near   time.Time // for pages that do not say when they were fetched; may be zero
 }
 
 var capturePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/(\d{1,14})(?:[a-z]{2}_)?/(.+)`) })
@@ -40,8 +41,10 @@ func (w *Wayback) capture(ctx context.Context, address, timestamp string) (page 
 	case response.Captured != "":
 	case response.Status == http.StatusNotFound:
 		return Gone("no capture: " + fetch.StatusText(response.Status)), ""
-	case response.OK() || response.Status == http.StatusForbidden:
+	case response.Status == http.StatusForbidden, response.OK() && bytes.Contains(response.Body, []byte("excluded")):
 		return Gone("no capture: the archive does not show the page"), ""
+	case response.OK():
+		return Unknown("the archive answered with a page of its own, as it does when it is offline"), ""
 	default:
 		return Unknown("the archive did not answer: " + fetch.StatusText(response.Status)), ""
 	}
@@ -74,19 +77,41 @@ func (w *Wayback) replay(ctx context.Context, address string) (page *Copy, isCap
 	return page, true
 }
 
-// rescue tries the page's URL, and then the one that it had led to. A loss stands only if the archive has answered.
+// firstCrawl is before every capture.
+var firstCrawl = time.Date(1996, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// rescue searches the capture nearest to the day on which the page was fetched. If nobody knows that, it
+// searches the newest, which has often lost what the live page has, and then the oldest.
 func (w *Wayback) rescue(ctx context.Context, ask Ask, seeker Seeker, outcome *Outcome) {
-	timestamp := cmp.Or(ask.Fetched, w.Near).UTC().Format("20060102150405")
+	day := cmp.Or(ask.Fetched, w.Near)
+	if !day.IsZero() {
+		w.rescueNear(ctx, day, ask, seeker, outcome)
+		return
+	}
+	isCaptured := w.rescueNear(ctx, time.Now().Truncate(24*time.Hour), ask, seeker, outcome)
+	if !isCaptured || seeker.Complete() {
+		return
+	}
+	oldest := *outcome
+	w.rescueNear(ctx, firstCrawl, ask, seeker, &oldest)
+	if oldest.Archived > outcome.Archived || oldest.Status == Unchecked {
+		*outcome = oldest
+	}
+}
+
+// rescueNear tries the page's URL, and then the one that it had led to. A loss stands only if the archive has answered.
+func (w *Wayback) rescueNear(ctx context.Context, day time.Time, ask Ask, seeker Seeker, outcome *Outcome) (isCaptured bool) {
+	timestamp := day.UTC().Format("20060102150405")
 	for _, address := range slices.Compact([]string{ask.URL, cmp.Or(ask.FinalURL, ask.URL)}) {
 		var name string
 		got := follow(ctx, func(ctx context.Context, ask Ask) (page *Copy) {
 			page, name = w.capture(ctx, ask.URL, timestamp)
 			return page
 		}, Ask{URL: address}, seeker, true)
-		outcome.Archived += got.found
+		outcome.Archived, isCaptured = outcome.Archived+got.found, isCaptured || name != ""
 		if got.Status == Changed {
 			outcome.Archive, outcome.Capture = "", name
-			return
+			break
 		}
 		outcome.Archive = got.Reason
 		if name != "" {
@@ -96,4 +121,5 @@ func (w *Wayback) rescue(ctx context.Context, ask Ask, seeker Seeker, outcome *O
 			outcome.Status = Unchecked
 		}
 	}
+	return isCaptured
 }

@@ -1,7 +1,6 @@
 package release
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pubcheck/internal/drift"
 	"pubcheck/internal/drift/fetch"
@@ -101,7 +99,7 @@ func (r *driftRun) addLive() error {
 	client := &fetch.Client{
 		Transport: fetch.NewTransport(r.AllowPrivate), Cache: cache, UserAgent: r.UserAgent, Delay: fetch.Delay, Timeout: fetch.Timeout,
 	}
-	wayback := &drift.Wayback{Client: client.ForArchive(), URL: r.WaybackURL, Near: cmp.Or(r.WaybackDate, time.Now().Truncate(24*time.Hour))}
+	wayback := &drift.Wayback{Client: client.ForArchive(), URL: r.WaybackURL, Near: r.WaybackDate}
 	if r.Wayback {
 		r.search.Wayback = wayback
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"pubcheck/internal/text/weburl"
 )
 
 const (
@@ -28,7 +30,11 @@ type additions struct {
 }
 
 func additionsOf(text string, enabled bool) additions {
-	return additions{text: text, enabled: enabled, definesLinks: strings.Contains(text, "]: http")}
+	return additions{text: text, enabled: enabled, definesLinks: definesLinks(text)}
+}
+
+func definesLinks(text string) bool {
+	return strings.Contains(text, "]: http") || strings.Contains(text, "\n[1]: ")
 }
 
 func pattern(source string) func() *regexp.Regexp {
@@ -36,13 +42,14 @@ func pattern(source string) func() *regexp.Regexp {
 }
 
 var (
-	leadingURL = pattern(`\s*(?:\[\d+\]\s*)?https?://\S+\s`)
-	listNumber = pattern(`\d{1,3}\\?[.)][ \t]`)
+	listNumber = pattern(`\d{1,3}\\?[.)][ \t]|o `)
 	language   = pattern(`[\w+#.-]+[ \t]*\r?\n`)
 	reference  = pattern(`\]\[\d+\]`)
 	definition = pattern(`\[\d+\]: \S*(?:\n[^\s\[]+)*`)
-	bareTarget = pattern(`\((?:https?://|mailto:|/\w|#\w)`)
+	bareTarget = pattern(`\((?:(?i:https?)://|mailto:|/\w|#\w)`)
 	markup     = pattern(`</?(?:br|b|i|u|em|strong|sub|sup|p)(?: ?/)?>|&(?:amp|nbsp|lt|gt|quot|apos|#\d+|#x[[:xdigit:]]+);`)
+	// Converters to Markdown keep the elements that it has no marks for.
+	element = pattern(`</?(?:a|span|div|img|source|figure|table|thead|tbody|tr|td|th)(?:\s[^<>]*)?/?>`)
 )
 
 // endOfGap gives the offset of the next letter that is not added.
@@ -81,12 +88,16 @@ func (a *additions) sizeAt(start, at int) int {
 		return a.linkSize(at)
 	case b == '[' && a.definesLinks && opensLine(a.text[start:at], start == 0):
 		return len(definition().FindString(rest))
-	case b == '(' && len(rest) > 1 && strings.IndexByte("hm/#", rest[1]) >= 0 && matchSize(bareTarget, rest) > 0:
+	case b == '(' && len(rest) > 1 && strings.IndexByte("hHm/#", rest[1]) >= 0 && matchSize(bareTarget, rest) > 0:
 		a.mayBeShown = true
 		return a.targetSize(at)
+	case b == '<' && matchSize(markup, rest) == 0:
+		size := len(element().FindString(rest[:min(len(rest), maxTitledTarget)]))
+		a.mayBeShown = a.mayBeShown || size > 0
+		return size
 	case b == '<' || b == '&':
 		return matchSize(markup, rest)
-	case isDigit(b) && opensLine(a.text[start:at], start == 0):
+	case isDigit(b) && opensLine(a.text[start:at], start == 0), b == 'o' && strings.HasSuffix(a.text[start:at], "    "):
 		return matchSize(listNumber, rest)
 	case asciiLetters[b] != 0 && strings.HasSuffix(a.text[start:at], "```"):
 		return matchSize(language, rest)
@@ -112,10 +123,8 @@ func (a *additions) headerSize() int {
 			return end + len(lastLine)
 		}
 	}
-	if strings.Contains(head[:min(len(head), maxMarkup)], "http") {
-		return len(leadingURL().FindString(head))
-	}
-	return 0
+	_, end := weburl.Leading(a.text)
+	return end
 }
 
 // imageSize measures ![alt](target).

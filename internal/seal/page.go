@@ -23,16 +23,17 @@ func (b *PageBuilder) Text(text []byte) {
 		if text[at] >= utf8.RuneSelf {
 			letter, size = letterAt(string(text[at:min(len(text), at+utf8.UTFMax)]))
 		}
-		switch {
-		case letter == 0:
-			b.gap = append(b.gap, text[at:at+size]...)
-		case letter < utf8.RuneSelf:
-			if len(b.gap) > 0 && isDigit(byte(letter)) {
-				b.page.marks = b.page.marks.add(letters, string(b.gap))
+		if letter != 0 && len(b.gap) > 0 {
+			digitFollows := letter < utf8.RuneSelf && isDigit(byte(letter))
+			if digitFollows || len(letters) > 0 && isDigit(letters[len(letters)-1]) {
+				b.page.marks.add(letters, string(b.gap), digitFollows)
 			}
-			letters, b.gap = append(letters, byte(letter)), b.gap[:0]
-		default:
-			letters, b.gap = utf8.AppendRune(letters, letter), b.gap[:0]
+			b.gap = b.gap[:0]
+		}
+		if letter == 0 {
+			b.gap = append(b.gap, text[at:at+size]...)
+		} else {
+			letters = utf8.AppendRune(letters, letter)
 		}
 		at += size
 	}
@@ -45,6 +46,7 @@ func (b *PageBuilder) Tag() { b.gap = append(b.gap, tagMark) }
 // Page ends the building.
 func (b *PageBuilder) Page() *Page {
 	page := b.page
+	page.marks.add(page.letters, string(b.gap), false)
 	page.hashes = make([]uint64, len(page.letters)+1)
 	var hash uint64
 	for i, letter := range page.letters {
@@ -54,20 +56,25 @@ func (b *PageBuilder) Page() *Page {
 	return &page
 }
 
+// Extracted adds a passage as sealing reads it: without what extractors add.
+func (b *PageBuilder) Extracted(passage string) {
+	found := additionsOf(passage, true)
+	for at := 0; at < len(passage); {
+		start := found.endOfGap(at)
+		for _, r := range passage[at:start] {
+			b.gap = utf8.AppendRune(b.gap, r)
+		}
+		at = endOfWord(passage, start)
+		b.Text([]byte(passage[start:at]))
+	}
+	b.Tag()
+}
+
 // PageOfPassages makes a page of passages that came back before, so that they open their parts again.
 func PageOfPassages(passages []string) *Page {
 	var builder PageBuilder
 	for _, passage := range passages {
-		found := additionsOf(passage, true)
-		for at := 0; at < len(passage); {
-			start := found.endOfGap(at)
-			for _, r := range passage[at:start] {
-				builder.gap = utf8.AppendRune(builder.gap, r)
-			}
-			at = endOfWord(passage, start)
-			builder.Text([]byte(passage[start:at]))
-		}
-		builder.Tag()
+		builder.Extracted(passage)
 	}
 	return builder.Page()
 }

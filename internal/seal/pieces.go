@@ -45,11 +45,11 @@ func (s *search) fromStart(i, start, shortest int) {
 		}
 	}
 	room := min(maxDistance, len(hashes)-1-start-part.count)
-	for split := shortest; split <= longest && room > 0 && !s.places[i].known() && s.steps < maxSteps; split++ {
+	for split := shortest; split <= longest && room > 0 && !s.agrees[i] && s.steps < maxSteps; split++ {
 		first, scale := s.page.hash(start, split, power(split)), power(part.count-split)
 		begins, ends := hashes[start+split+1:][:room], hashes[start+part.count+1:][:room]
 		for j := range begins {
-			if hint((first-begins[j])*scale+ends[j], multiplier) == part.whole && !s.places[i].known() {
+			if hint((first-begins[j])*scale+ends[j], multiplier) == part.whole && !s.agrees[i] {
 				s.open(i, place{start: start, end: start + part.count + j + 1, split: split, skipped: j + 1})
 			}
 		}
@@ -63,12 +63,12 @@ func (s *search) fromEnd(i, end int) {
 	multiplier := s.saltOf(i).multiplier()
 	room := min(maxDistance, end-part.count)
 	earliest := end - part.count - room
-	for split := 1; split < min(part.count, longPart) && room > 0 && !s.places[i].known() && s.steps < maxSteps; split++ {
+	for split := 1; split < min(part.count, longPart) && room > 0 && !s.agrees[i] && s.steps < maxSteps; split++ {
 		firstScale, scale := power(split), power(part.count-split)
 		second := s.page.hash(end-part.count+split, part.count-split, scale)
 		begins, ends := hashes[earliest:][:room], hashes[earliest+split:][:room]
 		for j := range begins {
-			if hint((ends[j]-begins[j]*firstScale)*scale+second, multiplier) == part.whole && !s.places[i].known() {
+			if hint((ends[j]-begins[j]*firstScale)*scale+second, multiplier) == part.whole && !s.agrees[i] {
 				s.open(i, place{start: earliest + j, end: end, split: split, skipped: room - j})
 			}
 		}

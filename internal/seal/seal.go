@@ -1,5 +1,5 @@
 // Package seal publishes a text in a form that opens only for someone who has the page that it came from.
-// docs/strip.md#the-sealed-format specifies the format.
+// docs/strip.md specifies the format.
 package seal
 
 import (

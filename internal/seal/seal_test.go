@@ -48,7 +48,7 @@ func isWhole(text string, pages ...string) bool {
 	return whole && got == text
 }
 
-// The vector of docs/strip.md#the-sealed-format, computed from that page with other tools.
+// The vector of docs/strip.md, computed from that page with other tools.
 func TestVector(t *testing.T) {
 	want := `{"length":64,"blake3":"3c742314d8a9365fd8610db01777325eea6ad7ee3bf2f9365cca5f1e839a95e6","sealed":1,` +
 		`"parts":["AAYccrJGSGl8CRJdyfmgMqEjsv2DM8Ev0aAOSQ","ACyzm6OeM/v+XpfpJL2UTmraekULQNClRBCkAmWnvZQK6Ek"]}`
@@ -129,6 +129,13 @@ func TestNumbers(t *testing.T) {
 		{"Take 1-5 mg", "Take 1.5 mg", false}, {"Take 1/2 cup", "Take 12 cup", false}, {"Take 1 5 mg", "Take 15 mg", false},
 		{"5 mg is the dose", "15 mg is the dose", false}, {"5 mg is the dose", "0.5 mg is the dose", false},
 		{"The dose is 15", "The dose is 150", false}, {"The dose is 15.", "The dose is 15.5", false},
+		{"Take 15 mg", "Take 150 mg", false}, {"Take 15 mg", "Take 215 mg", false}, {"Take 15 mg", "Take 105 mg", false},
+		{"Take 15 mg", "Take 15.5 mg", false}, {"Take 15 mg", "Take 0.15 mg", false}, {"Take 15 mg", "Take 15,000 mg", false},
+		{"Take 15 mg", "Take 15-20 mg", false}, {"Take 1.5 mg", "Take 1.25 mg", false}, {"Take 5 mg", "Take about -5 mg", false},
+		{"Take 15% more", "Take 15 more", false}, {"Take 15 more", "Take 15% more", false}, {"Take < 15 mg", "Take > 15 mg", false},
+		{"Pay $15 now", "Pay €15 now", false}, {"Take +5 mg", "Take ±5 mg", false},
+		{"Take 15 mg", "Take 15|[2]| mg", true}, {"Take 15 mg", "Take 15|5| mg", true}, {"Take 15 mg", "Take |Photo 3|15 mg", true},
+		{"Pay now.$15 off", "Pay now.|$15 off", true}, {"Take 15 % more", "Take 15|%| more", true}, {"> 15 mg is the dose", "15 mg is the dose", true},
 		{"Take -1.5 mg", "Take −1.5 mg", true}, {`Take \-1\.5 mg`, "Take -1.5 mg", true}, {"Take 1 | 5 mg", "Take 1|5 mg", true},
 		{"Take 15 mg", "Take 1|5 mg", true}, {"Take 1 . 5 mg", "Take 1|.|5 mg", true}, {"- 5 mg is the dose", "|5 mg is the dose", true},
 		{"Take COVID-19 pills", "Take COVID 19 pills", true},

@@ -24,7 +24,7 @@ func rebuild(letters, skeleton []byte) (text []byte, marks numberMarks, err erro
 	for len(skeleton) > 0 {
 		step, size := binary.Uvarint(skeleton)
 		if size <= 0 || step>>stepBits > uint64(len(letters)-done) {
-			return nil, nil, errSkeleton
+			return nil, marks, errSkeleton
 		}
 		skeleton = skeleton[size:]
 		run, kind := int(step>>stepBits), step&(1<<stepBits-1)
@@ -35,17 +35,15 @@ func rebuild(letters, skeleton []byte) (text []byte, marks numberMarks, err erro
 		if kind == stepInsert || kind == stepReplace {
 			count, size := binary.Uvarint(skeleton)
 			if size <= 0 || count > uint64(len(skeleton)-size) {
-				return nil, nil, errSkeleton
+				return nil, marks, errSkeleton
 			}
 			written, skeleton = skeleton[size:][:count], skeleton[size:][count:]
 		}
 		switch {
 		case kind == stepSpace || kind == stepInsert:
-			if done < len(letters) && isDigit(letters[done]) {
-				marks = marks.add(letters[:done], string(written))
-			}
+			marks.add(letters[:done], string(written), done < len(letters) && isDigit(letters[done]))
 		case done == len(letters):
-			return nil, nil, errSkeleton
+			return nil, marks, errSkeleton
 		case kind == stepCapital:
 			written[0] = letters[done] - 'a' + 'A'
 			done++

@@ -22,6 +22,8 @@ type editor struct {
 	walker field.Walker
 	keys   map[string]int // of large objects; see numberKeys
 
+	hasTextInHeader bool
+
 	original *edit.Piece
 	piece    edit.Piece // as the filter left it
 	out      []byte
@@ -44,7 +46,7 @@ const maxPooled = 8 << 20
 func newEditor(j *Job, name string, rules *field.Cursor) *editor {
 	e := editors.Get().(*editor)
 	e.Work = Work{Source: name, Path: j.Path, run: j.run, how: j.how}
-	e.job, e.rules, e.filter, e.keys = j, rules, nil, nil
+	e.job, e.rules, e.filter, e.keys, e.hasTextInHeader = j, rules, nil, nil, false
 	e.walker.Start(rules, e.visit)
 	if j.how.NewFilter != nil {
 		e.filter = j.how.NewFilter(&e.Work)
@@ -62,6 +64,7 @@ func (e *editor) Flush(last bool) error {
 		e.filter.Done(e.redacted)
 	}
 	e.coverage = e.walker.Coverage
+	e.coverage.Rows = e.coverage.Rows || e.hasTextInHeader
 	if e.how.Closed {
 		e.coverage.ForgetStrays()
 	}
@@ -81,6 +84,10 @@ func (e *editor) Splits(path record.Path, kind record.Kind, _ []byte) bool {
 }
 
 func (e *editor) Removes(column []string) bool {
+	// A table of one row without a header has no piece, and its text would pass as a column's name.
+	if field.IsLongText(record.AppendQuote(nil, column[0])) {
+		e.hasTextInHeader = true
+	}
 	_, passed := e.rules.Follow(column)
 	return passed == field.Drop
 }

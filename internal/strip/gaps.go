@@ -12,7 +12,6 @@ import (
 	"pubcheck/internal/data/edit"
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/output"
 	"pubcheck/internal/text/suggest"
 )
 
@@ -91,21 +90,6 @@ func (r *run) missingURLs() (gaps []error) {
 		gaps = append(gaps, r.Config.Errorf(p.Rule.Line, "url: %s gives no URL for %s%s", p.Rule.URL, p.Text, hint))
 	}
 	return gaps
-}
-
-func (r *run) secrets() (gaps []error) {
-	if len(r.total.secrets) == 0 {
-		return nil
-	}
-	fingerprints := slices.Sorted(maps.Keys(r.total.secrets))
-	for _, fingerprint := range fingerprints {
-		s := r.total.secrets[fingerprint]
-		gaps = append(gaps, fmt.Errorf("[%s] %s: line %d, %s, %s", fingerprint, s.file, s.line, s.what,
-			output.Count(s.times, "time")))
-	}
-	return []error{fmt.Errorf("%w\nanyone with the page can read the links of a sealed text, and these hold a secret\n"+
-		"remove it from RAW; if the page shows it to everybody, add to the rule: public: [%s]",
-		joinSome(gaps), strings.Join(fingerprints[:min(len(fingerprints), maxListed)], ", "))}
 }
 
 // firstFile returns the first file that a pointer's rule is for, or "".

@@ -24,6 +24,8 @@ type Plan interface {
 	// Treat says how a file is published, and at which path. The path is "" for a file that only a
 	// rule can publish.
 	Treat(path string) (destination string, how *Treatment)
+	// StartOver is called once all files are converted. If it returns true, they are converted again.
+	StartOver() bool
 	// Totals says what the filters removed. Its names become keys of the summary.
 	Totals() map[string]fmt.Stringer
 	// Expects describes the folder that needs no rules, for someone whose RAW held nothing to strip.

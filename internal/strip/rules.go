@@ -2,20 +2,17 @@ package strip
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/data/record"
-	"pubcheck/internal/scan/leak"
-	"pubcheck/internal/scan/leak/detect"
 	"pubcheck/internal/seal"
-	"pubcheck/internal/text/digest"
+	"pubcheck/internal/text/weburl"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -43,14 +40,13 @@ func (e *editor) apply(v *field.Value) error {
 	if len(v.Path)+sealedDepth > record.MaxDepth {
 		return record.ErrTooDeep
 	}
-	if what := personal(v); what != "" {
-		return fmt.Errorf("anyone could guess %s from its hash; use drop: [%s], "+
-			"or put a random id in its place", what, v.Rule.Text)
-	}
 	e.copyTo(v.Offset)
 	e.done = end
 	if v.Rule.Action == field.Seal {
 		return e.seal(v)
+	}
+	if what := cmp.Or(personalValue(v), personalKey(v)); what != "" {
+		return guessable(what, v)
 	}
 	e.counts.Hashed++
 	e.decode(v.Raw)
@@ -69,6 +65,10 @@ func (e *editor) seal(v *field.Value) error {
 	e.decoded = wtf8.AppendExact(e.decoded[:0], v.Raw)
 	text := string(e.decoded)
 	sealed := seal.Seal(text)
+	// A sealed text may be a page's own address or number, so only its key counts.
+	if what := personalKey(v); what != "" && sealed.Guessable {
+		return guessable(what, v)
+	}
 	e.checkSkeleton(v, sealed.Skeleton)
 	e.counts.Sealed++
 	if sealed.Guessable && text != "" {
@@ -76,9 +76,12 @@ func (e *editor) seal(v *field.Value) error {
 	}
 	members := sealed.JSON[:len(sealed.JSON)-1]
 	e.out = append(e.out, '{')
-	if url := e.walker.URL(v.Rule, text); len(url) > 0 {
+	if url := e.walker.URL(v.Rule, text); url != "" {
 		e.out, members[0] = record.AppendQuote(append(e.out, `"url":`...), url), ','
 		e.noteURL(v.Rule, true)
+		if _, isWeb := weburl.Complete(url); !isWeb {
+			e.Notice(field.Pattern(v.Path, e.rules), "sealed with a URL that is no web address, so its page cannot be fetched")
+		}
 	} else {
 		members = members[1:]
 		if text != "" {
@@ -89,31 +92,6 @@ func (e *editor) seal(v *field.Value) error {
 	e.out, e.sealed = append(e.out, sealMark, '}'), append(e.sealed, members)
 	return nil
 }
-
-// checkSkeleton looks for secrets in the part of a sealed text that anyone with the page can read.
-func (e *editor) checkSkeleton(v *field.Value, skeleton string) {
-	if skeleton == "" {
-		return
-	}
-	for _, match := range e.run.scanner.Find([]byte(skeleton), leak.Options{File: e.Path}) {
-		if match.Rule.Check() != detect.Secret || match.Rule == detect.Unopened {
-			continue
-		}
-		fingerprint := digest.Blake3([]byte(match.Value))[:fingerprintLength]
-		if slices.Contains(v.Rule.Rule.Public, fingerprint) {
-			e.Notice(field.Pattern(v.Path, e.rules), "published as public: the "+match.Kind+" "+fingerprint)
-			continue
-		}
-		found := secret{times: 1}
-		if _, known := e.secrets[fingerprint]; !known {
-			found.file, found.line = e.Source, e.walker.Line()
-			found.what = fmt.Sprintf("at %s: %s", v.Path.Pointer(), match.Kind)
-		}
-		e.addSecret(fingerprint, found)
-	}
-}
-
-const fingerprintLength = 16
 
 // placeSealed puts the sealed texts at their marks, and returns the output.
 func (e *editor) placeSealed() ([]byte, error) {

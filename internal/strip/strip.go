@@ -100,7 +100,12 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := r.convertAll(); err != nil {
+	err = r.convertAll()
+	if err == nil && r.plan.StartOver() {
+		r.total = tally{}
+		err = r.convertAll()
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := r.refuseGaps(); err != nil {

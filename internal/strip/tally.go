@@ -59,12 +59,6 @@ type tally struct {
 	secrets     map[string]secret       // those in skeletons, by fingerprint
 }
 
-// secret says where one was first seen.
-type secret struct {
-	file, what  string
-	line, times int
-}
-
 type notice struct{ pattern, what string }
 
 type occurrences struct {
@@ -94,20 +88,6 @@ func (t *tally) add(other *tally, file string) {
 	}
 	for fingerprint, found := range other.secrets {
 		t.addSecret(fingerprint, found)
-	}
-}
-
-func (t *tally) addSecret(fingerprint string, found secret) {
-	if t.secrets == nil {
-		t.secrets = map[string]secret{}
-	}
-	first, known := t.secrets[fingerprint]
-	if known && (found.file == "" || first.file <= found.file) {
-		first, found = found, first
-	}
-	found.times += first.times
-	if known || len(t.secrets) < maxNotices {
-		t.secrets[fingerprint] = found
 	}
 }
 

@@ -2,10 +2,12 @@ package edit
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -16,12 +18,13 @@ import (
 // rowGroupSize is how many bytes of rows, as JSON, the writer holds before it ends a row group.
 const rowGroupSize = 16 << 20
 
-// typeMetadata are the keys under which libraries keep the types of a table's columns, and whether
-// their readers cope with a column that is gone.
-var typeMetadata = [...]struct {
+// typeKey is a key under which a library keeps the types of a table's columns.
+type typeKey struct {
 	key     string
-	lenient bool
-}{{"ARROW:schema", false}, {"huggingface", false}, {"pandas", true}}
+	lenient bool // its readers cope with a column that is gone
+}
+
+var typeMetadata = [...]typeKey{{"ARROW:schema", false}, {"huggingface", false}, {"pandas", true}}
 
 // parquetCopy reads a file twice, in step: as JSON for the editor, and as values for the writer.
 // So a value that the editor leaves alone is never converted.
@@ -57,11 +60,7 @@ func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options)
 	settings := []parquet.WriterOption{
 		parquet.NewSchema(file.Root().Name(), root), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
 	}
-	for _, m := range typeMetadata {
-		if value, ok := file.Lookup(m.key); ok && (complete || m.lenient) {
-			settings = append(settings, parquet.KeyValueMetadata(m.key, value))
-		}
-	}
+	settings = append(settings, keptMetadata(file, complete, options.Warn)...)
 	reader := parquet.NewReader(file)
 	defer func() { _ = reader.Close() }()
 	p.rows, p.writer = reader, parquet.NewGenericWriter[any](out, settings...)
@@ -72,6 +71,37 @@ func editParquet(stored fs.File, rows io.Reader, out io.Writer, options Options)
 		return err
 	}
 	return p.writer.Close()
+}
+
+// keptMetadata leaves out all but the columns' types. No editor sees the rest, such as pandas' attrs.
+func keptMetadata(file *parquet.File, complete bool, warn func(string)) (kept []parquet.WriterOption) {
+	var others []string
+	for _, entry := range file.Metadata().KeyValueMetadata {
+		if !slices.ContainsFunc(typeMetadata[:], func(m typeKey) bool { return m.key == entry.Key }) {
+			others = append(others, entry.Key)
+		}
+	}
+	for _, m := range typeMetadata {
+		value, exists := file.Lookup(m.key)
+		switch {
+		case !exists || !complete && !m.lenient:
+		case !repeatsOthers(m.key, value, others):
+			kept = append(kept, parquet.KeyValueMetadata(m.key, value))
+		case warn != nil:
+			warn("left out: the metadata " + m.key + ", which holds more than the types of the columns")
+		}
+	}
+	return kept
+}
+
+// repeatsOthers reports whether a library has copied the file's other metadata into its own.
+func repeatsOthers(key, value string, others []string) bool {
+	if key == "pandas" {
+		attributes, _ := record.Find([]byte(value), "/attributes")
+		return len(attributes) > len("{}")
+	}
+	schema, _ := base64.StdEncoding.DecodeString(value) // Arrow's; any other gives next to nothing
+	return slices.ContainsFunc(others, func(other string) bool { return bytes.Contains(schema, []byte(other+"\x00")) })
 }
 
 func openParquet(stored fs.File) (*parquet.File, error) {

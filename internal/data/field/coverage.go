@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/weburl"
 )
 
 // LongText is the length in bytes from which a string may be a passage of a page.
@@ -36,10 +37,18 @@ func IsLongText(quoted []byte) bool {
 		return false
 	case bytes.Count(quoted, []byte(" ")) > fewSpaces:
 		return true
-	case bytes.HasPrefix(quoted, []byte(`"http`)):
-		return false
 	}
 	text := record.Unquote(quoted)
+	if bytes.Count(text, []byte("\n"))+bytes.Count(text, []byte("\t")) > fewSpaces {
+		return true
+	}
+	if bytes.HasPrefix(text, []byte("http")) {
+		_, end := weburl.Leading(string(text))
+		if end >= min(len(text), weburl.LongestLead) {
+			return false
+		}
+		text = text[end:]
+	}
 	return len(text) > longestIdentifier || len(text) >= LongText && utf8.RuneCount(text) < len(text)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/data/record"
+	"pubcheck/internal/text/weburl"
 )
 
 // reference leads from a ruled value to another of its row. Each * in it takes the key or index that
@@ -154,7 +155,9 @@ func (w *Walker) judge(p *Pointer) verdict {
 		} else if record.KindOf(value) == record.Null || record.KindOf(value) >= record.Array {
 			value = nil
 		}
-		matches := func(wanted string) bool { return bytes.EqualFold(value, []byte(wanted)) }
+		// pandas writes 1 as 1.0 in a column that has a gap.
+		whole, _ := bytes.CutSuffix(value, []byte(".0"))
+		matches := func(wanted string) bool { return bytes.EqualFold(value, []byte(wanted)) || string(whole) == wanted }
 		switch {
 		case slices.ContainsFunc(c.values, matches):
 		case len(value) == 0:
@@ -166,17 +169,29 @@ func (w *Walker) judge(p *Pointer) verdict {
 	return result
 }
 
-// URL returns the address of the page that a text under a seal rule came from, or nil.
-// It is valid during the visit of the text.
-func (w *Walker) URL(p *Pointer, text string) []byte {
+// URL returns the address of the page that a text under a seal rule came from, or "".
+func (w *Walker) URL(p *Pointer, text string) string {
 	if p.url == nil {
-		url, _ := LeadingURL([]byte(text[:min(len(text), longestURL)]))
+		url, _ := weburl.Leading(text)
 		return url
 	}
-	if value := w.resolve(p, p.url); record.KindOf(value) == record.String {
-		return bytes.TrimSpace(record.Unquote(value))
+	value := w.resolve(p, p.url)
+	if record.KindOf(value) == record.Array {
+		// Of several URLs, nothing says which is this text's.
+		var list listing
+		list.read(value, record.Array)
+		if len(list.values) == 1 {
+			value = list.values[0]
+		}
 	}
-	return nil
+	if record.KindOf(value) != record.String {
+		return ""
+	}
+	url := bytes.TrimSpace(record.Unquote(value))
+	if record.Missing(url) {
+		return ""
+	}
+	return string(url)
 }
 
 // Hides reports whether the rules remove the URL that a seal pointer would publish.

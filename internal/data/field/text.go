@@ -2,9 +2,7 @@ package field
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
-	"sync"
 
 	"pubcheck/internal/data/record"
 )
@@ -93,19 +91,4 @@ func Texts(value []byte, visit func(text []byte)) {
 	}
 	scan.Reset(value)
 	walk(nil)
-}
-
-const longestURL = 4096
-
-var leadingURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:\[\d+\]:?\s*)?((?i:https?)://\S+)`)
-})
-
-// LeadingURL returns the URL that a text starts with, perhaps after a number such as [1], and where it ends.
-func LeadingURL(text []byte) (url []byte, end int) {
-	place := leadingURL().FindSubmatchIndex(text[:min(len(text), longestURL)])
-	if place == nil {
-		return nil, 0
-	}
-	return text[place[2]:place[3]], place[3]
 }

@@ -217,7 +217,18 @@ func (w *Walker) drop(c *Cursor) {
 	w.report(Ruled, raw)
 }
 
-func isBlank(raw []byte) bool { return record.KindOf(raw) == record.Null || string(raw) == `""` }
+// isBlank takes NaN for null, as pandas does.
+func isBlank(raw []byte) bool {
+	return record.KindOf(raw) == record.Null || string(raw) == `""` || string(raw) == "NaN"
+}
+
+// isMissing reports whether a value stands for none. A cell has no null, so R writes NA and pandas nothing.
+func (w *Walker) isMissing(raw []byte) bool {
+	if record.KindOf(raw) != record.String {
+		return isBlank(raw)
+	}
+	return w.piece.Cells && record.Missing(raw[1:len(raw)-1])
+}
 
 // replace takes a value under a hash or seal rule: a string, or a list of them.
 func (w *Walker) replace(c *Cursor, rule *Pointer, kind record.Kind) {
@@ -231,12 +242,12 @@ func (w *Walker) replace(c *Cursor, rule *Pointer, kind record.Kind) {
 		return
 	}
 	raw := w.scan.Value()
-	if !isBlank(raw) {
+	isMissing := w.isMissing(raw)
+	if !isMissing && !isBlank(raw) {
 		w.markPresent(c)
 	}
 	switch {
-	case kind == record.Null || isDigest || IsDigest(inCell(raw, w.piece.Cells)):
-	case w.piece.Cells && isBlank(raw): // an empty cell is a missing value
+	case isMissing || isDigest || IsDigest(inCell(raw, w.piece.Cells)):
 	case kind == record.String:
 		w.report(Ruled, raw)
 	default:
@@ -285,6 +296,13 @@ func (w *Walker) unruled(c *Cursor, raw []byte) {
 	w.report(Unruled, raw)
 }
 
+// longKey takes a text that is used as a key, as in a map from passages to their scores. It counts as
+// a text of its object.
+func (w *Walker) longKey(key []byte, offset int) {
+	w.value = Value{Offset: offset, From: offset}
+	w.report(Unruled, record.AppendQuote(nil, key))
+}
+
 func (w *Walker) container(c *Cursor, covered *Pointer) {
 	w.frames = append(w.frames, frame{c, w.scan.Peek(), w.scan.Offset(), covered, 0, len(w.texts)})
 	count := w.children(0)
@@ -307,8 +325,13 @@ func (w *Walker) children(first int) (count int) {
 		} else if parent.kind == record.Object || !w.scan.NextElement() {
 			break
 		}
+		below := parent.cursor.Step(step)
+		isPublished := parent.covered == nil && below.Action() != Drop
+		if len(step.Key) >= LongText && isPublished && !w.piece.Cells {
+			w.longKey(step.Key, from)
+		}
 		w.path = append(w.path, step)
-		w.step(parent.cursor.Step(step), parent.covered, from)
+		w.step(below, parent.covered, from)
 		w.path = w.path[:len(w.path)-1]
 	}
 	return count

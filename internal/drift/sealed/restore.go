@@ -65,6 +65,27 @@ func hashFile(files fs.FS, name string) (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
+// copy takes over a file without sealed text, unless an earlier run has.
+func (r *restorer) copy(name string) error {
+	if _, err := r.out.Root.Lstat(name); err == nil {
+		return nil
+	}
+	content, err := r.published.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }()
+	file, err := atomicfile.Create(r.out.Root, name)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	if _, err := io.Copy(file, content); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
 func (r *restorer) write(ctx context.Context, name string, texts *stream) error {
 	base := r.published
 	if _, err := r.out.Root.Lstat(name); err == nil {

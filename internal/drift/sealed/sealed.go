@@ -9,8 +9,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,12 +22,14 @@ import (
 	"pubcheck/internal/files/tree"
 	"pubcheck/internal/files/unwrap"
 	"pubcheck/internal/output"
+	"pubcheck/internal/text/weburl"
 )
 
 // Rows are the data files of a folder that hold sealed text.
 type Rows struct {
 	files    fs.FS
 	names    []string
+	shards   []string // files that belong with those, but have no sealed text
 	texts    int
 	language string
 	unread   []output.Gap
@@ -35,6 +39,7 @@ type Rows struct {
 // The language is for Accept-Language, and may be empty.
 func Find(ctx context.Context, files *tree.Tree, language string, want func(drift.Ask)) *Rows {
 	rows := &Rows{files: files.FS(), language: language, unread: slices.Clone(files.Unread)}
+	var others []string
 	for _, file := range files.Files {
 		if !edit.Editable(file.Path) && !unwrap.IsArchive(file.Path) || file.Link != "" {
 			continue
@@ -52,20 +57,37 @@ func Find(ctx context.Context, files *tree.Tree, language string, want func(drif
 			rows.names = append(rows.names, file.Path) // Compare meets any error again
 		case err != nil && mayHoldSealed(file):
 			rows.unread = append(rows.unread, output.Gap{Path: file.Path, Reason: err.Error()})
+		case err == nil && edit.Editable(file.Path):
+			others = append(others, file.Path)
 		}
 	}
+	rows.shards = shardsAmong(others, rows.names)
 	if rows.texts == 0 && len(rows.unread) == len(files.Unread) {
 		return nil
 	}
 	return rows
 }
 
+// shardsAmong returns the files that share folder and ending with a sealed one. Without them, a
+// restored data set would lack the shards in which every text is missing.
+func shardsAmong(others, sealed []string) []string {
+	family := func(name string) string { return path.Dir(name) + "/" + path.Ext(unwrap.Uncompressed(name)) }
+	families := map[string]bool{}
+	for _, name := range sealed {
+		families[family(name)] = true
+	}
+	return slices.DeleteFunc(others, func(name string) bool {
+		return !families[family(name)] || path.Base(name) == "strip-summary.json" || strings.HasPrefix(path.Base(name), ".")
+	})
+}
+
 func (r *Rows) ask(name string, text field.Sealed) drift.Ask {
-	return drift.Ask{URL: text.URL, Language: r.language, File: name}
+	url, _ := weburl.Complete(text.URL) // a source says what is wrong with any other
+	return drift.Ask{URL: url, Language: r.language, File: name}
 }
 
 // Files are the data files, which are restored under their own paths.
-func (r *Rows) Files() []string { return r.names }
+func (r *Rows) Files() []string { return slices.Concat(r.names, r.shards) }
 
 // Compare looks for every sealed text.
 func (r *Rows) Compare(ctx context.Context, search *drift.Search, out *drift.Out, report *drift.Report) error {
@@ -76,8 +98,14 @@ func (r *Rows) Compare(ctx context.Context, search *drift.Search, out *drift.Out
 	var restorer *restorer
 	if out != nil {
 		var err error
-		if restorer, err = openRestorer(out, r.files, r.names); err != nil {
+		restorer, err = openRestorer(out, r.files, r.Files())
+		if err != nil {
 			return err
+		}
+		for _, name := range r.shards {
+			if err := restorer.copy(name); err != nil {
+				return err
+			}
 		}
 	}
 	for _, name := range r.names {

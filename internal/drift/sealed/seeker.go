@@ -16,7 +16,11 @@ import (
 // A page of unknown URL is taken for a text's own if it has more than this share of it.
 const minShareOfOwnPage = 0.5
 
-var errNotText = errors.New("the response is neither HTML nor text, and only those are searched")
+var (
+	errNotText = errors.New("the response is not HTML, text or a PDF, and only those are searched")
+	// Each tool reads a PDF's columns and footnotes in its own order, so a miss there is no loss.
+	errPDF = errors.New("the page is a PDF, in which not all text can be found")
+)
 
 // object is a sealed text as it is published, or as an earlier run restored it.
 type object struct {
@@ -47,12 +51,13 @@ func (s *seeker) run(ctx context.Context, search *drift.Search, ask drift.Ask, s
 	if err == nil {
 		s.text, err = seal.Parse(s.object.Object)
 	}
-	s.record = Text{Path: ask.File + sealed.Member, Line: sealed.Line, Pointer: sealed.Pointer, URL: ask.URL, Length: max(s.object.Length, 0)}
+	s.record = Text{Path: ask.File + sealed.Member, Line: sealed.Line, Pointer: sealed.Pointer, URL: sealed.URL, Length: max(s.object.Length, 0)}
 	outcome := drift.Outcome{Status: drift.Unchecked}
 	switch {
 	case err != nil:
 		s.record.Status, s.record.Reason = Unchecked, err.Error()
 		return
+	case s.text.Guess(sealed.URL):
 	case len(s.object.Parts) == 0:
 		outcome.Reason = "the text has no letters to find it by"
 	case ask.URL == "":
@@ -103,6 +108,9 @@ func (s *seeker) Search(_ context.Context, page *drift.Copy, _ bool) (int, error
 	}
 	found, changed := s.text.Units()
 	err := s.text.Search(letters)
+	if page.IsPDF() && !s.text.Complete() {
+		err = errPDF
+	}
 	nowFound, nowChanged := s.text.Units()
 	return max(nowFound-found, nowFound+nowChanged-found-changed), err
 }

@@ -27,7 +27,8 @@ type Layout struct{}
 type plan struct {
 	isStudy    bool
 	treatments map[study.Kind]*strip.Treatment
-	rewriters  sync.Pool
+	rewriters  *sync.Pool
+	tags       tags
 
 	mutex sync.Mutex
 	sets  map[string]Counts
@@ -42,7 +43,7 @@ func (Layout) Plan(paths []string, ruled bool) (strip.Plan, error) {
 			return nil, err
 		}
 	}
-	p := &plan{isStudy: marked || !ruled, sets: map[string]Counts{}}
+	p := &plan{isStudy: marked || !ruled, sets: map[string]Counts{}, rewriters: new(sync.Pool)}
 	ledger := &strip.Treatment{Combine: summariseLedgers}
 	snapshot := p.closed(snapshotShape)
 	snapshot.HoldsPages, snapshot.MaxSize = true, study.MaxDocument
@@ -85,6 +86,15 @@ func findMeantStudy(paths []string) error {
 
 func (p *plan) closed(of func() *shape) *strip.Treatment {
 	return &strip.Treatment{NewFilter: p.filter(of), Closed: true}
+}
+
+// StartOver is needed where two values would have the same redacted form and tag.
+func (p *plan) StartOver() bool {
+	if !p.tags.renumber() {
+		return false
+	}
+	p.sets, p.rewriters = map[string]Counts{}, new(sync.Pool) // rewriters remember their tags
+	return true
 }
 
 func (p *plan) Expects() string { return "for a study, RAW is the folder that holds tasks/ and data/" }

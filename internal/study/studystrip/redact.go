@@ -7,7 +7,6 @@ import (
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/scan/leak"
 	"pubcheck/internal/study"
-	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -99,9 +98,9 @@ func (w *rewriter) joinKey(role role, quoted []byte) {
 	known, ok := w.joins[role][string(quoted)]
 	if !ok {
 		text := string(record.Unquote(quoted))
-		redact := redactLink
+		redact := w.plan.tags.redactLink
 		if role == identifier {
-			redact = redactIdentifier
+			redact = w.plan.tags.redactIdentifier
 		}
 		if redacted, found := redact(w.work.Scanner(), text); redacted != text {
 			known = joined{record.AppendQuote(nil, redacted), found}
@@ -117,14 +116,14 @@ func (w *rewriter) joinKey(role role, quoted []byte) {
 
 // redactLink redacts a URL so that two spellings have the same canonical form afterwards exactly if
 // they had before.
-func redactLink(scanner *leak.Scanner, url string) (string, leak.Counts) {
+func (t *tags) redactLink(scanner *leak.Scanner, url string) (string, leak.Counts) {
 	canonical := study.CanonicalURL(url)
 	if redacted, found := scanner.Redact([]byte(canonical), leak.Options{}); found.Total() > 0 {
 		separator := "?"
 		if bytes.Contains(redacted, []byte("?")) {
 			separator = "&"
 		}
-		return string(redacted) + separator + "redacted=" + tag(canonical), found
+		return string(redacted) + separator + "redacted=" + t.of(canonical, string(redacted)), found
 	}
 	if url == canonical {
 		return url, leak.Counts{}
@@ -140,13 +139,10 @@ func redactLink(scanner *leak.Scanner, url string) (string, leak.Counts) {
 	return canonical, found
 }
 
-func redactIdentifier(scanner *leak.Scanner, id string) (string, leak.Counts) {
+func (t *tags) redactIdentifier(scanner *leak.Scanner, id string) (string, leak.Counts) {
 	redacted, found := scanner.Redact([]byte(id), leak.Options{})
 	if found.Total() == 0 {
 		return id, found
 	}
-	return string(redacted) + "-" + tag(id), found
+	return string(redacted) + "-" + t.of(id, string(redacted)), found
 }
-
-// tag keeps values apart that differ only in what is redacted.
-func tag(value string) string { return digest.Blake3([]byte(value))[:8] }
