@@ -28,6 +28,7 @@ func TestLaTeXText(t *testing.T) {
 		{"\\begin{comment}\n1 \\fi }\n\\end{comment} a \\excludecomment{old}\\begin{old}2\\end{old}", "a"},
 		{"\\newenvironment{off}{\\comment}{\\endcomment}\\begin{off}\n1\n\\end{off}a", "a"},
 		{`\def\best#1{\pgfmathparse{#1>.5}\ifnum\pgfmathresult=1 \textcolor{red}{\bf #1}\else#1\fi}\best{0.6}`, "0.6"},
+		{`\NewEnviron{hide}{}\let\ack\hide\let\endack\endhide\begin{ack}1\end{ack}a`, "a"},
 		// Macros
 		{`\newacronym{s}{SVM}{long}\acrodef{n}[NN]{long}\gls{s} \ac{n} \ac{x}`, "SVM NN x"},
 		{`\newcommand{\a}{1}\providecommand{\a}{2}\a\ {\renewcommand\a{3}\a} \a{} {\gdef\a{4}}\a`, "1 3 1 4"},

@@ -276,7 +276,8 @@ func mayBeUnits(rows []sampleRow) bool {
 	isUnit := func(word string) bool {
 		return slices.Contains(strings.Fields("% s ms us µs ns sec seconds min h B kB KB MB GB m cm mm km g kg Hz W J USD"), word)
 	}
-	return !rows[1].hasNumber() && (len(slices.Compact(words)) > 1 || len(words) > 0 && isUnit(words[0]))
+	onlyDashes := rows[1].cells[0] == "" && strings.Trim(strings.Join(rows[1].cells, ""), "-") == "" && rows[2].cells[0] != ""
+	return onlyDashes || !rows[1].hasNumber() && (len(slices.Compact(words)) > 1 || len(words) > 0 && isUnit(words[0]))
 }
 
 // isLikeARow reports whether the first row has numbers where the next has, and not just years or the columns' places.

@@ -23,7 +23,12 @@ type Miss struct {
 func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 	taken := map[string]bool{}
 	for _, file := range found {
-		taken[unwrap.Uncompressed(file.Path)] = true
+		plain := unwrap.Uncompressed(file.Path)
+		if taken[plain] {
+			message := fmt.Sprintf("%s is read both compressed and not, so its rows may count twice; keep one", plain)
+			misses = append(misses, Miss{Path: file.Path, Message: message})
+		}
+		taken[plain] = true
 	}
 	add := func(name string, fails bool, format string, args ...any) {
 		// Another copy of the same rows is no loss.
@@ -32,6 +37,13 @@ func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 		}
 	}
 	for _, pattern := range s.patterns {
+		for _, member := range s.zippedShards(fsys, pattern) {
+			archive := outerArchive(member)
+			if shard := path.Join(path.Dir(archive), path.Base(member[len(archive)+1:])); !taken[shard] {
+				add(member, true, "%s does not match %s, which is in an archive, so its rows would be left out; "+
+					"add it to files, or narrow the pattern", pattern, member)
+			}
+		}
 		for _, name := range s.nearMatches(fsys, pattern) {
 			if unwrap.CompressionOf(name) == nil {
 				add(name, false, "%s does not match %s, so its rows are left out; add it to files if they count", pattern, name)
@@ -72,6 +84,37 @@ func (s *Source) wouldFind(name string, found []File) bool {
 		}
 	}
 	return s.Enters(name)
+}
+
+// zippedShards lists the members, such as b.csv.zip!b.csv and b.tar.gz!b.csv, that lie alone under their archive's name
+// where a pattern would match them.
+func (s *Source) zippedShards(fsys fs.FS, pattern *glob.Pattern) (members []string) {
+	beside, _ := glob.Compile(path.Join(path.Dir(pattern.String()), "*"))
+	if info, err := fs.Stat(fsys, pattern.String()); err == nil && info.IsDir() {
+		beside = glob.Below(pattern.String())
+	} else if beside == nil || err == nil || strings.Contains(pattern.String(), "!") {
+		return nil
+	}
+	candidates, _ := beside.Find(fsys)
+	for _, archive := range candidates {
+		if archive.IsDir || !unwrap.IsArchive(archive.Path) || s.Enters(archive.Path) {
+			continue
+		}
+		stem := unwrap.Uncompressed(archive.Path)
+		stem = strings.TrimSuffix(stem, path.Ext(stem))
+		_, asNamed := s.match(pattern, stem)
+		if _, withExtension := pattern.Match(stem + path.Ext(pattern.String())); !asNamed && !withExtension {
+			continue
+		}
+		names, _ := s.memberNames(fsys, archive.Path)
+		for _, name := range names {
+			shard := path.Join(path.Dir(stem), path.Base(name[len(archive.Path)+1:]))
+			if _, matches := s.match(pattern, shard); matches && (shard == stem || shard == stem+path.Ext(shard)) {
+				members = append(members, name)
+			}
+		}
+	}
+	return members
 }
 
 // nearMatches lists the files that a pattern would match but for their compression or their extension's letter case.

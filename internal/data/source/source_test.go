@@ -92,6 +92,7 @@ func TestChoosingFiles(t *testing.T) {
 		"z.zip", zipped("d/a.jsonl", "4", "__MACOSX/d/._a.jsonl", "junk", "README", "", "in.zip", zipped("b.jsonl", "5")),
 		"shards/a.jsonl", "6", "shards/b.jsonl.gz", testkit.Gzip("7"),
 		"copies/a.jsonl", "8", "copies/a.jsonl.gz", testkit.Gzip("8"),
+		"zips/a.jsonl", "6", "zips/b.jsonl.zip", zipped("b.jsonl", "7"), "zips/old.zip", zipped("c.jsonl", "0"),
 		"s.zip", zipped("a.jsonl", "1", "b.jsonl.gz", testkit.Gzip("2")), "text.zip", "no archive",
 	)
 	for pattern, want := range map[string]string{
@@ -116,6 +117,9 @@ func TestChoosingFiles(t *testing.T) {
 		"shards/b.jsonl":       "error: there is shards/b.jsonl.gz",
 		"R/A.jsonl":            "error: there is r/a.jsonl",
 		"copies/*.jsonl":       "8",
+		"zips/*.jsonl":         "error: does not match zips/b.jsonl.zip!b.jsonl, which is in an archive",
+		"zips":                 "error: does not match zips/b.jsonl.zip!b.jsonl",
+		"zips/[ao]*.jsonl":     "6",
 		"../r":                 "error: lies outside",
 	} {
 		expect(t, pattern, render(fsys, pattern, Options{}), want)
@@ -123,6 +127,10 @@ func TestChoosingFiles(t *testing.T) {
 	s := testkit.Must(New([]string{"shards/*.jsonl.gz"}, Options{}))
 	if misses := s.Overlooked(fsys, testkit.Must(s.Find(fsys))); len(misses) != 1 || misses[0].Path != "shards/a.jsonl" {
 		t.Errorf("an unpacked shard gives %v", misses)
+	}
+	s = testkit.Must(New([]string{"copies"}, Options{}))
+	if misses := s.Overlooked(fsys, testkit.Must(s.Find(fsys))); len(misses) != 1 || !strings.Contains(misses[0].Message, "twice") {
+		t.Errorf("a shard beside its compressed copy gives %v", misses)
 	}
 }
 
@@ -183,6 +191,7 @@ func TestHeadersAndSeparators(t *testing.T) {
 		{name: "p.csv", text: ",x,y\na,1,2\nb,,\nc,3,4\n", want: "|x|y a|1|2 b|| c|3|4"},
 		{name: "p.csv", text: "m,x,y\na,failed,failed\nb,1,2\n", want: "m|x|y a|failed|failed b|1|2"},
 		{name: "p.csv", text: "m,x,x\n,1,5\na,1,2\n", want: "m|x_1|x_5 a|1|2"},
+		{name: "p.csv", text: "m,x\n,-\na,2\n", want: "error: header seems to take two rows"},
 		{name: "p.csv", text: "a,b\nms,ms\n1,2\n", want: "error: header seems to take two rows"},
 		{name: "p.csv", text: "time,mass\ns,kg\n1,2\n", want: "error: header seems to take two rows"},
 		{name: "p.csv", text: "time,mass\ns,kg\n1,2\n", want: "time|mass s|kg 1|2", options: Options{Format: "csv"}},

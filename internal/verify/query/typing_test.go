@@ -271,6 +271,14 @@ func TestAResultSaysWhatItLacks(t *testing.T) {
 	}
 }
 
+func TestAFileWithOnlyWordsForMissingIsNamed(t *testing.T) {
+	db := mustOpen(t, folder("a.csv", "ms\n5\n", "b.csv", "ms\nN/A\n", "pubcheck.yaml", "data: {t: '*.csv'}"))
+	result, err := db.Select(t.Context(), "SELECT avg(ms) FROM t")
+	if err != nil || len(result.Warnings) != 1 || !strings.HasSuffix(result.Warnings[0], "no values in b.csv") {
+		t.Error(result, err)
+	}
+}
+
 func TestMarginsCarryIntoTheResult(t *testing.T) {
 	rows := "x,y\n"
 	for i := range 40 {

@@ -7,7 +7,7 @@ import (
 )
 
 // documentParameters reads the argument specification of \NewDocumentCommand.
-func documentParameters(t token, spec []token, environment string) []macroParameter {
+func documentParameters(t token, spec []token) []macroParameter {
 	var parameters []macroParameter
 	take := func() (group []token) {
 		group, spec = firstGroup(spec)
@@ -29,7 +29,7 @@ func documentParameters(t token, spec []token, environment string) []macroParame
 		case "d", "r":
 			p.opening, p.closing = textOf(take()), textOf(take())
 		case "b":
-			p.environment = environment
+			p.isBody = true
 		case ">", "e":
 			take()
 			continue
@@ -51,10 +51,10 @@ func (x *expander) newEnvironment(t token, how string) {
 	begin, end := &macro{}, &macro{}
 	switch how {
 	case "xenvironment":
-		begin.parameters, begin.body, end.body = documentParameters(t, x.argument(t), name), x.body(t), x.body(t)
+		begin.parameters, begin.body, end.body = documentParameters(t, x.argument(t)), x.body(t), x.body(t)
 	case "environ":
 		begin = x.commandBody(t)
-		begin.parameters = append(begin.parameters, macroParameter{environment: name})
+		begin.parameters = append(begin.parameters, macroParameter{isBody: true})
 		for i, next := range begin.body {
 			if next.isCommand("BODY") {
 				begin.body[i] = token{kind: parameter, text: string(rune('0' + len(begin.parameters)))}

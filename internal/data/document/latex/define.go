@@ -28,7 +28,7 @@ type macroParameter struct {
 	opening, closing string // of an optional argument
 	preset           []token
 	flag             string // a character that may follow, such as *
-	environment      string // whose body it is
+	isBody           bool   // of an environment
 }
 
 type definition struct {
@@ -283,7 +283,7 @@ func (x *expander) newCommand(t token, how string) {
 	name := x.definedName(t)
 	var m *macro
 	if how == "xparse" {
-		m = &macro{parameters: documentParameters(t, x.argument(t), ""), body: x.body(t)}
+		m = &macro{parameters: documentParameters(t, x.argument(t)), body: x.body(t)}
 	} else {
 		m = x.commandBody(t)
 	}

@@ -265,8 +265,8 @@ const noValue = "@novalue"
 
 func (x *expander) parameter(of token, p macroParameter) []token {
 	switch {
-	case p.environment != "":
-		return x.environmentBody(of, p.environment)
+	case p.isBody:
+		return x.environmentBody(of, of.text) // which \let may have given another name
 	case p.flag != "" && x.accept(p.flag):
 		return of.spell(`\BooleanTrue`)
 	case p.flag != "":

@@ -141,7 +141,7 @@ func (c *Column) Find(text string) int {
 func (c *Column) FilesWithout() (paths []string) {
 	for _, file := range c.Table.Files {
 		row := file.First
-		for row < file.End && c.cell(row) == 0 {
+		for row < file.End && (c.cell(row) == 0 || c.NeedsConversion() && c.Number(row).Kind == Null) {
 			row++
 		}
 		if row == file.End && file.First < file.End && c.values > 0 {
