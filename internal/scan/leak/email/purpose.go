@@ -22,20 +22,22 @@ var (
 	manifestFields = lists.List("fields of authors")
 	dataFiles      = lists.List("extensions of data")
 
-	frontPages    = lists.List("front pages")
-	documents     = lists.List("extensions of documents")
-	papers        = lists.List("extensions of papers")
-	sources       = lists.List("extensions of source files")
-	commentMarks  = lists.List("starts of comments")
-	dataFolders   = lists.List("words of data and logs")
-	jobDirectives = lists.List("directives of job schedulers")
-	bylines       = lists.List("parts of bylines")
-	invitations   = lists.List("parts of invitations")
-	contactWords  = lists.List("parts of contact sections")
-	metadata      = lists.List("extensions of metadata")
-	authorKeys    = lists.List("keys of authors")
-	paperLabels   = lists.List("labels of an author's address")
-	titleWords    = lists.List("parts of title blocks")
+	frontPages       = lists.List("front pages")
+	documents        = lists.List("extensions of documents")
+	papers           = lists.List("extensions of papers")
+	sources          = lists.List("extensions of source files")
+	commentMarks     = lists.List("starts of comments")
+	dataFolders      = lists.List("words of data and logs")
+	jobDirectives    = lists.List("directives of job schedulers")
+	bylines          = lists.List("parts of bylines")
+	invitations      = lists.List("parts of invitations")
+	ownInvitations   = lists.List("parts of invitations in code")
+	installedFolders = lists.List("folders of installed packages")
+	contactWords     = lists.List("parts of contact sections")
+	metadata         = lists.List("extensions of metadata")
+	authorKeys       = lists.List("keys of authors")
+	paperLabels      = lists.List("labels of an author's address")
+	titleWords       = lists.List("parts of title blocks")
 
 	roles           = lists.List("roles")
 	groupEndings    = lists.List("endings of groups")
@@ -70,6 +72,8 @@ func (a *address) isSignature() bool {
 	file := a.FileName()
 	extension := words.Extension(file)
 	switch {
+	case a.inOpeningComment(), installedFolders.In(a.File) && !dataFiles.In(file):
+		return true
 	case extension == "pdf":
 		return a.signsPDF()
 	case papers.Has(extension):
@@ -85,7 +89,8 @@ func (a *address) isSignature() bool {
 	case frontPages.HasAny(words.Of([]byte(file))) && (documents.Has(extension) || extension == "" || extension == "txt"):
 		return a.signsFrontPage()
 	case documents.Has(extension):
-		return a.follows(invitations) || (a.within(longestHeader) && a.signsDocument())
+		isByline := bylines.In(a.line()) && a.besideName()
+		return isByline || a.follows(invitations) || (a.within(longestHeader) && a.signsDocument())
 	}
 	return metadata.Has(extension) && a.within(longestHeader) && a.follows(authorKeys)
 }
@@ -118,6 +123,11 @@ func (a *address) line() string {
 
 func (a *address) inComment() bool { return commentMarks.Starts(a.line()) }
 
+// inOpeningComment knows the header of C and its like, whatever the file is called.
+func (a *address) inOpeningComment() bool {
+	return a.within(longestHeader) && a.Follows(0, "/*") && !bytes.Contains(a.Bytes[:a.From], []byte("*/"))
+}
+
 // signsSource leaves out where a scheduler sends its notices, which is a setting.
 func (a *address) signsSource() bool {
 	line := a.line()
@@ -127,13 +137,9 @@ func (a *address) signsSource() bool {
 	case a.inComment():
 		return a.within(longestHeader) || a.follows(bylines) || a.follows(invitations)
 	}
-	if !a.within(longestHeader) {
-		return false
-	}
-	head := a.Bytes[:a.From]
-	inBlockComment := bytes.HasPrefix(head, []byte("/*")) && !bytes.Contains(head, []byte("*/"))
 	inCode := strings.ContainsAny(strings.TrimLeft(line, `"'`), `="'`) || a.Is(a.From-1, ascii.Quote)
-	return inBlockComment || (!inCode && (a.follows(bylines) || a.follows(contactWords)))
+	inHeader := !inCode && a.within(longestHeader) && (a.follows(bylines) || a.follows(contactWords))
+	return inHeader || a.follows(ownInvitations)
 }
 
 // signsFrontPage leaves out the logs and data that a README shows.

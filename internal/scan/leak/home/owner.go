@@ -122,7 +122,8 @@ func (p *path) isOwned(k int) bool {
 
 // mayBeMount tells a site's own mount from a route, a link and the top folder of an archive.
 func (p *path) mayBeMount(first string) bool {
-	return !isNobody(first) && p.At(p.root-1) != '(' && !p.IsPath
+	isAbbreviation := !ascii.Lower.Any(p.Of(p.folders[0])) // as a mirror of packages has
+	return !isNobody(first) && !isAbbreviation && !p.Is(p.root-1, beforeLink) && !p.IsPath
 }
 
 func (p *path) holdsInstallation(k int) bool { return p.isStudied(k+1) && p.folder(k+1).installation }
@@ -140,6 +141,8 @@ func (p *path) mayHoldLogins() bool {
 	anchored := p.OneOf(p.folders[0].From-2, ".~}") || p.At(p.SkipBack(p.folders[0].From-1, inVariable)-1) == '$'
 	return anchored || (len(p.folders) > 1 && words.FileExtensions.Has(p.extension()))
 }
+
+var beforeLink = ascii.Letter.With("(")
 
 var inLoginPart = ascii.Alnum.Or(ascii.High)
 

@@ -161,10 +161,8 @@ var pinyinName = sync.OnceValue(func() *regexp.Regexp {
 
 func isPinyin(name string) bool {
 	letters := withoutNumber(name)
-	for initials := 1; initials <= min(len("xy"), len(letters)); initials++ {
-		if distinctSurnames.Has(letters[initials:]) {
-			return true
-		}
+	if distinctSurnames.Ends(letters) && !distinctSurnames.Has(letters) {
+		return !lookLikeNames.Has(letters)
 	}
 	mayBe := len(letters) >= shortestFullName && (pinyinSurnames.Starts(letters) || pinyinSurnames.Ends(letters))
 	mayBeGiven := len(letters) >= longestProjectWord && pinyinSounds.In(letters)

@@ -135,7 +135,8 @@ func chosenPassword(value []byte) bool {
 		return false
 	}
 	if !ascii.Digit.Any(value) {
-		jumbled := len(value) >= shortestLetterValue && ascii.Letter.All(value) && words.Jumbled(value)
+		isMixedCase := ascii.Letter.All(value) && ascii.Upper.Any(value[1:]) // a word may start with a capital
+		jumbled := len(value) >= shortestLetterValue && isMixedCase && words.Jumbled(value)
 		return jumbled || (len(value) >= shortestSignedPassword && signedWords(value))
 	}
 	random := words.Share(value) < mostDottedWordShare && words.LongestPiece(value) >= shortestDottedPiece

@@ -19,6 +19,7 @@ var (
 
 	inToken        = ascii.Word.With("+/=.~:")
 	inBarePassword = ascii.URL.Without(",;&|()[]{}")
+	inArgumentName = ascii.Lower.With("_")
 	hexOrDash      = ascii.Hex.With("-")
 	afterWord      = detect.SpaceOrQuote.With("(,)")
 )
@@ -142,6 +143,8 @@ func (a *assignment) givesValue() bool {
 	switch {
 	case g.End == a.name.To, a.Forward(g.End, shortestPassword, ascii.Unquoted) < g.End+shortestPassword:
 		return false
+	case a.Follows(a.name.To, ");"): // the statement ends
+		return false
 	case a.At(a.name.To) == 0: // it parts the arguments of a command, but also the names in any program
 		return a.isOption()
 	case !g.Breaks, g.Labelled, g.Binary:
@@ -263,7 +266,9 @@ func credentialColumn(name, _ []byte) detect.CellReader {
 		return nil
 	}
 	return func(t *detect.Text, cell, _ detect.Span) {
-		if !ascii.Space.Any(t.Of(cell)) && kind.accepts(t.Of(cell)) {
+		afterName := t.Skip(cell.From, inArgumentName)
+		isArgument := afterName > cell.From && afterName+1 < cell.To && t.At(afterName) == '=' // code lists names by commas too
+		if !isArgument && !ascii.Space.Any(t.Of(cell)) && kind.accepts(t.Of(cell)) {
 			reportNamed(t, name, cell)
 		}
 	}
