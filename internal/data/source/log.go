@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -30,18 +31,45 @@ func (s *Source) setPattern() (err error) {
 		return fmt.Errorf("pattern is not a regular expression of Go's, which has no lookaround or backreferences: %w", err)
 	}
 	s.format, s.lines = Log, regexp.MustCompile("(?m)"+s.options.Pattern)
+	s.anyNumbers = withAnyNumbers(s.lines)
 	if strings.Join(s.lines.SubexpNames(), "") == "" {
 		return errors.New("pattern names no column; mark each one, as in (?P<loss>[\\d.]+)")
 	}
 	return nil
 }
 
+// withAnyNumbers widens the groups that take only digits and signs to all that programs print for a number.
+func withAnyNumbers(pattern *regexp.Regexp) *regexp.Regexp {
+	tree, _ := syntax.Parse(pattern.String(), syntax.Perl) // it has been compiled
+	anyNumber, _ := syntax.Parse(`[-+]?(?:\d[\d.,]*(?:[eE][-+]?\d+)?|(?i:nan|inf|none|n/a)\b)`, syntax.Perl)
+	var widen func(*syntax.Regexp)
+	widen = func(node *syntax.Regexp) {
+		if node.Name == "" {
+			for _, part := range node.Sub {
+				widen(part)
+			}
+			return
+		}
+		group, err := regexp.Compile("^(?:" + node.Sub[0].String() + ")$")
+		takesNumbers := err == nil && (group.MatchString("0") && group.MatchString("97") || group.MatchString("0.97"))
+		if takesNumbers && !group.MatchString("nan") {
+			node.Sub[0] = anyNumber
+		}
+	}
+	widen(tree)
+	if widened, err := regexp.Compile(tree.String()); err == nil {
+		return widened
+	}
+	return pattern
+}
+
 // logReader gives a row for each match of a pattern.
 type logReader struct {
-	pattern    *regexp.Regexp
-	columns    []string
-	next       func() ([]byte, error) // the next line, or the whole file if the pattern spans lines
-	spansLines bool
+	pattern, anyNumbers *regexp.Regexp
+	nearMisses          *NearMisses
+	columns             []string
+	next                func() ([]byte, error) // the next line, or the whole file if the pattern spans lines
+	spansLines          bool
 
 	text    []byte
 	matches [][]int
@@ -50,7 +78,7 @@ type logReader struct {
 }
 
 func readLog(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error) error {
-	r := &logReader{pattern: s.lines, next: lineReader(content)}
+	r := &logReader{pattern: s.lines, anyNumbers: s.anyNumbers, nearMisses: &rows.NearMisses, next: lineReader(content)}
 	if strings.Contains(s.options.Pattern, `\n`) || strings.Contains(s.options.Pattern, "(?s") {
 		r.next, r.spansLines = wholeReader(content), true
 	}
@@ -100,6 +128,9 @@ func (r *logReader) row() (record.Row, error) {
 			r.text = bytes.ReplaceAll(r.text, []byte("\r"), []byte("\n"))
 		}
 		r.matches = slices.DeleteFunc(r.pattern.FindAllSubmatchIndex(r.text, -1), func(m []int) bool { return m[0] == m[1] })
+		if len(r.matches) == 0 && !r.spansLines {
+			r.nearMisses.add(r.line, r.anyNumbers.Find(r.text))
+		}
 	}
 	match := r.matches[0]
 	r.matches = r.matches[1:]
@@ -109,10 +140,35 @@ func (r *logReader) row() (record.Row, error) {
 	row := record.Row{Cells: make([][]byte, len(r.columns)), Line: r.line, Text: r.text[match[0]:match[1]]}
 	for group, name := range r.pattern.SubexpNames() {
 		if start, end := match[2*group], match[2*group+1]; name != "" && start >= 0 {
+			if end == match[1] && cutsExponent(r.text[start:end], r.text[end:]) {
+				return row, &record.Fault{Line: r.line, Message: fmt.Sprintf("the pattern takes only %s of a number with an exponent; "+
+					`write (?P<%s>[-+\d.eE]+)`, record.Quote(string(r.text[start:end])), name)}
+			}
 			row.Cells[slices.Index(r.columns, name)] = bytes.ToValidUTF8(r.text[start:end], []byte("\ufffd"))
 		}
 	}
 	return row, nil
+}
+
+func cutsExponent(taken, rest []byte) bool {
+	digits := bytes.TrimLeft(rest[min(1, len(rest)):], "+-")
+	return isNumber(string(taken)) && len(digits) > 0 && rest[0]|0x20 == 'e' && '0' <= digits[0] && digits[0] <= '9'
+}
+
+// NearMisses are the lines of a log that its pattern misses only for how a number is written, as in "loss nan".
+type NearMisses struct {
+	Count, Line int // the line is that of the first
+	Text        string
+}
+
+func (m *NearMisses) add(line int, text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	if m.Count == 0 {
+		m.Line, m.Text = line, string(text)
+	}
+	m.Count++
 }
 
 // withoutColours removes the codes that colour text on a terminal, which whoever wrote the pattern did not see.

@@ -31,6 +31,8 @@ type Rows struct {
 	Parquet *unwrap.Parquet
 	// Document is the file itself, where it is JSON that was rearranged into rows.
 	Document []byte
+	// NearMisses is known once a log's Table has been read.
+	NearMisses NearMisses
 }
 
 // Read visits the rows of files that Find gave, in order. An error names its file, and the line of a *record.Fault.

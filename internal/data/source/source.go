@@ -32,13 +32,13 @@ type Options struct {
 
 // Source is some patterns for files in one folder, and how to read those. It is safe for concurrent use.
 type Source struct {
-	options   Options
-	patterns  []*glob.Pattern
-	format    *Format // nil leaves it to each file's name
-	separator string
-	lines     *regexp.Regexp
-	types     map[string]Type // by the column's name in lower case
-	listed    sync.Map        // the names in each archive
+	options           Options
+	patterns          []*glob.Pattern
+	format            *Format // nil leaves it to each file's name
+	separator         string
+	lines, anyNumbers *regexp.Regexp  // of a log
+	types             map[string]Type // by the column's name in lower case
+	listed            sync.Map        // the names in each archive
 }
 
 // File is a data file or a member of an archive, and what the {name} parts of its pattern matched.

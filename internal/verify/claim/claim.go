@@ -176,15 +176,6 @@ func (p *Page) judged(spans []document.Span) []document.Span {
 	return merge(spans)
 }
 
-// Try judges one claim about a page by the data of the configuration, and keeps nothing of it.
-func (k *Checker) Try(ctx context.Context, page *Page, claim *config.Claim) []Figure {
-	c := k.checkClaim(page, placedClaim{Claim: claim}, k.queries.once(ctx, claim.SQL))
-	for _, s := range c.strays {
-		c.figures = append(c.figures, s.figure)
-	}
-	return c.figures
-}
-
 func (k *Checker) checkClaim(page *Page, claim placedClaim, answer query.Answer) *check {
 	c := &check{
 		claim: claim.Claim, configName: k.config.Name, doc: page.Doc, outline: page.outline(), result: answer.Result,

@@ -264,12 +264,6 @@ func (c *check) skipsLine(labels []string, group string) bool {
 	return c.skips(labels...) || c.skips(strings.Join(labels, " ")) || group != "" && c.skips(group)
 }
 
-func (c *check) matches(pattern, label string, how fit) bool {
-	return slices.ContainsFunc(c.labels.meanings(label, how), func(meaning string) bool {
-		return matchesWildcard(how.form(pattern), how.form(meaning))
-	})
-}
-
 func matchesWildcard(pattern, text string) bool {
 	pieces := strings.Split(pattern, "*")
 	if len(pieces) == 1 {

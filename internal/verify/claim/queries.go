@@ -71,14 +71,9 @@ func (q *queries) runExpected(ctx context.Context) {
 
 func (q *queries) answer(ctx context.Context, sql string) query.Answer {
 	if _, known := q.answers[sql]; !known {
-		q.keep(sql, q.once(ctx, sql))
+		q.keep(sql, q.run(ctx, []string{sql})[0])
 	}
 	return q.answers[sql]
-}
-
-// once answers a statement without keeping the answer.
-func (q *queries) once(ctx context.Context, sql string) query.Answer {
-	return q.run(ctx, []string{sql})[0]
 }
 
 func (q *queries) run(ctx context.Context, statements []string) []query.Answer {

@@ -141,6 +141,10 @@ func (r *rewriter) extreme(operands []operand) flow {
 	if len(operands) == 1 && (all.onlyCodes() || all.json) {
 		return r.order(operands[0])
 	}
+	if all.has(func(c *store.Column) bool { return c.Amounts }) {
+		r.refuse("column %q has numbers with units or among words, which min and max would order as text; read them with number(…), "+
+			"or declare types: {%[1]s: text}", all.origins[0].Name)
+	}
 	if r.compareOrder(operands...) {
 		return computed(flow{number: true, converted: all.needsConversion(), nulled: all.needsConversion()}, all)
 	}

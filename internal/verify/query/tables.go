@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/source"
 	"pubcheck/internal/verify/query/store"
 )
@@ -249,6 +250,15 @@ func (db *DB) readFiles(ctx context.Context, d *definition, wanted func(string) 
 	}
 	if empty := rows.EmptyFiles(); len(empty) > 0 {
 		t.warnings = append(t.warnings, fmt.Sprintf("table %q has no rows from %s", d.name, someOf(empty)))
+	}
+	if i := slices.IndexFunc(rows.Files, func(f store.FileRows) bool { return f.NearMisses.Count > 0 }); i >= 0 {
+		first, others := rows.Files[i], -1
+		for _, file := range rows.Files {
+			others += file.NearMisses.Count
+		}
+		t.warnings = append(t.warnings, fmt.Sprintf("table %q has no row for %s:%d: %s and %d more, "+
+			"whose numbers the pattern does not take; widen its groups, as to \\S+",
+			d.name, first.Path, first.NearMisses.Line, record.Quote(first.NearMisses.Text), others))
 	}
 	if t.totals != "" {
 		t.trials = map[trial]*store.Table{withoutTotals: rows.WithoutTotals()}

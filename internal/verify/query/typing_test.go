@@ -161,6 +161,27 @@ func TestMostlyTextStaysText(t *testing.T) {
 	)
 }
 
+func TestNumbersAmongManyWordsAreNotOrderedAsText(t *testing.T) {
+	expect(t, column(t, "ms", "timeout", "9", "timeout", "100", "timeout"),
+		"SELECT max(ms) FROM t WHERE ms <> 'timeout'", "error: read them with number",
+		"SELECT max(number(ms)) FROM t", "100.0")
+	expect(t, column(t, "x", "9 ms", "100 ms"),
+		"SELECT max(x) FROM t", "error: read them with number",
+		"SELECT max(number(x)) FROM t", "100.0",
+		"SELECT x FROM t ORDER BY x", "'100 ms' | '9 ms'")
+}
+
+func TestALogNamesTheLinesThatItsPatternNearlyMatches(t *testing.T) {
+	const data = `data: {t: {files: a.log, pattern: 'loss (?P<loss>[\d.]+)'}}`
+	db := mustOpen(t, folder("a.log", "loss 2.5\nthe loss function\nloss nan\nloss -1\n", "pubcheck.yaml", data))
+	result, err := db.Select(t.Context(), "SELECT avg(loss) FROM t")
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], `a.log:3: "loss nan" and 1 more`) {
+		t.Error(result, err)
+	}
+	expect(t, mustOpen(t, folder("a.log", "loss 1e-05\n", "pubcheck.yaml", data)),
+		"SELECT loss FROM t", `error: a.log:1: the pattern takes only "1" of a number`)
+}
+
 func TestDeclaredTypes(t *testing.T) {
 	const rows = "a,b,c,d\n3.1,3.1,yes,1\n3.10,3.10,No,x\n10,N/A,,2\n"
 	typed := func(types string) *DB { return oneTable(t, "{files: t.csv, types: {"+types+"}}", "t.csv", rows) }

@@ -111,7 +111,7 @@ func (l *loader) read(rows *source.Rows) error {
 	default:
 		err = l.readJSON(rows.Content, rows.Records)
 	}
-	l.current.End = l.table.Rows
+	l.current.End, l.current.NearMisses = l.table.Rows, rows.NearMisses
 	l.table.Files = append(l.table.Files, l.current)
 	l.labelled.endFile(l.current)
 	return err

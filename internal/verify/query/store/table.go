@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pubcheck/internal/data/source"
 )
 
 // Table is a set of named columns of one length.
@@ -32,6 +34,7 @@ type Table struct {
 type FileRows struct {
 	Path       string
 	First, End int
+	NearMisses source.NearMisses
 }
 
 // Total is a row that sums or averages other rows of its file.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Type is what a column of a file holds. Only Numeric columns store numbers throughout. The others keep their
@@ -26,6 +27,7 @@ type Typing struct {
 	Type      Type
 	Truths    []string // the spellings of true and false that occur
 	YesOrNo   bool     // it has no other cells
+	Amounts   bool     // it is text, but such as 9 ms, or many numbers beside a frequent "timeout"
 	Fractions bool     // some number is not written as SQL writes an integer
 
 	declared bool
@@ -72,25 +74,38 @@ func (c *Column) Classify() {
 		}
 	}
 	var count [Code + 1]int
-	texts, withUnit, answered := 0, 0, 0
+	texts, withSign, withUnit, answered := 0, 0, 0, 0
+	variety := 0 // the different numbers, less the different words
 	for code, times := range rows {
 		text := c.texts.text(code)
 		_, spelling := c.Read(text)
 		count[spelling] += int(times)
 		texts += int(times)
-		if spelling == Truth {
+		switch {
+		case spelling == Truth:
 			c.Truths = append(c.Truths, text)
-		} else if spelling == Word && hasPercentOrCurrency(text) {
-			withUnit += int(times)
-		} else if len(text) <= len("yes") && slices.Contains([]string{"yes", "no", "y", "n"}, strings.ToLower(text)) {
+		case spelling == Integer || spelling == Decimal:
+			variety++
+		case spelling != Word:
+		case hasPercentOrCurrency(text):
+			withSign += int(times)
+		case '0' <= text[0] && text[0] <= '9':
+			variety -= int(times)
+			if !math.IsNaN(AsNumber(strings.TrimRightFunc(text, unicode.IsLetter))) {
+				withUnit += int(times)
+			}
+		case len(text) <= len("yes") && slices.Contains([]string{"yes", "no", "y", "n"}, strings.ToLower(text)):
 			answered += int(times)
+			fallthrough
+		default:
+			variety--
 		}
 	}
 	c.Fractions, c.YesOrNo = count[Decimal] > 0, answered > 0 && answered+count[Missing] == c.values
 	numbers := c.values - count[Word] - count[Missing]
 	switch {
-	case numbers+withUnit < count[Word]-withUnit, numbers+withUnit == 0:
-		c.Type = Words
+	case numbers+withSign == 0, numbers+withSign < count[Word]-withSign:
+		c.Type, c.Amounts = Words, 2*withUnit > count[Word] || variety > 0
 	case count[Word] > 0:
 		c.Type = Mixed
 	case texts == c.values && count[Truth] == 0 && (count[Code] > 0 && !c.Fractions || c.holdsVersions()):
