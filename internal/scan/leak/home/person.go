@@ -195,12 +195,16 @@ func Logins(name, address string) []string {
 		return nil
 	}
 	logins := []string{before}
-	if parts := strings.Fields(strings.ToLower(name)); len(parts) > 0 && !isNobody(parts[0]) {
+	parts := strings.Fields(strings.ToLower(name))
+	if joined := words.Of([]byte(name)); len(parts) == 1 && len(joined) == 2 && ascii.Letter.All([]byte(name)) { // AnaLund
+		logins, parts = append(logins, parts[0]), joined
+	}
+	if len(parts) > 0 && !isNobody(parts[0]) {
 		given, family := parts[0], words.Last(parts)
 		logins = append(logins, given)
 		if len(parts) > 1 {
 			logins = append(logins, given+family, string([]rune(given)[:1])+family, given+"."+family, given+"_"+family, family+given)
-			if len(family) >= shortestKnownPart { // a shorter one is too often a word
+			if len(family) >= shortestKnownLogin { // a shorter one is too often a word
 				logins = append(logins, family, family+string([]rune(given)[:1]))
 			}
 		}

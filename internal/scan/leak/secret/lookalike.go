@@ -34,7 +34,8 @@ func (f *format) judge(t *detect.Text, base int, groups []int) bool {
 		return false
 	}
 	discarded := slices.ContainsFunc(f.discards, func(d discard) bool { return d(secret) })
-	if discarded || words.Placeholder(body) || words.Typed(body) || wordy(body) {
+	isProtein := len(secret) >= shortestProtein && ascii.Upper.All(secret)
+	if discarded || isProtein || words.Placeholder(body) || words.Typed(body) || wordy(body) {
 		return false
 	}
 	m := t.Report(f.rule(), strings.TrimSuffix(f.id, path.Ext(f.id)), key.From, key.To)

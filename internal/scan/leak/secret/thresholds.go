@@ -12,6 +12,8 @@ const (
 	shortestTouchedKey = 30
 	// A key of this length may have letters after it.
 	shortestFollowedKey = 36
+	// Capitals alone are a sequence of amino acids or bases from this length on.
+	shortestProtein = 36
 	// What follows a prefix is a name if this share of it lies in words,
 	mostKeyWordShare = 0.8
 	// or this share, and all its pieces are shorter than shortestRandomPiece.
