@@ -17,7 +17,7 @@ import (
 
 // In bytes of text that is not white space.
 const (
-	maxWallText  = 1500 // a page with more is not a wall, whatever it says
+	maxWallText  = 1500 // a page with more is a wall only if its title says so
 	maxShellText = 200  // a page with scripts and less than this is filled in by them
 )
 
@@ -28,7 +28,10 @@ type readable struct {
 	letters    *seal.Page
 	shown      int    // bytes of text in the body
 	opening    []byte // the first words, those of the title and of noscript too
+	title      []byte
 	hasScripts bool
+
+	asksPassword bool
 }
 
 var wallWords = sync.OnceValue(func() *regexp.Regexp {
@@ -36,17 +39,23 @@ var wallWords = sync.OnceValue(func() *regexp.Regexp {
 		`javascript is (disabled|required)|(you are|you're|you’re) (a |not a )?(human|robot|bot)|are you a (human|robot)|` +
 		`access denied|access to this page|attention required|unusual traffic|security check|request (blocked|unsuccessful)|` +
 		`pardon our interruption|ddos|(log|sign) ?in to (continue|view|read)|before you continue|` +
+		`robot check|bot (detection|verification)|(request|connection) is being verified|making sure you|` +
 		`验证码|安全验证|人机验证|环境异常|访问异常|访问过于频繁|请先?登录`)
 })
 
 func (r *readable) isWall() bool { return r.shown <= maxWallText && wallWords().Match(r.opening) }
+
+// mayBeWall also takes signs that a real page may have, so it is only for one on which nothing was found.
+func (r *readable) mayBeWall() bool {
+	return r.isWall() || wallWords().Match(r.title) || r.asksPassword && r.shown <= maxWallText
+}
 
 // obstacle says why a page on which nothing was found may not be the page at all, or gives "".
 func (r *readable) obstacle() string {
 	switch {
 	case r.letters == nil:
 		return ""
-	case r.isWall():
+	case r.mayBeWall():
 		return wallReason
 	case r.hasScripts && r.shown < maxShellText:
 		return "the page has next to no text until its scripts run"
@@ -121,6 +130,9 @@ func (r *readable) readHTML(body []byte, letters *seal.PageBuilder) {
 			text := tokens.Text()
 			letters.Text(text)
 			r.note(text, inside == 0)
+			if inside == atom.Title && r.title == nil {
+				r.title = bytes.Clone(text)
+			}
 		}
 		if kind != html.StartTagToken && kind != html.EndTagToken && kind != html.SelfClosingTagToken {
 			continue
@@ -134,6 +146,8 @@ func (r *readable) readHTML(body []byte, letters *seal.PageBuilder) {
 			if values := attributes(tokens); strings.HasSuffix(values["name"]+values["property"], "description") {
 				metadata = append(metadata, []byte(values["content"]))
 			}
+		case tag == atom.Input:
+			r.asksPassword = r.asksPassword || strings.EqualFold(attributes(tokens)["type"], "password")
 		case tag == atom.Img:
 			if alt := attributes(tokens)["alt"]; alt != "" {
 				metadata = append(metadata, []byte(alt))

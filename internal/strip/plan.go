@@ -116,7 +116,11 @@ func (r *run) planFile(s input, byPath map[string]*job) error {
 	name, how := r.plan.Treat(s.path)
 	known := name != ""
 	if !known && r.rulesFor(s.path) == nil && !r.rules.Enters(s.path) {
-		r.warn(s.path, "left out: a file of no known kind; a strip rule would publish JSON, JSON Lines, CSV or Parquet")
+		advice := "strip rules take JSON, JSON Lines, CSV and Parquet"
+		if edit.Editable(s.path) {
+			advice = "name it in a strip rule to publish it"
+		}
+		r.warn(s.path, "left out: a file of no known kind; "+advice)
 		return nil
 	}
 	if !known {

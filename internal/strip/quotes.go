@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pubcheck/internal/config"
+	"pubcheck/internal/data/yaml"
 	"pubcheck/internal/scan/passage"
 	"pubcheck/internal/scan/private"
 )
@@ -125,9 +126,10 @@ func (q *quotes) note(published string, place private.Place) {
 // quotedError names each field once, with the first file in which it quotes, and each copied file.
 func quotedError(quoted map[string]private.Place) error {
 	var found []error
-	var fields []string
+	var fields, files []string
 	for _, place := range slices.Sorted(maps.Keys(quoted)) {
 		file, pattern, _ := strings.Cut(place, placeSeparator)
+		files = append(files, file)
 		switch {
 		case pattern == "":
 			found = append(found, fmt.Errorf("%s quotes the private text at %s", file, quoted[place]))
@@ -143,6 +145,8 @@ func quotedError(quoted map[string]private.Place) error {
 	if len(fields) > 0 {
 		remedy = fmt.Sprintf("add [%s] to seal, hash or drop", strings.Join(fields[:min(len(fields), maxListed)], ", "))
 	}
-	return fmt.Errorf("%w\n%s\nif you may publish the quotations, add to allow: "+
-		"{check: page-text, rule: quoted, files: FILE, reason: TEXT}", joinSome(found), remedy)
+	files = slices.Compact(files)
+	return fmt.Errorf("%w\n%s\nif you may publish the quotations, add to pubcheck.yaml: "+
+		"allow: [{check: page-text, rule: quoted, files: %s, reason: TEXT}]",
+		joinSome(found), remedy, yaml.Scalars(files[:min(len(files), maxListed)]))
 }
