@@ -98,7 +98,8 @@ func follow(ctx context.Context, get func(context.Context, Ask) *Copy, ask Ask, 
 		if seeker.Complete() || refreshes == maxRefreshes {
 			return outcome
 		}
-		if ask.URL = page.movedTo(); ask.URL == "" {
+		ask.URL = page.movedTo()
+		if ask.URL == "" {
 			return outcome
 		}
 	}

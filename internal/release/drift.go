@@ -106,7 +106,8 @@ func (r *driftRun) openPublished(ctx context.Context, target string) (files *tre
 	case err == nil && !info.IsDir():
 		return nil, fmt.Errorf("%s is neither a folder nor an archive; name the folder that holds it", target)
 	default:
-		if files, err = r.openFolder(target, "the published data"); err != nil {
+		files, err = r.openFolder(target, "the published data")
+		if err != nil {
 			return nil, err
 		}
 	}

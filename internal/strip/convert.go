@@ -16,13 +16,12 @@ import (
 // Job is the making of one output file, for one goroutine. The errors of its methods name their file.
 type Job struct {
 	Work
-	run *run
 	job *job
 }
 
 // convert writes a job's file, and adds its tally to the run's.
 func (r *run) convert(j *job) error {
-	work := &Job{Work: Work{Source: j.origin(), Path: j.path, run: r, how: j.how}, run: r, job: j}
+	work := &Job{Work: Work{Source: j.origin(), Path: j.path, run: r, how: j.how}, job: j}
 	if err := work.convert(); err != nil {
 		return err
 	}

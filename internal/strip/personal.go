@@ -38,7 +38,8 @@ var personalShapes = sync.OnceValue(func() []shape {
 	return []shape{
 		{"an e-mail address", regexp.MustCompile(`[\pL\d._%+-]@[\pL\d.-]+\.\pL{2,}`)},
 		{"a telephone, card or identity number", regexp.MustCompile(`^\(?\d(?:[ ()-]*\d){8,18}[Xx]?$`)},
-		{"a telephone number", regexp.MustCompile(`^\+(?:[ ().-]*\d){7,15}$|^\D{0,10}(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b.{0,10}$`)},
+		{"a telephone number", regexp.MustCompile(`^\+(?:[ ().-]*\d){7,15}$`)},
+		{"a telephone number", regexp.MustCompile(`^\D{0,10}(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b.{0,10}$`)},
 		{"a device's address", regexp.MustCompile(`^(?:[[:xdigit:]]{2}[:-]){5}[[:xdigit:]]{2}$`)},
 		{"a user name", regexp.MustCompile(`^@\w{2,}$`)},
 		{"a home folder", regexp.MustCompile(`^(?i:/home/|/Users/|[a-z]:\\Users\\)\S+$`)},

@@ -91,7 +91,8 @@ func (r *run) planJobs(raw *os.Root) error {
 	for i, s := range sources {
 		paths[i] = s.path
 	}
-	if r.plan, err = r.Layout.Plan(paths, len(r.rules.Pointers) > 0); err != nil {
+	r.plan, err = r.Layout.Plan(paths, len(r.rules.Pointers) > 0)
+	if err != nil {
 		return err
 	}
 	byPath := map[string]*job{}

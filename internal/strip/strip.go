@@ -84,7 +84,8 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	defer func() { _ = root.Close() }()
 	r.raw = root.FS()
-	if r.rules, err = field.Compile(r.Config); err != nil {
+	r.rules, err = field.Compile(r.Config)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.planJobs(root); err != nil {

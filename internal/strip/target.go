@@ -141,7 +141,8 @@ func (t *target) checkFolder(dir string) (exists bool, err error) {
 	if exists, known := t.folders[dir]; known {
 		return exists, nil
 	}
-	if exists, err = t.checkFolder(path.Dir(dir)); !exists || err != nil {
+	exists, err = t.checkFolder(path.Dir(dir))
+	if !exists || err != nil {
 		return false, err
 	}
 	info, err := t.root.Lstat(dir)
@@ -175,7 +176,8 @@ func (t *target) stage(file *outputFile, hash io.Writer, fill func(io.Writer) er
 	if t.batch == nil {
 		return fill(hash)
 	}
-	if file.staged, err = t.batch.Create(file.Path); err != nil {
+	file.staged, err = t.batch.Create(file.Path)
+	if err != nil {
 		return err
 	}
 	out := &failingWriter{Writer: io.MultiWriter(hash, file.staged)}
@@ -219,7 +221,7 @@ func (t *target) compare(name, want string) (relation, fs.FileMode, error) {
 	case !info.Mode().IsRegular():
 		return foreign, 0, nil
 	}
-	hash, err := t.hash(name)
+	hash, err := digest.File(t.root.FS(), name)
 	if err != nil || hash == want {
 		return same, 0, err
 	}
@@ -234,23 +236,4 @@ func (t *target) compare(name, want string) (relation, fs.FileMode, error) {
 		return ours, info.Mode(), nil
 	}
 	return foreign, 0, nil
-}
-
-const copyBufferSize = 64 << 10
-
-var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }}
-
-func (t *target) hash(name string) (string, error) {
-	file, err := t.root.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	hash := hashers.Get().(*blake3.Hasher)
-	defer hashers.Put(hash)
-	hash.Reset()
-	buffer := copyBuffers.Get().(*[copyBufferSize]byte)
-	defer copyBuffers.Put(buffer)
-	_, err = io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer[:]) // the file's own WriteTo would allocate
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -199,7 +199,8 @@ func (l *leaf) update(values []parquet.Value, steps []step, before, after *value
 		if steps[0].kind == eachKey {
 			old, changed = before.key(i), after.key(i)
 		}
-		if values, err = l.update(values, steps[1:], old, changed); err != nil {
+		values, err = l.update(values, steps[1:], old, changed)
+		if err != nil {
 			return nil, err
 		}
 	}

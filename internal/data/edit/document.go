@@ -146,7 +146,8 @@ func (d *document) top() (err error) {
 		}
 	}
 	d.piece = Piece{Record: *d.record(len(bytes.TrimRight(d.rest, space)))}
-	if d.bytes, err = edited(d.editor, d.bytes, &d.piece); err != nil {
+	d.bytes, err = edited(d.editor, d.bytes, &d.piece)
+	if err != nil {
 		return err
 	}
 	d.layOut(0, true)
@@ -269,7 +270,8 @@ func (d *document) editChildren(c *progress, length, count int) (err error) {
 	d.rest[length] = c.closer
 	d.piece = Piece{Record: *d.record(length + 1), Path: d.path, Partial: true, First: c.read}
 	start := len(d.bytes)
-	if d.bytes, err = edited(d.editor, d.bytes, &d.piece); err != nil {
+	d.bytes, err = edited(d.editor, d.bytes, &d.piece)
+	if err != nil {
 		return err
 	}
 	d.layOut(start, delimiter == c.closer)

@@ -121,7 +121,8 @@ func openParquet(stored fs.File) (*parquet.File, error) {
 }
 
 func (p *parquetCopy) copyRow(rec *record.Record) (err error) {
-	if p.after, err = edited(p.editor, p.after[:0], &Piece{Record: *rec, Cells: true}); err != nil {
+	p.after, err = edited(p.editor, p.after[:0], &Piece{Record: *rec, Cells: true})
+	if err != nil {
 		return err
 	}
 	if n, err := p.rows.ReadRows(p.read[:]); n == 0 {

@@ -117,7 +117,8 @@ func (t *table) editRow(row record.Row, writing bool) (err error) {
 	}
 	t.before[len(t.before)-1] = '}'
 	t.piece = Piece{Record: record.Record{Raw: t.before, Line: row.Line, Column: 1}, Cells: true}
-	if t.after, err = edited(t.editor, t.after[:0], &t.piece); err != nil || !writing {
+	t.after, err = edited(t.editor, t.after[:0], &t.piece)
+	if err != nil || !writing {
 		return err
 	}
 	t.spell(row.Text, row.Cells)

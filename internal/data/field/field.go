@@ -84,14 +84,17 @@ func Compile(cfg *config.Config) (*Rules, error) {
 }
 
 func (p *Pointer) compile() (err error) {
-	if p.files, err = source.New(p.Rule.Files, source.Options{}); err != nil {
+	p.files, err = source.New(p.Rule.Files, source.Options{})
+	if err != nil {
 		return err
 	}
-	if p.steps, err = splitPattern(p.Text); err != nil {
+	p.steps, err = splitPattern(p.Text)
+	if err != nil {
 		return err
 	}
 	if url := p.Rule.URL; p.Action == Seal && url != config.URLAtStart && url != p.Text {
-		if p.url, err = p.newReference(url); err != nil {
+		p.url, err = p.newReference(url)
+		if err != nil {
 			return err
 		}
 	}

@@ -137,7 +137,8 @@ func (f *sealedFinder) found(object []byte, offset int) {
 		sealed.URL = string(record.Unquote(url))
 	}
 	var replacement []byte
-	if replacement, f.err = f.visit(sealed); replacement != nil {
+	replacement, f.err = f.visit(sealed)
+	if replacement != nil {
 		f.out = append(append(f.out, f.piece.Raw[f.done:offset]...), replacement...)
 		f.done = f.scan.Offset()
 	}

@@ -31,7 +31,8 @@ func Post(ctx context.Context, target *url.URL, header http.Header, body []byte,
 	}
 	defer func() { _ = reply.Body.Close() }()
 	exchange := Exchange{Response: Head(reply), RetryAfter: RetryAfter(reply, time.Now())}
-	if exchange.Body, err = Body(reply); err != nil && exchange.OK() {
+	exchange.Body, err = Body(reply)
+	if err != nil && exchange.OK() {
 		return Exchange{}, explain(err)
 	}
 	exchange.Latency = time.Since(start)

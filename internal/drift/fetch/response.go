@@ -149,7 +149,8 @@ func Follow(address string, maxRedirects int, get func(*url.URL) (Response, erro
 	var at *url.URL
 	for range maxRedirects + 1 {
 		var err error
-		if at, err = Resolve(at, address); err != nil {
+		at, err = Resolve(at, address)
+		if err != nil {
 			return Response{}, nil, err
 		}
 		response, err := get(at)

@@ -57,7 +57,8 @@ func productToken(agent string) string {
 
 func newRobotRule(allow bool, pattern string) robotRule {
 	rule := robotRule{allow: allow}
-	if pattern, rule.anchored = strings.CutSuffix(pattern, "$"); rule.anchored {
+	pattern, rule.anchored = strings.CutSuffix(pattern, "$")
+	if rule.anchored {
 		rule.length++
 	}
 	for part := range strings.SplitSeq(pattern, "*") {

@@ -9,12 +9,12 @@ import (
 	"io/fs"
 
 	"github.com/go-json-experiment/json"
-	"github.com/zeebo/blake3"
 
 	"pubcheck/internal/data/field"
 	"pubcheck/internal/drift"
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/seal"
+	"pubcheck/internal/text/digest"
 	"pubcheck/internal/text/wtf8"
 )
 
@@ -38,7 +38,7 @@ func openRestorer(out *drift.Out, published fs.FS, names []string) (*restorer, e
 		_ = json.Unmarshal(data, &origins) // a damaged list vouches for no file
 	}
 	for _, name := range names {
-		origin, err := hashFile(published, name)
+		origin, err := digest.File(published, name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -52,17 +52,6 @@ func openRestorer(out *drift.Out, published fs.FS, names []string) (*restorer, e
 		err = atomicfile.Write(out.Root, originsName, data)
 	}
 	return &restorer{out: out, published: published}, err
-}
-
-func hashFile(files fs.FS, name string) (string, error) {
-	file, err := files.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	hash := blake3.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
 // copy takes over a file without sealed text, unless an earlier run has.

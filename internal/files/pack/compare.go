@@ -53,8 +53,8 @@ func Compare(files []tree.File, known map[string]Sum) (findings []output.Finding
 	}
 	respell(listings, files)
 	verdicts := make([]verdict, len(listings))
-	hashEach(len(listings), func(i int, hasher *hasher) {
-		verdicts[i].finding, verdicts[i].err = judge(files, listings[i], known, hasher)
+	onAllCores(len(listings), func(i int) {
+		verdicts[i].finding, verdicts[i].err = judge(files, listings[i], known)
 	})
 	listed := map[string]bool{tree.Manifest: true}
 	for i, verdict := range verdicts {
@@ -125,7 +125,7 @@ func respell(listings []listing, files []tree.File) {
 	}
 }
 
-func judge(files []tree.File, entry listing, known map[string]Sum, hasher *hasher) (*output.Finding, error) {
+func judge(files []tree.File, entry listing, known map[string]Sum) (*output.Finding, error) {
 	switch entry.path {
 	case "":
 		const message = "the line is not a BLAKE3 hash, two spaces and a path"
@@ -140,7 +140,7 @@ func judge(files []tree.File, entry listing, known map[string]Sum, hasher *hashe
 	}
 	sum, isKnown := known[file.Path]
 	if !isKnown {
-		sum, err = hasher.file(file)
+		sum, err = hashFile(file)
 	}
 	if err != nil || sum == entry.sum {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 
 	"pubcheck/internal/files/atomicfile"
 	"pubcheck/internal/files/tree"
+	"pubcheck/internal/text/digest"
 )
 
 // Sum is the BLAKE3 hash of a file's stored bytes.
@@ -65,7 +66,7 @@ func Write(ctx context.Context, destination string, files []tree.File, checked m
 	if err != nil {
 		return Archive{}, err
 	}
-	p := packer{ctx: ctx, archive: archive, top: top, folders: map[string]bool{}, hasher: newHasher()}
+	p := packer{ctx: ctx, archive: archive, top: top, folders: map[string]bool{}}
 	err = p.all(manifest, files, checked)
 	if closeErr := archive.Close(); err == nil {
 		err = closeErr
@@ -101,7 +102,6 @@ type packer struct {
 	archive container
 	top     string
 	folders map[string]bool
-	hasher  *hasher
 }
 
 func (p *packer) all(manifest []byte, files []tree.File, checked map[string]Sum) error {
@@ -125,7 +125,7 @@ func (p *packer) add(file tree.File, checked Sum) error {
 		return fmt.Errorf("cannot pack %s: %w", file.Path, err)
 	}
 	defer func() { _ = content.Close() }()
-	sum, err := p.hasher.sum(io.TeeReader(io.LimitReader(content, file.Size), stoppable{p.ctx, out}))
+	sum, err := digest.Stream(io.TeeReader(io.LimitReader(content, file.Size), stoppable{p.ctx, out}))
 	if err != nil {
 		return fmt.Errorf("cannot pack %s: %w", file.Path, err)
 	}

@@ -104,7 +104,8 @@ func withTexts(snapshot []byte, texts map[jsontext.Pointer]wtf8.String) ([]byte,
 			return nil, err
 		}
 		isName := parent == '{' && members%2 == 0 && token.Kind() == '"'
-		if isName && (depth == pageDepth || depth == blockDepth) && token.String() == "text" && strings.HasPrefix(string(decoder.StackPointer()), "/pages/") {
+		isTextKey := isName && (depth == pageDepth || depth == blockDepth) && token.String() == "text"
+		if isTextKey && strings.HasPrefix(string(decoder.StackPointer()), "/pages/") {
 			if err := decoder.SkipValue(); err != nil {
 				return nil, err
 			}

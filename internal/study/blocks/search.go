@@ -72,7 +72,8 @@ func locate(ctx context.Context, text string, blocks []fingerprint) (*search, er
 
 func (s *search) try(i, start int) bool {
 	block := s.blocks[i]
-	if s.found[i] != notFound || start < 0 || start > len(s.page.marks)-block.length || !block.proves(s.page.window(start, start+block.length)) {
+	fits := start >= 0 && start <= len(s.page.marks)-block.length
+	if s.found[i] != notFound || !fits || !block.proves(s.page.window(start, start+block.length)) {
 		return false
 	}
 	s.found[i] = start

@@ -44,7 +44,8 @@ func decodeAs(body []byte, charset encoding.Encoding) string {
 func decodeSingleBytes(body []byte, table *charmap.Charmap) string {
 	text := make([]rune, len(body))
 	for i, b := range body {
-		if text[i] = table.DecodeByte(b); text[i] == utf8.RuneError && b < 0xA0 {
+		text[i] = table.DecodeByte(b)
+		if text[i] == utf8.RuneError && b < 0xA0 {
 			text[i] = rune(b)
 		}
 	}

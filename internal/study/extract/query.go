@@ -75,7 +75,8 @@ func (n *node) walkExceptBelow(opaque func(*node) bool) iter.Seq[*node] {
 			if !yield(current) {
 				return
 			}
-			if pending[top] = current.next; !opaque(current) {
+			pending[top] = current.next
+			if !opaque(current) {
 				pending = append(pending, current.first)
 			}
 		}

@@ -117,7 +117,8 @@ func readTag(s string) (tag token, ok bool) {
 	nameSize := len(rest) - len(strings.TrimLeftFunc(rest, isNameRune))
 	if !isBoundary(rest[nameSize:]) {
 		// A few kinds of white space count as letters too, unless the name has to end there.
-		if nameSize = strings.LastIndexFunc(rest[:nameSize], wtf8.IsSpace); nameSize < 0 {
+		nameSize = strings.LastIndexFunc(rest[:nameSize], wtf8.IsSpace)
+		if nameSize < 0 {
 			return tag, false
 		}
 	}

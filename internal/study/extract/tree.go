@@ -20,7 +20,8 @@ func (n *node) adopt(first, last *node) {
 	if first == nil {
 		return
 	}
-	if first.previous = n.last; n.last == nil {
+	first.previous = n.last
+	if n.last == nil {
 		n.first = first
 	} else {
 		n.last.next = first
@@ -98,7 +99,8 @@ func (b *builder) start(tag token, lexer *lexer) {
 	switch element.tag {
 	case "script", "style", "noscript", "pre":
 		var text string
-		if text, closed = lexer.rawText(tag.name); wtf8.Trim(text) != "" {
+		text, closed = lexer.rawText(tag.name)
+		if wtf8.Trim(text) != "" {
 			b.addText(text)
 		}
 	}

@@ -87,7 +87,8 @@ func (r *Request) judge(exchange fetch.Exchange) (*Result, error) {
 		checkpoint = fmt.Sprint(got.Metadata.Checkpoint)
 	}
 	result.Asked, result.Model, result.Checkpoint = r.Model, r.shown(got.Model), r.shown(checkpoint)
-	if usage := (Usage{cmp.Or(got.Usage.Input, got.Usage.InputTokens), cmp.Or(got.Usage.Output, got.Usage.OutputTokens)}); usage != (Usage{}) {
+	usage := Usage{cmp.Or(got.Usage.Input, got.Usage.InputTokens), cmp.Or(got.Usage.Output, got.Usage.OutputTokens)}
+	if usage != (Usage{}) {
 		result.Usage = &usage
 	}
 	if len(result.Problems) > 0 {

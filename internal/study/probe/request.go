@@ -67,7 +67,8 @@ func NewRequest(address string, withKey bool) (*Request, error) {
 	if withKey && target.Scheme != "https" && !loopback {
 		return nil, errors.New("the key is sent only over https, or to a loopback address\nuse an https:// URL")
 	}
-	if target.Path = strings.TrimRight(target.Path, "/"); !strings.HasSuffix(target.Path, "/systemone") {
+	target.Path = strings.TrimRight(target.Path, "/")
+	if !strings.HasSuffix(target.Path, "/systemone") {
 		target.Path = strings.TrimSuffix(target.Path, "/v1") + "/v1/systemone"
 	}
 	return &Request{URL: target}, nil
@@ -81,7 +82,8 @@ func (r *Request) RepeatsKey(key string) bool {
 
 // SetKey takes the key for the Authorization header, without the line end that a file leaves on it.
 func (r *Request) SetKey(key string) error {
-	if r.key = strings.TrimSpace(key); r.key == "" {
+	r.key = strings.TrimSpace(key)
+	if r.key == "" {
 		return errors.New("is not set, or is empty")
 	}
 	if strings.ContainsFunc(r.key, func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII }) {
@@ -126,6 +128,7 @@ func (r *Request) Send(ctx context.Context) (*Result, error) {
 
 // advice never quotes the body of a refusal, where servers repeat the key.
 func (r *Request) advice(exchange fetch.Exchange) string {
+	mentionsModel := bytes.Contains(bytes.ToLower(exchange.Body), []byte("model"))
 	switch status := exchange.Status; {
 	case (status == http.StatusUnauthorized || status == http.StatusForbidden) && r.key == "":
 		return "the server wants a key\nput it in a variable, and name that with --key-env"
@@ -135,7 +138,7 @@ func (r *Request) advice(exchange fetch.Exchange) string {
 		return "the key has no permission for this request\ncheck that its account may use this model"
 	case status == http.StatusUnprocessableEntity && strings.Contains(string(exchange.Body), "token_budget_exceeded"):
 		return "the server finds the request too large (token_budget_exceeded)\nthe request is small, so check the account's token limit"
-	case (status == http.StatusBadRequest || status == http.StatusNotFound) && bytes.Contains(bytes.ToLower(exchange.Body), []byte("model")):
+	case (status == http.StatusBadRequest || status == http.StatusNotFound) && mentionsModel:
 		return "the server does not know the model " + r.shown(r.Model) + "\nit may be retired: name another with --model, or none with --model ''"
 	case status == http.StatusUnprocessableEntity || status == http.StatusBadRequest:
 		return "the server rejects the request as invalid\ncheck --model, and see the request with --dry-run"

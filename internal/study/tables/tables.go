@@ -88,7 +88,8 @@ func studyTables(fsys fs.FS) []studyTable {
 
 func (t studyTable) files(fsys fs.FS) (files store.Files, err error) {
 	files.FS = fsys
-	if files.Source, err = source.New(nil, source.Options{At: t.at}); err != nil {
+	files.Source, err = source.New(nil, source.Options{At: t.at})
+	if err != nil {
 		return files, err
 	}
 	for _, text := range t.patterns {
