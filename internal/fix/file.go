@@ -143,7 +143,7 @@ func (f *fileFixer) changes(spots []leaks.Spot, from int) (all []change) {
 		}
 		var changes []change
 		switch {
-		case f.skipped[hash(spot.Value)] && t.isTable():
+		case f.skipped[hash(spot.Value)] && t.isTable() && spot.Rule.Check() != detect.Secret: // no rows are joined by a key
 			f.stays(spot, inSkipped)
 		case spot.Base64:
 			group = sameRun(spots[i:])

@@ -52,7 +52,7 @@ func areaOf(folder string) area {
 		return mediaArea
 	}
 	switch {
-	case strings.Contains(name, "scratch"):
+	case strings.Contains(name, "scratch") && name != "scratchpad":
 		return scratchArea
 	case sharedDisks.Has(name), strings.HasPrefix(name, "fsx"), isFileSystem(name), strings.HasSuffix(strings.TrimSuffix(name, "s"), "home"):
 		return diskArea
@@ -155,6 +155,9 @@ func (p *path) isHome(kind area, k, person int, name detect.Span) (is, guessed b
 		certain := inFiles || (where != elsewhere && capital)
 		return certain || (where == atRoot && p.leadsPastAPI(person)), !certain
 	case shortArea:
+		if p.name(k-1) == "run" { // the sockets of a session, by the user's number
+			return false, false
+		}
 		plainlyLogin := where != elsewhere && p.At(name.To) == '/' && person+2 < len(p.folders) && likeLogin(p.Of(name))
 		return inFiles || plainlyLogin, !inFiles
 	case scratchArea:
