@@ -101,8 +101,10 @@ func (t trial) isSurelySpaced(quoted bool) bool {
 	if t.fit == 0 || len(t.rows) < t.header+2 {
 		return false
 	}
-	hasWords := func(row sampleRow) bool { return !row.isComment() && !allOf(row.cells, isValue) }
-	return quoted && t.fit == 1 || !slices.ContainsFunc(t.rows[t.header+1:], hasWords)
+	isOther := func(row sampleRow) bool {
+		return !row.isComment() && (len(row.cells) < 2 || !allOf(row.cells, isValue))
+	}
+	return quoted && t.fit == 1 || !slices.ContainsFunc(t.rows[t.header+1:], isOther)
 }
 
 // beats reports whether a separator reads the table better than one that was tried before it.

@@ -280,16 +280,21 @@ func mayBeUnits(rows []sampleRow) bool {
 	return onlyDashes || !rows[1].hasNumber() && (len(slices.Compact(words)) > 1 || len(words) > 0 && isUnit(words[0]))
 }
 
-// isLikeARow reports whether the first row has numbers where the next has, and not just years or the columns' places.
+// isLikeARow reports whether the first row has numbers where the next has, and not just years, places or rising settings.
 func isLikeARow(rows []sampleRow) bool {
-	if len(rows) < 2 || !rows[0].hasNumber() || !sameColumnsNumeric(rows[0], rows[1]) {
+	if len(rows) < 2 || !sameColumnsNumeric(rows[0], rows[1]) {
 		return false
 	}
-	cells := rows[0].cells
-	first, err := strconv.Atoi(cells[0])
-	countsUp := err == nil && (len(cells) > 1 || first == 0) && cells[len(cells)-1] == strconv.Itoa(first+len(cells)-1)
-	hasDecimals := slices.ContainsFunc(cells, func(cell string) bool { return looksNumeric(cell) && strings.Contains(cell, ".") })
-	return hasDecimals || looksNumeric(cells[0]) && !countsUp
+	var numbers []float64
+	hasDecimals := false
+	for _, cell := range rows[0].cells {
+		if number, err := strconv.ParseFloat(cell, 64); err == nil && looksNumeric(cell) {
+			numbers, hasDecimals = append(numbers, number), hasDecimals || strings.Contains(cell, ".")
+		}
+	}
+	isSeries := len(numbers) > 2 && slices.IsSorted(numbers) || len(numbers) == 2 && numbers[1] == numbers[0]+1
+	isUnnamedColumn := slices.Equal(rows[0].cells, []string{"0"}) // of pandas
+	return !isSeries && !isUnnamedColumn && (hasDecimals || looksNumeric(rows[0].cells[0]))
 }
 
 // isMeasurement reports whether the first row looks like the next, and has a number too precise for a name.

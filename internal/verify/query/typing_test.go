@@ -240,6 +240,8 @@ func TestWhichRowsAreTotals(t *testing.T) {
 		"2020,10 2021,25 ,35":                                       "(none)",
 		"a,10,1.5 b,20,2.25 ,30,2":                                  "",
 		"a,10 b,20 Total,31":                                        "",
+		"a,2 b,4 total,6 a,3 b,5 total,9 a,3 b,4 total,2":           "",
+		"a,2 b,4 h0_total_persistence,6":                            "",
 		"cls,1 max,0 mean,1":                                        "",
 		"max,2,0.61 min,4,0.43 mean,6,0.58":                         "",
 		"some,1,0.2 few,2,0.3 all,3,0.9":                            "",
@@ -268,7 +270,7 @@ func TestAFirstRowIsNotLostAsAHeader(t *testing.T) {
 	for _, text := range []string{"1,0.5\n2,0.25\n", "a,x,0.5\nb,y,0.7\n", "17\n4\n"} {
 		expect(t, oneTable(t, "t.csv", "t.csv", text), "SELECT count(*) FROM t", "error: seems to have no header")
 	}
-	for _, text := range []string{"0,1,2\n5,6,7\n", "m,2020,2021\na,5,6\n"} {
+	for _, text := range []string{"0,1,2\n5,6,7\n", "m,2020,2021\na,5,6\n", "m,0.1,0.5,0.9\na,5,6,7\n", "Joule used\n1.5\n"} {
 		expect(t, oneTable(t, "t.csv", "t.csv", text), "SELECT count(*) FROM t", "1")
 	}
 	expect(t, oneTable(t, "t.csv", "t.csv", "m,0.1,0.5\na,5,6\n"), `SELECT "0.5" FROM t`, "6")

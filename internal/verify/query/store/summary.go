@@ -22,7 +22,7 @@ func isTotalLabel(cell []byte) bool { return labelKindOf(borrowed(cell)) >= poss
 
 func labelKindOf(cell string) (kind labelKind) {
 	const longestLabel = 48
-	if len(cell) > longestLabel {
+	if isIdentifier := strings.Count(cell, "_") > 1; isIdentifier || len(cell) > longestLabel {
 		return noLabel
 	}
 	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
@@ -74,10 +74,12 @@ func (g grid) totals() (totals []Total) {
 	const mostComparedCells, leastCompared = 20_000_000, 3
 	candidates := g.findLabels()
 	compared := max(leastCompared, mostComparedCells/max(1, (g.End-g.First)*len(g.columns)))
-	add := func(row int) {
+	total := func(row int) Total {
 		column := g.labels[row].column
-		totals = append(totals, Total{row, column.Name, column.Get(row).Text})
+		return Total{row, column.Name, column.Get(row).Text}
 	}
+	var addingUp []int
+	lead := map[string]int{} // by label: the rows that add up, less those that do not
 	for i, row := range candidates {
 		if i >= compared && i < len(candidates)-1 {
 			continue
@@ -86,10 +88,18 @@ func (g grid) totals() (totals []Total) {
 		sinceLast := func(other int) bool { return other < row && (i == 0 || other > candidates[i-1]) }
 		alike := func(other int) bool { return g.sharesLabels(row, other) }
 		if g.sumsUp(row, all) || g.sumsUp(row, sinceLast) || g.sumsUp(row, alike) {
-			add(row)
-			for next := row + 1; g.labels[next].kind == statisticLabel; next++ {
-				add(next)
-			}
+			lead[total(row).Label]++
+			addingUp = append(addingUp, row)
+		} else {
+			lead[total(row).Label]--
+		}
+	}
+	for _, first := range addingUp {
+		if byChance := lead[total(first).Label] < 0; byChance {
+			continue
+		}
+		for row := first; row == first || g.labels[row].kind == statisticLabel; row++ {
+			totals = append(totals, total(row))
 		}
 	}
 	return totals
