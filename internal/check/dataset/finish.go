@@ -55,7 +55,7 @@ func (e *entry) readWorkbooks() {
 	}
 }
 
-// listUnread names the entry's files that gave no content, and returns all of its files.
+// listUnread names the entry's files that gave no content, and returns all of its files, each once.
 func (e *entry) listUnread() (listed []source.File) {
 	read := map[string]bool{}
 	for _, name := range e.matched {
@@ -76,7 +76,8 @@ func (e *entry) listUnread() (listed []source.File) {
 			e.release.Unread(file.Path, "datasets names it, but no records could be read from it")
 		}
 	}
-	return listed
+	slices.SortFunc(listed, func(a, b source.File) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(listed, func(a, b source.File) bool { return a.Path == b.Path })
 }
 
 func (e *entry) reportOverlooked(listed []source.File) {
