@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,18 +35,25 @@ func (s *safeLines) Write(data []byte) (int, error) {
 		s.pending = append(s.pending, data...)
 		return len(data), nil
 	}
+	text := append(s.pending, data[:end]...)
 	var out strings.Builder
-	for _, r := range string(append(s.pending, data[:end]...)) {
-		if r >= 0x7f && steers(r) {
+	for i := slices.IndexFunc(text, mayMislead); i >= 0; i = slices.IndexFunc(text, mayMislead) {
+		r, size := utf8.DecodeRune(text[i:])
+		out.Write(text[:i])
+		if steers(r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
 		}
+		text = text[i+size:]
 	}
+	out.Write(text)
 	s.pending = append(s.pending[:0], data[end:]...)
 	_, err := io.WriteString(s.w, defuse(out.String(), `\u005b`))
 	return len(data), err
 }
+
+func mayMislead(c byte) bool { return c >= 0x7f }
 
 // JSON writes the result for scripts. Each step that ran has its keys, even when they are empty.
 func (r *Result) JSON(w io.Writer) error {

@@ -217,7 +217,7 @@ func (f Finding) mayBeFixed() bool {
 
 // pastAdvice gives the choices if a run fails only for what is in git's history or index, which no edit of a file fixes.
 func (r *Result) pastAdvice() []string {
-	if r.Exit() != Failure {
+	if r.Exit() != Failure || !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Commit != "" }) {
 		return nil
 	}
 	today := *r

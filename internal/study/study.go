@@ -58,6 +58,9 @@ func Marks(name string) bool {
 
 // RootOf returns the root of the study that a path alone gives away.
 func RootOf(name string) (string, bool) {
+	if !strings.Contains(name, "s.v") { // in each of the folders; this is asked several times about every file
+		return "", false
+	}
 	for _, folder := range []string{"tasks/tasks.v", "data/candidates.v", "data/labels.v"} {
 		at := strings.LastIndex(name, folder)
 		if at < 0 || at > 0 && name[at-1] != '/' {

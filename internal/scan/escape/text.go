@@ -11,6 +11,9 @@ import (
 // again and again takes a single pass.
 const maxPasses = 8
 
+// largestGrowth is how far a buffer doubles, so that texts of rising length do not each need a new one.
+const largestGrowth = 1 << 19
+
 // Text is text with its backslash escapes, percent-encoding, HTML entities and terminal codes
 // undone, at any depth. The zero value is ready, and Unescape reuses its buffers.
 type Text struct {
@@ -49,31 +52,49 @@ func (t *Text) End(i int) int {
 // Escaped reports whether an escape wrote the decoded byte i.
 func (t *Text) Escaped(i int) bool { return t.End(i+1)-t.Start(i) > 1 }
 
-const openers = "\\%&\x1b"
+// rareOpeners start the escapes other than a backslash's.
+const rareOpeners = "%&\x1b"
+
+// openerFinder keeps the next place of each opener, since searching for one byte is far quicker than for four.
+type openerFinder struct {
+	backslash, nearestRare int
+	rare                   [len(rareOpeners)]int
+}
+
+// from gives the next opener from i on, or the end of the text. i must not decrease.
+func (f *openerFinder) from(text []byte, i int) int {
+	if f.backslash < i {
+		f.backslash = indexFrom(text, i, '\\')
+	}
+	if f.nearestRare < i {
+		f.nearestRare = len(text)
+		for k := range f.rare {
+			if f.rare[k] < i {
+				f.rare[k] = indexFrom(text, i, rareOpeners[k])
+			}
+			f.nearestRare = min(f.nearestRare, f.rare[k])
+		}
+	}
+	return min(f.backslash, f.nearestRare)
+}
+
+func indexFrom(text []byte, i int, c byte) int {
+	if found := bytes.IndexByte(text[i:], c); found >= 0 {
+		return i + found
+	}
+	return len(text)
+}
 
 // pass decodes t.Bytes once, and reports whether it held an escape.
 func (t *Text) pass() bool {
 	in, out, edits := t.Bytes, t.buffers[t.used%2][:0], t.passes[t.used][:0]
 	t.openers = t.openers[:0]
-	var next [len(openers)]int // the next place of each opener; searching for one byte is far quicker than for four
-	for k := range next {
-		next[k] = -1
-	}
+	next := openerFinder{-1, -1, [...]int{-1, -1, -1}}
 	var reader escapeReader
 	copied := 0
 	for i := 0; i < len(in); {
 		if in[i] != '\\' {
-			nearest := len(in)
-			for k := range next {
-				if next[k] < i {
-					next[k] = len(in)
-					if found := bytes.IndexByte(in[i:], openers[k]); found >= 0 {
-						next[k] = i + found
-					}
-				}
-				nearest = min(nearest, next[k])
-			}
-			i = nearest
+			i = next.from(in, i)
 			if i == len(in) {
 				break
 			}
@@ -84,7 +105,7 @@ func (t *Text) pass() bool {
 			continue
 		}
 		if len(edits) == 0 && cap(out) < len(in) {
-			out = make([]byte, 0, len(in))
+			out = make([]byte, 0, max(len(in), min(2*cap(out), largestGrowth)))
 		}
 		if copied < i {
 			out = append(out, in[copied:i]...)

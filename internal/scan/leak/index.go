@@ -113,8 +113,16 @@ func commonGram(gram string) bool {
 
 func (x *index) search(t *detect.Text) {
 	for i := x.skip(t.Bytes, 0); i < len(t.Bytes); i = x.skip(t.Bytes, i+2) {
-		x.dispatch(t, i)
+		if i == 0 || x.hasNeighbour(t.Bytes, i) {
+			x.dispatch(t, i)
+		}
 	}
+}
+
+// hasNeighbour turns down most places that skip finds: a keyword's other gram lies one byte before or after.
+func (x *index) hasNeighbour(text []byte, i int) bool {
+	word := wordAt(text, i-1)
+	return (x.slots[slotOf(uint32(word))]>>(word>>24&31)|x.slots[slotOf(uint32(word>>16))]>>(word>>40&31))&1 != 0
 }
 
 // skip gives the next place from i on that may hold a keyword's gram. Most of a run's time is spent

@@ -2,6 +2,8 @@ package window
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +45,7 @@ func (p *jsonPath) clone() jsonPath {
 
 // advance passes over text, whose last line starts at lastLine.
 func (p *jsonPath) advance(text []byte, lastLine int) {
+	lineEnd := -1 // the next one, which no string may pass
 	for i := 0; i < len(text); {
 		switch {
 		case p.byLine && i < lastLine:
@@ -51,7 +54,13 @@ func (p *jsonPath) advance(text []byte, lastLine int) {
 		case p.lost:
 			return
 		case p.inString:
-			i = p.passString(text, i)
+			if lineEnd < i {
+				lineEnd = len(text)
+				if distance := bytes.IndexByte(text[i:], '\n'); distance >= 0 {
+					lineEnd = i + distance
+				}
+			}
+			i = p.passString(text, i, lineEnd)
 		default:
 			i = p.passStructure(text, i)
 		}
@@ -61,11 +70,11 @@ func (p *jsonPath) advance(text []byte, lastLine int) {
 func (p *jsonPath) giveUp() { p.lost, p.byLine = true, true }
 
 // passString reads to the end of the string or of text.
-func (p *jsonPath) passString(text []byte, start int) int {
+func (p *jsonPath) passString(text []byte, start, lineEnd int) int {
 	i := p.closingQuote(text, start)
-	if lineEnd := bytes.IndexByte(text[start:i], '\n'); lineEnd >= 0 {
+	if lineEnd < i {
 		p.giveUp()
-		return start + lineEnd
+		return lineEnd
 	}
 	p.inString = i == len(text)
 	if p.inKey {
@@ -102,6 +111,7 @@ func (p *jsonPath) passStructure(text []byte, i int) int {
 	for ; i < len(text); i++ {
 		c := text[i]
 		if c <= ' ' {
+			i += indentation(text[i+1:])
 			continue
 		}
 		if c == '{' || c == '[' {
@@ -145,27 +155,46 @@ func (p *jsonPath) passStructure(text []byte, i int) int {
 	return i
 }
 
+// indentation counts the spaces that text starts with, up to eight.
+func indentation(text []byte) int {
+	const spaces = 0x2020202020202020
+	if len(text) < 8 {
+		return 0
+	}
+	return bits.TrailingZeros64(binary.LittleEndian.Uint64(text)^spaces) / 8
+}
+
 // pointer names the current value. A place in a key has the pointer of its object.
 func (p *jsonPath) pointer() string {
 	if p.lost {
 		return ""
 	}
-	var pointer jsontext.Pointer
+	var room [128]byte
+	pointer := room[:0]
 	for i, l := range p.levels {
 		if l.wantKey {
 			break
 		}
-		token := strconv.Itoa(l.index)
-		if l.object {
-			end := len(p.keys)
-			if i+1 < len(p.levels) {
-				end = p.levels[i+1].keyAt
-			}
-			// A damaged key still gives its readable part.
-			key, _ := jsontext.AppendUnquote(nil, append(bytes.Clone(p.keys[l.keyAt:end]), '"'))
-			token = string(key)
+		pointer = append(pointer, '/')
+		if !l.object {
+			pointer = strconv.AppendInt(pointer, int64(l.index), 10)
+			continue
 		}
-		pointer = pointer.AppendToken(token)
+		end := len(p.keys)
+		if i+1 < len(p.levels) {
+			end = p.levels[i+1].keyAt
+		}
+		pointer = appendToken(pointer, p.keys[l.keyAt:end])
 	}
 	return string(pointer)
+}
+
+// appendToken appends a raw key, which starts with its opening quote, as a pointer spells it.
+func appendToken(pointer, raw []byte) []byte {
+	isSpecial := func(c byte) bool { return c < ' ' || c >= '~' || c == '/' || c == '\\' }
+	if len(raw) > 0 && !slices.ContainsFunc(raw, isSpecial) {
+		return append(pointer, raw[1:]...)
+	}
+	key, _ := jsontext.AppendUnquote(nil, append(bytes.Clone(raw), '"')) // a damaged key still gives its readable part
+	return append(pointer, jsontext.Pointer("").AppendToken(string(key))[1:]...)
 }

@@ -54,27 +54,31 @@ func Scan[T any](r io.Reader, find func(*Window) T, deliver func(*Window, T)) er
 	for {
 		w := next
 		err := w.fill(r)
-		last := w.last
-		if !last {
-			next = w.successor()
+		if w.last {
+			result := find(w)
+			_ = p.Wait() // nothing in it can fail
+			finish(w, result, deliver)
+			return err
 		}
+		next = w.successor()
 		var result T
-		_ = p.Add(len(w.Data), last, func() { result = find(w) }, func() error { // which cannot fail
-			w.tracker.enter(w)
-			deliver(w, result)
-			if !last {
-				w.tracker.advance(w.Data, w.End)
-			}
+		_ = p.Add(len(w.Data), false, func() { result = find(w) }, func() error {
+			finish(w, result, deliver)
 			if w.Heavy {
 				p.Narrow()
 			}
-			buffers.Put(w.buffer)
 			return nil
 		})
-		if last {
-			return err
-		}
 	}
+}
+
+func finish[T any](w *Window, result T, deliver func(*Window, T)) {
+	w.tracker.enter(w)
+	deliver(w, result)
+	if !w.last {
+		w.tracker.advance(w.Data, w.End)
+	}
+	buffers.Put(w.buffer)
 }
 
 // fill reads the rest of the window.

@@ -3,6 +3,7 @@ package home
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,6 +22,7 @@ var (
 	inPath        = ascii.Word.Or(ascii.Slash).With(".~$@+")
 	inFolder      = ascii.Word.Or(ascii.High).With(".~$@+")
 	inPlainFolder = ascii.Lower.Or(ascii.Digit).With("_-")
+	notSlash      = ascii.AllBut(`/\`)
 	inVariable    = ascii.Upper.With("_")
 	notText       = ascii.Control.Or(ascii.High)
 	beforeRoute   = ascii.Quote.With(" =(:")
@@ -49,7 +51,7 @@ type path struct {
 	windows bool
 	folders []detect.Span        // with the file's name, if there is one
 	facts   [mostFolders]*folder // of each, once it was asked about
-	seen    map[string]*folder   // a text repeats few names many times
+	seen    map[string]*folder   // a release repeats few names many times
 }
 
 // folder is what the name of a folder says by itself.
@@ -62,16 +64,20 @@ type folder struct {
 	logins       []detect.Span // the name and its parts, as far as they could be logins
 }
 
+// paths keeps what is known of folders from one text to the next.
+var paths = sync.Pool{New: func() any {
+	return &path{folders: make([]detect.Span, 0, mostFolders), seen: map[string]*folder{}}
+}}
+
 // findPaths looks at each slash once, and reads on only where a path could start.
 func (f *finder) findPaths(t *detect.Text) {
-	var p *path
+	p := paths.Get().(*path)
+	defer paths.Put(p)
+	p.Text = t
 	slash, backslash := t.Index(0, '/'), t.Index(0, '\\')
 	for i := min(slash, backslash); i < len(t.Bytes); i = min(slash, backslash) {
 		next := i + 1
 		if mayStartPath(t, i) {
-			if p == nil {
-				p = &path{Text: t, folders: make([]detect.Span, 0, mostFolders), seen: map[string]*folder{}}
-			}
 			if p.read(i) {
 				f.judge(p)
 			}
@@ -132,7 +138,7 @@ func opensHome(start []byte) bool {
 // read finds the whole path that has a slash at i, and reports whether it is worth judging.
 func (p *path) read(i int) bool {
 	start := p.Backward(i, detect.LongestLine, inPath)
-	first := start + bytes.IndexAny(p.Bytes[start:i+1], `/\`)
+	first := p.Forward(start, i-start, notSlash)
 	p.folders, p.facts = p.folders[:0], [mostFolders]*folder{}
 	p.windows = p.Bytes[first] == '\\'
 	if p.IsPath && start == 0 && first > 0 && p.At(0) != '.' {
@@ -234,8 +240,8 @@ func (p *path) originAfterColon(first int) (origin, int) {
 func (p *path) mayTouchPath(lead []byte, start int) bool {
 	option := lead[0] == '-' && len(lead) <= len("-isystem")
 	mark := string(lead) == "+" || string(lead) == "@"
-	mayBeField := !bytes.Contains(lead, []byte(".")) && (p.Is(start-1, notText) || p.folder(0).area != noArea)
-	field := mayBeField && p.InBinary(start, start)
+	mayBeField := bytes.IndexByte(lead, '.') < 0 && p.InBinary(start, start)
+	field := mayBeField && (p.Is(start-1, notText) || p.folder(0).area != noArea)
 	return option || mark || field || bytes.HasSuffix(lead, []byte("..."))
 }
 
@@ -296,6 +302,10 @@ func (p *path) folder(k int) *folder {
 	written := p.Of(p.folders[k])
 	facts := p.seen[string(written)]
 	if facts == nil {
+		const mostSeen = 4096
+		if len(p.seen) == mostSeen {
+			clear(p.seen)
+		}
 		facts = describeFolder(written)
 		p.seen[string(written)] = facts
 	}

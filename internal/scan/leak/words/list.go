@@ -31,7 +31,9 @@ type List struct {
 	name    string
 	once    sync.Once
 	entries []string
+	longest int
 	set     map[string]bool
+	shapes  *[256]uint64 // a bit for each entry, which turns down most words without a look at the set
 }
 
 // List returns the list of that name.
@@ -48,10 +50,18 @@ func (l *List) read() {
 	if l.entries == nil {
 		panic("the built-in word list " + l.name + " is missing")
 	}
-	l.set = make(map[string]bool, len(l.entries))
+	l.set, l.shapes = make(map[string]bool, len(l.entries)), new([256]uint64)
 	for _, entry := range l.entries {
+		row, bit := shapeOf(entry)
 		l.set[entry] = true
+		l.shapes[row] |= bit
+		l.longest = max(l.longest, len(entry))
 	}
+}
+
+// shapeOf mixes the length and the ends of a word that is not empty.
+func shapeOf(word string) (row byte, bit uint64) {
+	return word[0] + byte(len(word))<<5, 1 << ((word[len(word)-1] + word[len(word)/2]*5) & 63)
 }
 
 func appendEntries(entries []string, line string) []string {
@@ -78,8 +88,12 @@ func (l *List) Entries() []string {
 
 // Has reports whether word is an entry.
 func (l *List) Has(word string) bool {
+	if word == "" {
+		return false
+	}
 	l.once.Do(l.read)
-	return l.set[word]
+	row, bit := shapeOf(word)
+	return l.shapes[row]&bit != 0 && l.set[word]
 }
 
 // HasAny reports whether one of the words is an entry.
@@ -91,16 +105,30 @@ func (l *List) HasAll(words []string) bool {
 }
 
 // In reports whether an entry appears anywhere in text.
-func (l *List) In(text string) bool { return l.any(text, strings.Contains) }
+func (l *List) In(text string) bool {
+	return slices.ContainsFunc(l.Entries(), func(entry string) bool { return strings.Contains(text, entry) })
+}
 
 // Starts reports whether text starts with an entry.
-func (l *List) Starts(text string) bool { return l.any(text, strings.HasPrefix) }
+func (l *List) Starts(text string) bool {
+	l.once.Do(l.read)
+	for length := min(len(text), l.longest); length > 0; length-- {
+		if l.Has(text[:length]) {
+			return true
+		}
+	}
+	return false
+}
 
 // Ends reports whether text ends with an entry.
-func (l *List) Ends(text string) bool { return l.any(text, strings.HasSuffix) }
-
-func (l *List) any(text string, matches func(text, entry string) bool) bool {
-	return slices.ContainsFunc(l.Entries(), func(entry string) bool { return matches(text, entry) })
+func (l *List) Ends(text string) bool {
+	l.once.Do(l.read)
+	for start := max(0, len(text)-l.longest); start < len(text); start++ {
+		if l.Has(text[start:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Next finds the first run of letters or of digits from i on. A capital starts a new word, and an

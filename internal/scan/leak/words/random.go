@@ -3,6 +3,7 @@ package words
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
@@ -132,7 +133,7 @@ func Typed(value []byte) bool {
 
 // holds reports whether part appears in an entry.
 func (l *List) holds(part string) bool {
-	return l.any(part, func(part, entry string) bool { return strings.Contains(entry, part) })
+	return slices.ContainsFunc(l.Entries(), func(entry string) bool { return strings.Contains(entry, part) })
 }
 
 // Opaque reports whether a value looks drawn at random. That alone never makes it a secret.
