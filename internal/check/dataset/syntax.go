@@ -54,6 +54,7 @@ func (r *reading) checkTable(format *source.Format, content io.Reader) error {
 		if err != nil || table.Columns == nil {
 			return err
 		}
+		table.SkipRegular()
 	}
 	return nil
 }

@@ -83,5 +83,5 @@ func litterFile(base string) (output.Severity, string) {
 
 func isBackup(base string) bool {
 	isEmacsAutosave := len(base) > 2 && base[0] == '#' && strings.HasSuffix(base, "#")
-	return isEmacsAutosave || matchesAny([]string{"*~", "*.orig", "*.rej"}, base)
+	return isEmacsAutosave || strings.HasSuffix(base, "~") || path.Ext(base) == ".orig" || path.Ext(base) == ".rej"
 }

@@ -34,7 +34,7 @@ func clash(name, other string) string {
 
 // unportable says why one element of a path cannot exist everywhere, or returns "".
 func unportable(name string) string {
-	forbidden := strings.IndexFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"\|?*`, r) })
+	forbidden := strings.IndexFunc(name, isForbidden)
 	stem, _, _ := strings.Cut(name, ".")
 	stem = strings.TrimRight(stem, " ")
 	switch {
@@ -48,6 +48,14 @@ func unportable(name string) string {
 		return fmt.Sprintf("Windows reserves the name %s for a device, whatever its extension", stem)
 	}
 	return ""
+}
+
+func isForbidden(r rune) bool {
+	switch r {
+	case '<', '>', ':', '"', '\\', '|', '?', '*':
+		return true
+	}
+	return r < ' '
 }
 
 func isDevice(stem string) bool {

@@ -25,7 +25,8 @@ func (t *Table) Number(cell []byte) ([]byte, error) { return t.AppendNumber(t.nu
 // room of an empty buffer.
 func (t *Table) AppendNumber(buffer, cell []byte) ([]byte, error) {
 	cell = bytes.TrimSpace(cell)
-	if t.decimal != commaMark && isPlainNumber(cell) {
+	decimal := t.decimal()
+	if decimal != commaMark && isPlainNumber(cell) {
 		return cell, nil
 	}
 	var rooms [2][32]byte
@@ -33,11 +34,11 @@ func (t *Table) AppendNumber(buffer, cell []byte) ([]byte, error) {
 	hasComma := bytes.IndexByte(cell, ',') >= 0
 	var number []byte
 	switch {
-	case comma == nil || bytes.Equal(point, comma) || t.decimal == pointMark:
+	case comma == nil || bytes.Equal(point, comma) || decimal == pointMark:
 		number = point
-	case t.decimal == unknownMark && !hasComma && (point == nil || t.rows.separator != ';'):
+	case decimal == unknownMark && !hasComma && (point == nil || t.rows.separator != ';'):
 		number = point
-	case point == nil || t.decimal == commaMark && hasComma:
+	case point == nil || decimal == commaMark && hasComma:
 		number = comma
 	default:
 		return nil, fmt.Errorf("%s may mean %s or %s; save the file without thousands separators, and with decimal points",

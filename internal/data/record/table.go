@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -25,7 +26,7 @@ type Table struct {
 	dialect   Dialect
 	padded    bool // spaces follow the separators
 	commented bool // lines that start with # are no rows
-	decimal   decimalStyle
+	decimal   func() decimalStyle
 	started   bool
 	number    [32]byte // room for Number's result
 }
@@ -59,7 +60,7 @@ func OpenTable(r io.Reader, options TableOptions) (*Table, error) {
 	}
 	var start trial
 	start, t.dialect = t.rows.chooseDialect(options)
-	t.decimal = decimalStyleOf(start.rows, t.rows.separator)
+	t.decimal = sync.OnceValue(func() decimalStyle { return decimalStyleOf(start.rows, start.separator) })
 	if len(options.Header) > 0 {
 		return t, nil
 	}
@@ -68,7 +69,7 @@ func OpenTable(r io.Reader, options TableOptions) (*Table, error) {
 
 // TableOf makes a table of rows that are already cut into cells. next ends with io.EOF.
 func TableOf(columns []string, next func() (Row, error)) *Table {
-	return &Table{Columns: columns, given: next, decimal: pointMark}
+	return &Table{Columns: columns, given: next, decimal: func() decimalStyle { return pointMark }}
 }
 
 // Dialect tells how the table was cut.
@@ -159,6 +160,23 @@ func (t *Table) Next() (Row, error) {
 			const message = "the header appears here again, as when files are joined; remove the line"
 			return row, &Fault{Kind: Header, Line: row.Line, Message: message}
 		}
+	}
+}
+
+// SkipRegular passes over the next rows that have no quote and the header's width, several times faster than Next.
+// It is for a caller that wants no cells, and no faults of the kinds Header and Encoding.
+func (t *Table) SkipRegular() {
+	s := &t.rows
+	if !t.started || t.given != nil || s.separator == ' ' {
+		return
+	}
+	for separator := []byte{s.separator}; ; {
+		end := bytes.IndexByte(s.buffer[s.pos:], s.newline)
+		line := s.buffer[s.pos : s.pos+end+1]
+		if end < 0 || bytes.IndexByte(line, '"') >= 0 || bytes.Count(line, separator) != len(t.Columns)-1 {
+			return
+		}
+		s.pos, s.line, s.width = s.pos+len(line), s.line+1, len(t.Columns)
 	}
 }
 

@@ -159,3 +159,37 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+func TestSkipRegularMissesNoRaggedRow(t *testing.T) {
+	faults := func(text string, skip bool) (found []Fault) {
+		table, _ := OpenTable(strings.NewReader(text), TableOptions{Separators: csvSeparators})
+		for {
+			_, err := table.Next()
+			fault, isFault := errors.AsType[*Fault](err)
+			if err != nil && !isFault {
+				return found
+			}
+			if isFault && fault.Kind != Header && fault.Kind != Encoding {
+				found = append(found, *fault)
+			}
+			if skip {
+				table.SkipRegular()
+			}
+		}
+	}
+	oddRows := []string{"\n", ",,\r\n", "1,2\n", "1,2,3,4\n", "1,2,3,\n", "\"1,2\",3\n", "1,2,\"3\n4\"\n", "1,\"2,3\n", "a,b,c\n", "1,2,\xff\n"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, rows := range []int{30, 300, 40_000} {
+		text := []byte("a,b,c\n")
+		for range rows {
+			text = append(text, "10,20,30\n"...)
+			if random.IntN(5) == 0 {
+				text = append(text, oddRows[random.IntN(len(oddRows))]...)
+			}
+		}
+		want := faults(string(text)+"1,2", false)
+		if got := faults(string(text)+"1,2", true); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%d rows: %d faults, want %d", rows, len(got), len(want))
+		}
+	}
+}

@@ -116,6 +116,9 @@ func (w *walker) measure(limit int) (length int, whole bool) {
 // past limit, is large.
 func (w *walker) skipValid(limit int) (skipped, large bool) {
 	s := w.checker
+	if fillsBuffer := w.depth == 0 && w.readErr == nil; s != nil && fillsBuffer && len(w.buffer)-w.pos > limit {
+		return false, true
+	}
 	for more := s != nil; more; more = w.refill() {
 		rest := w.buffer[w.pos:]
 		s.Reset(rest)

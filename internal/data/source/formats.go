@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/data/record"
@@ -18,7 +19,7 @@ type Format struct {
 	Tabular bool
 
 	read       reader
-	extensions string
+	extensions []string
 	// AlwaysData is set if files of the format are data wherever they lie. Text, YAML and spreadsheets often are not.
 	AlwaysData bool
 	// hasAt is set if the option at applies to it.
@@ -34,28 +35,19 @@ type reader func(s *Source, rows *Rows, content io.Reader, visit func(*Rows) err
 
 // The formats.
 var (
-	JSON    = &Format{Name: "json", read: readJSON, extensions: ".json", AlwaysData: true, hasAt: true}
-	JSONL   = &Format{Name: "jsonl", read: readLines, extensions: ".jsonl .ndjson .jsonlines", AlwaysData: true, hasAt: true}
-	Parquet = &Format{Name: "parquet", read: readLines, extensions: ".parquet .pq", AlwaysData: true, hasAt: true}
-	YAML    = &Format{Name: "yaml", read: readYAML, extensions: ".yaml .yml", hasAt: true}
+	JSON    = &Format{Name: "json", read: readJSON, extensions: []string{".json"}, AlwaysData: true, hasAt: true}
+	JSONL   = &Format{Name: "jsonl", read: readLines, extensions: []string{".jsonl", ".ndjson", ".jsonlines"}, AlwaysData: true, hasAt: true}
+	Parquet = &Format{Name: "parquet", read: readLines, extensions: []string{".parquet", ".pq"}, AlwaysData: true, hasAt: true}
+	YAML    = &Format{Name: "yaml", read: readYAML, extensions: []string{".yaml", ".yml"}, hasAt: true}
 	Pandas  = &Format{Name: "pandas", read: readPandas}
-	CSV     = &Format{Name: "csv", read: readTable, extensions: ".csv", Tabular: true, AlwaysData: true, separators: ",;\t|"}
-	TSV     = &Format{Name: "tsv", read: readTable, extensions: ".tsv .tab", Tabular: true, AlwaysData: true, separators: "\t,;|"}
-	Txt     = &Format{Name: "txt", read: readTable, extensions: ".txt", Tabular: true, separators: " \t,;|"}
-	XLSX    = &Format{Name: "xlsx", read: readSheets, extensions: ".xlsx .xlsm", Tabular: true, hasAt: true, container: true}
+	CSV     = &Format{Name: "csv", read: readTable, extensions: []string{".csv"}, Tabular: true, AlwaysData: true, separators: ",;\t|"}
+	TSV     = &Format{Name: "tsv", read: readTable, extensions: []string{".tsv", ".tab"}, Tabular: true, AlwaysData: true, separators: "\t,;|"}
+	Txt     = &Format{Name: "txt", read: readTable, extensions: []string{".txt"}, Tabular: true, separators: " \t,;|"}
+	XLSX    = &Format{Name: "xlsx", read: readSheets, extensions: []string{".xlsx", ".xlsm"}, Tabular: true, hasAt: true, container: true}
 	Log     = &Format{Name: "log", read: readLog, Tabular: true}
 
 	formats = []*Format{JSON, JSONL, Parquet, YAML, Pandas, CSV, TSV, Txt, XLSX, Log}
 )
-
-func (f *Format) hasExtension(extension string) bool {
-	for own := range strings.FieldsSeq(f.extensions) {
-		if own == extension {
-			return true
-		}
-	}
-	return false
-}
 
 // OpenTable opens delimited text of which nothing is declared. Errors are those of record.OpenTable.
 func (f *Format) OpenTable(content io.Reader) (*record.Table, error) {
@@ -78,7 +70,7 @@ func formatNames() []string {
 func FormatOf(name string) *Format {
 	extension := strings.ToLower(path.Ext(unwrap.Uncompressed(name)))
 	for _, format := range formats {
-		if format.hasExtension(extension) {
+		if slices.Contains(format.extensions, extension) {
 			return format
 		}
 	}

@@ -99,7 +99,7 @@ func (s *Source) setFormat() error {
 		return nil
 	}
 	for _, format := range formats {
-		if format.Name == name || format.hasExtension("."+name) {
+		if format.Name == name || slices.Contains(format.extensions, "."+name) {
 			s.format = format
 			return nil
 		}

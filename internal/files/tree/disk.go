@@ -84,49 +84,47 @@ func openRegular(root *os.Root, name string) (io.ReadCloser, error) {
 
 // statter looks up many paths in sorted order, opening each folder once.
 type statter struct {
-	root   *os.Root
-	known  string // a path of real folders
-	name   string // of the open folder
-	folder *os.Root
-	err    error
+	root *os.Root
+	open []openFolder // each lies in the one before
+}
+
+type openFolder struct {
+	prefix string // its path, with a slash at the end
+	*os.Root
 }
 
 // lstat treats a path that leads through a link as missing, as git does.
 func (s *statter) lstat(name string) (fs.FileInfo, error) {
-	dir, base := path.Split(name)
-	if dir == "" {
-		return s.root.Lstat(base)
-	}
-	if dir != s.name {
-		s.close()
-		s.name = dir
-		s.folder, s.err = s.open(dir)
-	}
-	if s.err != nil {
-		return nil, s.err
-	}
-	return s.folder.Lstat(base)
-}
-
-func (s *statter) open(dir string) (*os.Root, error) {
-	for end, c := range dir {
-		if c != '/' || strings.HasPrefix(s.known, dir[:end+1]) {
-			continue
+	s.leaveFor(name)
+	for {
+		inner := openFolder{"", s.root}
+		if len(s.open) > 0 {
+			inner = s.open[len(s.open)-1]
 		}
-		if info, err := s.root.Lstat(dir[:end]); err != nil {
-			return nil, err
-		} else if !info.IsDir() {
+		step, _, goesOn := strings.Cut(name[len(inner.prefix):], "/")
+		info, err := inner.Lstat(step)
+		if err != nil || !goesOn {
+			return info, err
+		}
+		if !info.IsDir() {
 			return nil, fs.ErrNotExist
 		}
+		folder, err := inner.OpenRoot(step)
+		if err != nil {
+			return nil, err
+		}
+		s.open = append(s.open, openFolder{name[:len(inner.prefix)+len(step)+1], folder})
 	}
-	s.known = dir
-	return s.root.OpenRoot(strings.TrimSuffix(dir, "/"))
 }
 
-func (s *statter) close() {
-	if s.folder != nil {
-		_ = s.folder.Close()
+// leaveFor closes the folders that a path does not lie in.
+func (s *statter) leaveFor(name string) {
+	for last := len(s.open) - 1; last >= 0 && !strings.HasPrefix(name, s.open[last].prefix); last-- {
+		_ = s.open[last].Close()
+		s.open = s.open[:last]
 	}
 }
+
+func (s *statter) close() { s.leaveFor("") }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }

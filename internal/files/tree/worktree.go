@@ -115,9 +115,10 @@ func (r *repository) entries(listing *process) (entries []entry, err error) {
 			return
 		}
 		about, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 4 {
-			entries = append(entries,
-				entry{name: r.treePath(name), mode: fields[1], id: fields[2], sparse: fields[0] == "S"})
+		status, about, _ := strings.Cut(about, " ")
+		mode, about, _ := strings.Cut(about, " ")
+		if id, _, complete := strings.Cut(about, " "); complete {
+			entries = append(entries, entry{name: r.treePath(name), mode: mode, id: id, sparse: status == "S"})
 		}
 	})
 	return entries, err
@@ -126,6 +127,7 @@ func (r *repository) entries(listing *process) (entries []entry, err error) {
 func (t *Tree) addEntries(repo *repository, dir string, entries []entry) {
 	disk := statter{root: t.Root}
 	defer disk.close()
+	t.Files = slices.Grow(t.Files, len(entries))
 	var deleted []entry
 	for _, e := range entries {
 		info, err := disk.lstat(e.name)

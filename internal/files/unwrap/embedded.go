@@ -8,18 +8,23 @@ import (
 // Pickles, databases and executables hold compressed values at places that only their own format
 // knows. Those are found by their signatures instead.
 
-// streamStarts marks the first bytes of the signatures that streamAt knows.
-var streamStarts = [256]bool{0x1f: true, 'x': true, 0x28: true, 0xfd: true, 'B': true, 0x04: true, 'P': true}
+// startBits has, for each of the first two bytes, a bit for each signature that streamAt knows.
+var startBits = func() (bits [2][256]uint16) {
+	for i, start := range []string{"x\x01", "x\x5e", "x\x9c", "x\xda", "BZh", zipMember, gzipMagic, zstdMagic, xzMagic, lz4Magic} {
+		bits[0][start[0]] |= 1 << i
+		bits[1][start[1]] |= 1 << i
+	}
+	return bits
+}()
 
-// streamAt reports whether compressed data starts at data[i].
+// streamAt reports whether compressed data starts at data[i], where startBits has found two of its bytes.
 func streamAt(data []byte, i int) bool {
 	head := data[i:min(len(data), i+headSize)]
 	switch {
 	case len(head) < 10:
 		return false
 	case head[0] == 'x':
-		return (head[1] == 0x01 || head[1] == 0x5e || head[1] == 0x9c || head[1] == 0xda) &&
-			!hasAt(data, max(0, i-4), "IDAT") && isZlib(head) // the pixels of a PNG are not text
+		return !hasAt(data, max(0, i-4), "IDAT") && isZlib(head) // the pixels of a PNG are not text
 	case hasAt(head, 0, zipMember):
 		return isZipHeader(head)
 	case hasAt(head, 0, gzipMagic):
@@ -36,12 +41,30 @@ func firstStream(data []byte, last bool) (offset int, found bool) {
 	if !last {
 		end = max(0, end-headSize)
 	}
-	for i, c := range data[:end] {
-		if streamStarts[c] && streamAt(data, i) {
+	pairs := data[:min(end+1, len(data))]
+	for i := nextStart(pairs, 0); i < len(pairs); i = nextStart(pairs, i+1) {
+		if streamAt(data, i) {
 			return i, true
 		}
 	}
 	return end, false
+}
+
+// nextStart gives the next place from i on with the first two bytes of a signature, or the end.
+func nextStart(data []byte, i int) int {
+	first, second := &startBits[0], &startBits[1]
+	for ; i >= 0 && i < len(data)-4; i += 4 {
+		c := data[i : i+5 : i+5]
+		if first[c[0]]&second[c[1]]|first[c[1]]&second[c[2]]|first[c[2]]&second[c[3]]|first[c[3]]&second[c[4]] != 0 {
+			break
+		}
+	}
+	for ; i+1 < len(data); i++ {
+		if first[data[i]]&second[data[i+1]] != 0 {
+			return i
+		}
+	}
+	return len(data)
 }
 
 // embedded watches a file go by, and keeps it from its first compressed stream on.
@@ -63,18 +86,23 @@ func (e *embedded) watchText(data []byte) {
 }
 
 func (e *embedded) watch(data []byte, last bool) {
-	if !e.found {
-		e.pending = append(e.pending, data...)
+	// In pieces, since a copy of all that a large read gives would take longer than the search.
+	for more := !e.found; more; more = !e.found && len(data) > 0 {
+		piece := data[:min(len(data), bufferSize/2)]
+		e.pending, data = append(e.pending, piece...), data[len(piece):]
 		var offset int
-		offset, e.found = firstStream(e.pending, last)
-		if !e.found {
-			e.pending = append(e.pending[:0], e.pending[offset:]...)
-			return
+		offset, e.found = firstStream(e.pending, last && len(data) == 0)
+		e.pending = append(e.pending[:0], e.pending[offset:]...)
+		if e.found {
+			e.keep(e.pending)
 		}
-		data = e.pending[offset:]
 	}
+	e.keep(data)
+}
+
+func (e *embedded) keep(data []byte) {
 	e.size += int64(len(data))
-	if e.copied != nil {
+	if e.copied != nil && len(data) > 0 {
 		_, _ = e.copied.Write(data) // a failure shows in its err
 	}
 }
