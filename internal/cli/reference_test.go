@@ -60,7 +60,7 @@ func ruleReference(t *testing.T) string {
 	var text strings.Builder
 	escape := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", `\[`)
 	for _, name := range strings.Fields("secret path email account anonymous page-text schema consistency citation link file manifest") {
-		fmt.Fprintf(&text, "\n## %s\n\n| Rule | What it finds | What to do |\n|---|---|---|\n", name)
+		fmt.Fprintf(&text, "\n## %s\n\n| Rule | What it finds |\n|---|---|\n", name)
 		listed := map[string]bool{}
 		rules = slices.DeleteFunc(rules, func(rule output.Rule) bool {
 			if rule.Check == name && !listed[rule.Name] {
@@ -68,7 +68,7 @@ func ruleReference(t *testing.T) string {
 				if rule.About == "" || rule.Remedy == "" {
 					t.Errorf("%s/%s lacks a description or a remedy", rule.Check, rule.Name)
 				}
-				fmt.Fprintf(&text, "| `%s` | %s | %s |\n", rule.Name, escape.Replace(rule.About), escape.Replace(rule.Remedy))
+				fmt.Fprintf(&text, "| `%s` | %s |\n", rule.Name, escape.Replace(rule.About))
 			}
 			return rule.Check == name
 		})

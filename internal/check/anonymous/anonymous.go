@@ -20,20 +20,20 @@ import (
 const replace = "Replace it with a stand-in such as Anonymous, or list the file under exclude in pubcheck.yaml."
 
 func rule(name, about, remedy string) output.Rule {
-	return output.Rule{Check: output.AnonymousCheck, Name: name, About: "With --anonymous: " + about, Remedy: remedy}
+	return output.Rule{Check: output.AnonymousCheck, Name: name, About: about, Remedy: remedy}
 }
 
 var (
 	termRules = []output.Rule{
-		names.Name:        rule("name", "an author's name, in either order.", replace),
-		names.Address:     rule("address", "an author's e-mail address, wherever it is.", replace),
-		names.NamePart:    rule("name-part", "an author's family name or given name by itself.", replace),
-		names.Login:       rule("login", "an author's account or ORCID iD, or the owner of a git remote.", replace),
-		names.Affiliation: rule("affiliation", "an author's organisation, or its domain.", replace),
+		names.Name:        rule("name", "An author's name, in either order.", replace),
+		names.Address:     rule("address", "An author's e-mail address, wherever it is.", replace),
+		names.NamePart:    rule("name-part", "An author's family name or given name by itself.", replace),
+		names.Login:       rule("login", "An author's account or ORCID iD, or the owner of a git remote.", replace),
+		names.Affiliation: rule("affiliation", "An author's organisation, or its domain.", replace),
 	}
-	fieldRule = rule(output.AuthorField, "the author field of a PDF, Office, notebook or W&B file names anyone at all.",
+	fieldRule = rule(output.AuthorField, "The author field of a PDF, Office, notebook or W&B file names anyone at all.",
 		"Clear the document's properties and save it again, or leave the file out.")
-	gitRule = rule("git-history", "an archive holds a .git folder, or --history was given. Commits name their authors.",
+	gitRule = rule("git-history", "An archive holds a .git folder, or --history was given. Commits name their authors.",
 		"Publish the files without their history, as pubcheck release --anonymous -o ARCHIVE does.")
 )
 

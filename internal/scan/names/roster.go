@@ -78,14 +78,14 @@ func (r *Roster) KnowsAnyone() bool {
 	return slices.ContainsFunc(r.terms, func(term *Term) bool { return term.Kind != Affiliation })
 }
 
-func (r *Roster) add(source string, term Term, variants ...string) *Term {
+func (r *Roster) add(source string, term Term, variants ...string) {
 	const shortest, shortestNumber = 2, 6
 	term.Text = norm.NFC.String(strings.Join(strings.Fields(term.Text), " "))
 	id := strings.Join(wordsOf(term.Text), " ")
 	isShortNumber := len(id) < shortestNumber && !strings.ContainsFunc(id, unicode.IsLetter)
 	isShort := utf8.RuneCountInString(id) < shortest || isShortNumber
 	if id == "" || isShort && !term.listed {
-		return nil
+		return
 	}
 	known := r.byKey[id]
 	if known == nil {
@@ -101,7 +101,6 @@ func (r *Roster) add(source string, term Term, variants ...string) *Term {
 	for _, spelling := range append([]string{term.Text}, variants...) {
 		known.spellings = appendNew(known.spellings, spelling, withDigraphs().Replace(spelling), norm.NFD.String(spelling))
 	}
-	return known
 }
 
 // withDigraphs spells Müller and Bjørn as their owners do in an address.
@@ -355,7 +354,8 @@ func (r *Roster) Signatures(source, line string) bool {
 
 // Listed adds a line that the user wrote. It is searched for as it is, even if it looks like nobody's.
 func (r *Roster) Listed(source, line string) {
-	kind, isOneWord := Name, !strings.ContainsFunc(line, unicode.IsSpace)
+	// An affiliation yields to whatever else the line is taken for.
+	kind, isOneWord := Affiliation, !strings.ContainsFunc(line, unicode.IsSpace)
 	switch {
 	case r.Signatures(source, line):
 		for _, person := range signature().FindAllStringSubmatch(line, -1) {
@@ -378,7 +378,6 @@ func (r *Roster) Listed(source, line string) {
 				r.Name(source, piece)
 			}
 		}
-		kind = Affiliation // which yields to what the line was taken for
 	}
 	r.add(source, Term{Kind: kind, Text: line, listed: true})
 }

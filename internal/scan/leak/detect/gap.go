@@ -197,7 +197,7 @@ func (t *Text) passTag(i int, g *Gap) int {
 		end = t.Forward(end, longestGap, inTag)
 	}
 	closesName := t.At(i+1) == '/'
-	if t.At(end) != '>' || !(g.Labelled || closesName) {
+	if t.At(end) != '>' || (!g.Labelled && !closesName) {
 		return i
 	}
 	g.Labelled = true
