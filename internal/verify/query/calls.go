@@ -128,6 +128,7 @@ func (r *rewriter) statisticArguments(f *sqlfunc.Function, operands []operand) {
 		}
 	}
 	if all := either(flowsOf(labels)...); (all.spellsNumbers() || all.mayBeNumber()) && !all.onlyCodes() {
+		r.refuseEqualByValue(labels[0], labels[len(labels)-1])
 		for _, x := range labels {
 			if x.mayBeText() {
 				r.convert(x, forEquality)

@@ -220,12 +220,8 @@ func (r *rewriter) compareOrder(operands ...operand) bool {
 		return false
 	}
 	for _, x := range operands {
-		if !x.is(textValue) {
-			continue
-		}
-		if value, _ := store.Read(x.name); !value.IsNumber() {
-			r.refuse("%s is no number, but the query orders it among numbers; compare with = or <>, "+
-				"or order as text with CAST(… AS TEXT)", quoteText(x.name))
+		if x.is(textValue) {
+			r.refuseTextOrder(x.name, operands)
 		}
 	}
 	r.calculate(operands...)
@@ -239,17 +235,6 @@ func (r *rewriter) identify(x operand) flow {
 		return r.convert(x, forEquality)
 	}
 	return x.flow
-}
-
-// refuseTwins stops a statement that would take 3.1 and 3.10 of a file for one thing.
-func (r *rewriter) refuseTwins(f flow) {
-	for _, column := range f.origins {
-		if column.Type == store.Numeric && hasTwins(column) {
-			twins := column.Spellings().Twins
-			r.refuse("column %q has both %s and %s, which may be two codes or one number; "+
-				"declare types: {%[1]s: text} or {%[1]s: number}", column.Name, twins[0], twins[1])
-		}
-	}
 }
 
 // equate prepares x to be tested for equality with some others, and returns the flow of x. With a text, cells are
@@ -308,25 +293,10 @@ func (r *rewriter) needsValues(a, b operand) bool {
 			return false
 		}
 	}
+	r.refuseEqualByValue(a, b)
 	if isJoin && comparesAsStored(a.flow, b.flow) {
 		return false
 	}
 	standsForNumber := func(x operand) bool { return x.mayBeNumber() || x.spellsNumbers() && !x.onlyCodes() }
 	return (a.spellsNumbers() || b.spellsNumbers()) && standsForNumber(a) && standsForNumber(b)
-}
-
-// refuseLostSpelling stops ok = 'true' and ms = 'N/A' where they would miss rows that mean just that.
-func (r *rewriter) refuseLostSpelling(x operand, text string) {
-	if x.expr == nil {
-		return
-	}
-	value, spelling := store.Read(text)
-	written := r.statement.text(x.span)
-	storedAsNumbers := x.has(func(c *store.Column) bool { return c.Holds(store.Int) })
-	switch {
-	case spelling == store.Missing && x.nulled && text != "":
-		r.refuse("in %s, %s has become NULL; compare the column itself, or write IS NULL", written, quoteText(text))
-	case spelling == store.Truth && !x.converted && (storedAsNumbers || x.otherSpelling(text) != ""):
-		r.refuse("%s = %s misses rows that spell it another way; write %[1]s = %[3]d", written, quoteText(text), value.Int())
-	}
 }

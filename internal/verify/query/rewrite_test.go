@@ -55,6 +55,9 @@ func TestSpellingChangesNoAnswer(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		sql := fillIn(r, rapid.SampledFrom(statementForms).Draw(r, "statement"), 2)
 		want, got := answer(t, plain, sql), answer(t, spelt, sql)
+		if strings.Contains(got, "are equal as numbers but not as text") { // as "1" and "TRUE" are
+			return
+		}
 		if withoutPoints.Replace(got) != withoutPoints.Replace(want) || strings.HasPrefix(want, "error") {
 			r.Fatalf("%s\n got %s\nwant %s", sql, got, want)
 		}

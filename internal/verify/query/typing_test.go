@@ -85,6 +85,17 @@ func TestNumbersInJSONStringsAreNumbers(t *testing.T) {
 	}
 }
 
+func TestWhatTextAndNumberAnswerDifferentlyIsRefused(t *testing.T) {
+	const differs = `error: t.jsonl, row 1 has "7" and "7.0"`
+	const rows = `{"gold":"7","pred":"7.0","same":"7","day":"20231201"}` + "\n" + `{"gold":"12","pred":"5","same":"7.0"}`
+	expect(t, oneTable(t, "t.jsonl", "t.jsonl", rows),
+		"SELECT avg(gold = pred) FROM t", differs,
+		"SELECT accuracy(gold, pred) FROM t", differs,
+		"SELECT avg(number(gold) = number(pred)), avg(gold = same) FROM t", "0.5 0.5",
+		"SELECT sum(day > '2024') FROM t", "error: write 2024 without quotes, or CAST(day AS TEXT)",
+		"SELECT sum(day < '20240101'), sum(CAST(day AS TEXT) > '2024') FROM t", "1 0")
+}
+
 func TestNumbersInArraysOfStringsAreNumbers(t *testing.T) {
 	expect(t, oneTable(t, "t.jsonl", "t.jsonl", `{"v":["9","10","N/A"]}`),
 		"SELECT min(value), max(value), avg(value), sum(value = 9), sum(value = '9') FROM t, json_each(v)", "9 10 9.5 1 1",
@@ -242,6 +253,7 @@ func TestWhichRowsAreTotals(t *testing.T) {
 		"a,10 b,20 Total,31":                                        "",
 		"a,2 b,4 total,6 a,3 b,5 total,9 a,3 b,4 total,2":           "",
 		"a,2 b,4 h0_total_persistence,6":                            "",
+		"a,5 subtotal,5 b,7 c,9":                                    "",
 		"cls,1 max,0 mean,1":                                        "",
 		"max,2,0.61 min,4,0.43 mean,6,0.58":                         "",
 		"some,1,0.2 few,2,0.3 all,3,0.9":                            "",

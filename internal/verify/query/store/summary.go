@@ -21,11 +21,15 @@ const (
 func isTotalLabel(cell []byte) bool { return labelKindOf(borrowed(cell)) >= possibleLabel }
 
 func labelKindOf(cell string) (kind labelKind) {
-	const longestLabel = 48
+	const longestLabel, mostSpaces = 48, 2
 	if isIdentifier := strings.Count(cell, "_") > 1; isIdentifier || len(cell) > longestLabel {
 		return noLabel
 	}
 	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		isInner := !strings.HasPrefix(cell, word) && !strings.HasSuffix(cell, word)
+		if isInner && strings.Count(cell, " ") > mostSpaces { // of a phrase
+			continue
+		}
 		switch word = strings.ToLower(word); word {
 		case "total", "totals", "subtotal", "gesamt", "insgesamt", "summe", "totale", "totaal", "razem", "toplam",
 			"итого", "всего", "合计", "合計", "总计", "總計", "합계":
@@ -148,7 +152,7 @@ func (g grid) sharesLabels(row, other int) bool {
 }
 
 // sumsUp reports whether a row's numbers are the sums or means of some rows. Beside the word Total one column
-// shows that. Beside other words it could be chance, so most of the columns must agree, and with no label all.
+// that sums the whole file shows that. Else it could be chance, so most of the columns must agree, and with no label all.
 func (g grid) sumsUp(row int, among func(row int) bool) bool {
 	var others []int
 	for other := g.First; other < g.End; other++ {
@@ -156,7 +160,7 @@ func (g grid) sumsUp(row int, among func(row int) bool) bool {
 			others = append(others, other)
 		}
 	}
-	kind := g.labels[row].kind
+	kind, ofAll := g.labels[row].kind, len(others)+len(g.labels) == g.End-g.First
 	var sums, unexplained []*Column
 	means, trivialSums := 0, 0
 	for _, column := range g.columns {
@@ -184,11 +188,11 @@ func (g grid) sumsUp(row int, among func(row int) bool) bool {
 	}
 	switch agreeing := len(sums) + means; {
 	case compared == 0:
-		return kind == plainLabel && trivialSums > 0
+		return kind == plainLabel && trivialSums > 0 && ofAll
 	case kind == noLabel:
 		return len(sums) == compared
 	case kind == plainLabel && len(sums) > 0:
-		return true
+		return ofAll || 2*agreeing >= compared
 	default:
 		return 2*agreeing > compared || 2*agreeing == compared && len(others) > 2
 	}
