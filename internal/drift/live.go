@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/url"
 	"slices"
 	"sync"
 
@@ -24,13 +25,17 @@ type live struct {
 	recent    recentCopies
 
 	lock     sync.Mutex
-	answered bool            // some host did
+	witness  *url.URL        // the last page that answered, which can show that our own network still works
+	vouched  map[string]bool // by silent host: whether the witness answered when it did not
 	silences map[string]bool // by host: whether it refused the connection
 }
 
 // Live is the source of today's pages. URLs of captures are asked of the web archive.
 func Live(client *fetch.Client, wayback *Wayback, progress func(label string, total int64) *output.Progress) Source {
-	return &live{client: client, wayback: wayback, progress: progress, languages: map[string][]string{}, silences: map[string]bool{}}
+	return &live{
+		client: client, wayback: wayback, progress: progress,
+		languages: map[string][]string{}, vouched: map[string]bool{}, silences: map[string]bool{},
+	}
 }
 
 func (l *live) Name() string { return "the live pages" }
@@ -63,14 +68,19 @@ func (l *live) fetch(ctx context.Context, ask Ask) {
 	if !isCapture {
 		response, at, err := l.client.Get(ctx, ask.URL, ask.Language)
 		page = ofResponse(response, at, err)
-		_, entry.Silent = errors.AsType[fetch.Silence](err)
+		_, silent := errors.AsType[fetch.Silence](err)
 
 		l.lock.Lock()
-		l.answered = l.answered || response.Status != 0
-		if entry.Silent {
+		if silent {
+			entry.SilentHost = at.Host
 			l.silences[at.Host] = errors.Is(err, fetch.ErrRefused)
+		} else if response.Status != 0 {
+			l.witness = at
 		}
 		l.lock.Unlock()
+		if silent {
+			l.networkWorks(ctx, at.Host) // now, since an outage may be over when the page is searched
+		}
 	}
 	entry.Failure, entry.Reason, entry.Archive = page.Failure, page.Reason, page.tryArchive
 	entry.Response = fetch.Response{Body: page.Body, ContentType: page.ContentType}
@@ -80,11 +90,24 @@ func (l *live) fetch(ctx context.Context, ask Ask) {
 	l.pages.put(entry)
 }
 
-// networkWorks reports whether a host's silence can be blamed on the host.
-func (l *live) networkWorks() bool {
+// networkWorks reports whether a host's silence can be blamed on the host. The witness is asked again,
+// since its answer may have come from the cache, or before our network failed.
+func (l *live) networkWorks(ctx context.Context, silentHost string) bool {
+	l.lock.Lock()
+	works, known := l.vouched[silentHost]
+	witness, refusals := l.witness, slices.Collect(maps.Values(l.silences))
+	l.lock.Unlock()
+	switch {
+	case known:
+		return works
+	case witness == nil:
+		return len(refusals) < suspiciousRefusals && slices.Contains(refusals, true)
+	}
+	works = l.client.Answers(ctx, witness)
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	return l.answered || len(l.silences) < suspiciousRefusals && slices.Contains(slices.Collect(maps.Values(l.silences)), true)
+	l.vouched[silentHost] = works
+	return works
 }
 
 func (l *live) Get(ctx context.Context, ask Ask) *Copy {
@@ -96,7 +119,7 @@ func (l *live) Get(ctx context.Context, ask Ask) *Copy {
 		switch {
 		case !known:
 			return Unknown("the page cannot be kept in the temporary folder")
-		case entry.Silent && !l.networkWorks():
+		case entry.SilentHost != "" && !l.networkWorks(ctx, entry.SilentHost):
 			return walled(entry.Reason + ", and no other host answered either; check your network")
 		}
 		at, _ := fetch.Resolve(nil, entry.At) // a failure has none

@@ -89,6 +89,23 @@ func TestSilenceIsALossOnlyIfOurNetworkWorks(t *testing.T) {
 	}
 }
 
+func TestAnOutageDuringTheRunIsNoLoss(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		answer := func(w http.ResponseWriter, _ *http.Request) error {
+			if time.Since(start) > fetch.Delay+time.Second { // after the first page of each host
+				return &net.OpError{Op: "dial", Err: syscall.ENETUNREACH}
+			}
+			_, err := io.WriteString(w, "ferry")
+			return err
+		}
+		got := fates(t, answer, false, "http://a.example/1", "http://a.example/2", "http://b.example/1", "http://b.example/2")
+		if want := "found unchecked found unchecked"; strings.Join(got, " ") != want {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
 func TestTheArchivesOwnRepliesAreNoCaptures(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var limitedAt time.Time

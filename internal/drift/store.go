@@ -27,13 +27,13 @@ type store struct {
 
 // stored is a response, or the reason why there is none.
 type stored struct {
-	Name     string         `json:"name"`
-	Response fetch.Response `json:"response"`
-	At       string         `json:"at,omitzero"`
-	Failure  Status         `json:"failure,omitzero"`
-	Reason   string         `json:"reason,omitzero"`
-	Archive  bool           `json:"archive,omitzero"` // a web archive may have it
-	Silent   bool           `json:"silent,omitzero"`  // the host gave no answer
+	Name       string         `json:"name"`
+	Response   fetch.Response `json:"response"`
+	At         string         `json:"at,omitzero"`
+	Failure    Status         `json:"failure,omitzero"`
+	Reason     string         `json:"reason,omitzero"`
+	Archive    bool           `json:"archive,omitzero"`    // a web archive may have it
+	SilentHost string         `json:"silentHost,omitzero"` // the host that gave no answer
 }
 
 var nameSeed = maphash.MakeSeed()

@@ -87,6 +87,12 @@ func (c *Client) Get(ctx context.Context, address, language string) (Response, *
 	})
 }
 
+// Answers reports whether the host of a URL gives any response now, whatever the cache holds.
+func (c *Client) Answers(ctx context.Context, at *url.URL) bool {
+	response, _ := c.getWithRetries(ctx, &url.URL{Scheme: at.Scheme, Host: at.Host, Path: "/robots.txt"}, "")
+	return response.Status != 0
+}
+
 // EachByHost calls visit for every address: those of one host in order, and hosts in parallel.
 func EachByHost(addresses []string, visit func(address string)) {
 	var hosts []string
