@@ -33,7 +33,6 @@ var (
 	invitations      = lists.List("parts of invitations")
 	ownInvitations   = lists.List("parts of invitations in code")
 	installedFolders = lists.List("folders of installed packages")
-	webPages         = lists.List("extensions of web pages")
 	contactWords     = lists.List("parts of contact sections")
 	metadata         = lists.List("extensions of metadata")
 	authorKeys       = lists.List("keys of authors")
@@ -79,8 +78,6 @@ func (a *address) isSignature() bool {
 		return a.signsPDF()
 	case papers.Has(extension):
 		return a.within(longestHeader) || a.inComment() || a.follows(titleWords) || a.follows(invitations)
-	case webPages.Has(extension) && strings.Contains(a.line(), "mailto:") && !a.isAmongData():
-		return true
 	case sources.Has(extension), extension == "" && sources.Has(file):
 		return a.signsSource()
 	case dataFiles.In(file):
