@@ -36,7 +36,6 @@ func TestOnlyToolsThatDoTheJobGetRows(t *testing.T) {
 		return Setup{InputBytes: int64(w.Size.Of(100)), Tools: []Tool{
 			{Name: "broken", Command: shell("false | cat")},
 			{Name: "absent", Command: shell("true"), Needs: []string{"no-such-program"}},
-			{Name: "slow", Command: shell("true"), Slow: true},
 			{Name: "good", Command: shell("mkdir out && echo '[1,2]'"), Remove: []string{"out"}, Findings: countItems},
 		}}, nil
 	}}

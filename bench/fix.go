@@ -13,10 +13,7 @@ func fixJobs() []Job {
 		packed, err := corpus.Prose(w.Path("input", "pages.jsonl.gz"), w.Size.Of(10*MB), corpus.WithKeys)
 		return Setup{InputBytes: plain + packed, Tools: []Tool{
 			{Name: "pubcheck", Command: []string{"pubcheck", "fix", "input", "-o", "copy"}, Remove: []string{"copy"}},
-			{
-				Name: "pubcheck-check-only", Command: []string{"pubcheck", "--format", "json", "input"},
-				Exits: []int{1}, Findings: countFindings,
-			},
+			check("pubcheck-check-only"),
 		}}, err
 	}}}
 }

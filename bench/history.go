@@ -14,17 +14,8 @@ import (
 func historyJobs() []Job {
 	return []Job{{Name: "history", Prepare: func(w Workspace) (Setup, error) {
 		size, err := writeHistory(w.Path("input"), w.Size.Of(500))
-		gitleaks := leakScanner("gitleaks", "git", "input")
-		gitleaks.Slow = true
-		return Setup{InputBytes: size, Tools: []Tool{
-			{
-				Name:    "pubcheck",
-				Command: []string{"pubcheck", "--history", "--only", "secret,path,email,account", "--format", "json", "input"},
-				Exits:   []int{0, 1}, Findings: countFindings,
-			},
-			leakScanner("betterleaks", "git", "input"),
-			gitleaks,
-		}}, err
+		tools := []Tool{check("pubcheck", "--history", "--only", leakChecks), betterleaks("git", "input")}
+		return Setup{InputBytes: size, Tools: tools}, err
 	}}}
 }
 

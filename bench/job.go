@@ -7,8 +7,12 @@ import (
 )
 
 // jobs is everything that is measured, in the order of the output.
-func jobs() []Job {
+func jobs(checkouts string) (all []Job) {
+	if checkouts != "" {
+		all = realJobs(checkouts)
+	}
 	return slices.Concat(
+		all,
 		scanJobs(),
 		historyJobs(),
 		fixJobs(),
@@ -17,6 +21,7 @@ func jobs() []Job {
 		validateJobs(),
 		stripJobs(),
 		verifyJobs(),
+		paperJobs(),
 		driftJobs(),
 	)
 }
@@ -24,6 +29,8 @@ func jobs() []Job {
 // Job is one task that pubcheck and its peers each do on the same input.
 type Job struct {
 	Name string
+	// Sizes are the usual and the large, unless it lists others.
+	Sizes []Size
 	// Prepare writes the input for a size into an empty folder, and says how each tool is run on it.
 	Prepare func(w Workspace) (Setup, error)
 }
@@ -56,8 +63,6 @@ type Tool struct {
 	// Version is a command that prints the tool's version. If it fails, the tool counts as missing,
 	// so it can also ask for a library. The default asks the first of Needs, or else the program.
 	Version []string
-	// Slow leaves the tool out at the large size.
-	Slow bool
 	// Exits lists the exit codes of a run that did the job. The default is 0 alone.
 	Exits []int
 	// Remove lists outputs, relative to the workspace, that are deleted before each repetition.
@@ -75,6 +80,12 @@ const (
 	Usual Size = "usual"
 	Large Size = "large"
 )
+
+var allSizes = []Size{Small, Usual, Large}
+
+func (j Job) has(size Size) bool {
+	return slices.Contains(j.Sizes, size) || j.Sizes == nil && size != Small
+}
 
 // Of scales a usual amount, of bytes, rows or files, to this size.
 func (s Size) Of(usual int) int {

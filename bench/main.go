@@ -1,7 +1,7 @@
 // Bench times pubcheck beside the peers that are on PATH, on seeded inputs, and writes one row for
 // each run. Start it in the repository's root:
 //
-//	go run ./bench [-jobs scan,strip] [-sizes small,usual] [-out FILE]
+//	go run ./bench [-real DIR] [-jobs scan,strip] [-sizes small,usual] [-out FILE]
 package main
 
 import (
@@ -21,6 +21,7 @@ import (
 type options struct {
 	jobs, sizes, tools string
 	out, binary, keep  string
+	checkouts          string
 	repetitions        int
 	budget             time.Duration
 }
@@ -33,6 +34,7 @@ func main() {
 	flag.StringVar(&o.jobs, "jobs", "", "run only these jobs; scan stands for every scan-* job")
 	flag.StringVar(&o.sizes, "sizes", "small,usual,large", "run at these sizes")
 	flag.StringVar(&o.tools, "tools", "", "run only these tools")
+	flag.StringVar(&o.checkouts, "real", "", "also time the checkouts of bench/repositories.tsv in this folder")
 	flag.StringVar(&o.out, "out", "results/timings.jsonl", "the rows; those of other jobs, sizes and tools stay in it")
 	flag.StringVar(&o.binary, "binary", "", "time this pubcheck, and build none")
 	flag.StringVar(&o.keep, "keep", "", "make the inputs in this folder and leave them there, for profiling")
@@ -50,11 +52,11 @@ func main() {
 }
 
 func run(ctx context.Context, o options) (err error) {
-	chosenJobs, err := choose("job", o.jobs, jobs(), func(j Job) string { return j.Name })
+	chosenJobs, err := choose("job", o.jobs, jobs(o.checkouts), func(j Job) string { return j.Name })
 	if err != nil {
 		return err
 	}
-	sizes, err := choose("size", o.sizes, []Size{Small, Usual, Large}, func(s Size) string { return string(s) })
+	sizes, err := choose("size", o.sizes, allSizes, func(s Size) string { return string(s) })
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,7 @@ func rawJobs() []Job {
 			return Setup{}, err
 		}
 		prose, err := corpus.Prose(w.Path("input", "pages.jsonl"), size, corpus.Clean)
-		return Setup{InputBytes: sizes.Snapshots + prose, Tools: []Tool{{
-			Name:    "pubcheck",
-			Command: []string{"pubcheck", "--only", "page-text", "--raw", "raw", "--format", "json", "input"},
-			Exits:   []int{0, 1}, Findings: countFindings,
-		}}}, err
+		tools := []Tool{check("pubcheck", "--only", "page-text", "--raw", "raw")}
+		return Setup{InputBytes: sizes.Snapshots + prose, Tools: tools}, err
 	}}}
 }

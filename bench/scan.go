@@ -1,9 +1,18 @@
 package main
 
-import "pubcheck/bench/corpus"
+import (
+	"errors"
+	"os"
 
-// scanJobs look for leaks. Each input has a fake key planted about once a megabyte.
+	"pubcheck/bench/corpus"
+)
+
+// scanJobs look for leaks. Prose, rows and small files have a fake key planted about once a megabyte.
 func scanJobs() []Job {
+	smallFiles := scanJob("scan-small-files", func(w Workspace) (int64, error) {
+		return corpus.SmallFiles(w.Path("input"), w.Size.Of(3000), corpus.WithKeys)
+	})
+	smallFiles.Sizes = allSizes
 	return []Job{
 		scanJob("scan-prose", func(w Workspace) (int64, error) {
 			return corpus.Prose(w.Path("input", "pages.jsonl"), w.Size.Of(20*MB), corpus.WithKeys)
@@ -17,37 +26,67 @@ func scanJobs() []Job {
 		scanJob("scan-gzip", func(w Workspace) (int64, error) {
 			return corpus.Prose(w.Path("input", "pages.jsonl.gz"), w.Size.Of(10*MB), corpus.WithKeys)
 		}),
-		scanJob("scan-small-files", func(w Workspace) (int64, error) {
-			return corpus.SmallFiles(w.Path("input"), w.Size.Of(3000), corpus.WithKeys)
+		scanJob("scan-ids", func(w Workspace) (int64, error) {
+			return corpus.IDs(w.Path("input", "rows.jsonl"), w.Size.Of(10*MB), corpus.WithKeys)
 		}),
+		smallFiles,
+		shapeJob("shape-tiny-files", files("task%d.yaml", MB/4, corpus.Settings)),
+		shapeJob("shape-pdf", files("paper%d.pdf", 2*MB, corpus.Paper)),
+		shapeJob("shape-wide-csv", files("counts%d.csv", 10*MB, corpus.WideTable)),
+		shapeJob("shape-notebooks", files("analysis%d.ipynb", 10*MB, corpus.Notebook)),
+		shapeJob("shape-parquet", func(w Workspace) (int64, error) {
+			return corpus.Runs(w.Path("input", "runs.parquet"), w.Size.Of(100_000), 11)
+		}),
+		{Name: "anonymous", Prepare: prepareAnonymous},
 	}
 }
 
-func scanJob(name string, write func(Workspace) (int64, error)) Job {
+// input writes the folder of that name, and returns its size.
+type input func(Workspace) (int64, error)
+
+func files(pattern string, usualBytes int, content func(*corpus.Writer) []byte) input {
+	return func(w Workspace) (int64, error) {
+		return corpus.Files(w.Path("input", pattern), w.Size.Of(usualBytes), content)
+	}
+}
+
+// scanJob times the leak checks alone, and a plain run, which also parses every data file as the peer does not.
+func scanJob(name string, write input) Job {
 	return Job{Name: name, Prepare: func(w Workspace) (Setup, error) {
 		size, err := write(w)
-		gitleaks := leakScanner("gitleaks", "dir", "input", "--max-archive-depth", "1")
-		gitleaks.Slow = true
-		return Setup{InputBytes: size, Tools: []Tool{
-			{
-				Name:    "pubcheck",
-				Command: []string{"pubcheck", "--only", "secret,path,email,account", "--format", "json", "input"},
-				Exits:   []int{0, 1}, Findings: countFindings,
-			},
-			// With no flags it also parses every JSON file, which the peers do not.
-			{Name: "pubcheck-all-checks", Command: []string{"pubcheck", "--format", "json", "input"}, Exits: []int{0, 1}, Findings: countFindings},
-			leakScanner("betterleaks", "dir", "input"),
-			gitleaks,
-		}}, err
+		tools := []Tool{check("pubcheck", "--only", leakChecks), check("pubcheck-all-checks"), betterleaks("dir", "input")}
+		return Setup{InputBytes: size, Tools: tools}, err
 	}}
 }
 
-// leakScanner runs betterleaks or gitleaks, which take the same flags, with its default rules.
-func leakScanner(program string, arguments ...string) Tool {
-	command := append([]string{program}, arguments...)
+// shapeJob times a plain run on one kind of file.
+func shapeJob(name string, write input) Job {
+	return Job{Name: name, Prepare: func(w Workspace) (Setup, error) {
+		size, err := write(w)
+		return Setup{InputBytes: size, Tools: []Tool{check("pubcheck"), betterleaks("dir", "input")}}, err
+	}}
+}
+
+func prepareAnonymous(w Workspace) (Setup, error) {
+	const names = "Ana Lund\nTomas Norvik\ntnorvik\nUniversity of Examples\n"
+	size, err := corpus.Prose(w.Path("input", "pages.jsonl"), w.Size.Of(10*MB), corpus.Clean)
+	tools := []Tool{check("pubcheck", "--anonymous", "--names", "names.txt")}
+	return Setup{InputBytes: size, Tools: tools}, errors.Join(err, os.WriteFile(w.Path("names.txt"), []byte(names), 0o666))
+}
+
+const leakChecks = "secret,path,email,account"
+
+// check runs pubcheck's checks on the folder input.
+func check(name string, flags ...string) Tool {
+	command := append([]string{"pubcheck", "input", "--format", "json"}, flags...)
+	return Tool{Name: name, Command: command, Exits: []int{0, 1}, Findings: countFindings}
+}
+
+// betterleaks runs with its default rules, and never validates a key.
+func betterleaks(mode, dir string) Tool {
 	return Tool{
-		Name:     program,
-		Command:  append(command, "--no-banner", "--exit-code", "0", "--report-format", "json", "--report-path", "-"),
+		Name:     "betterleaks",
+		Command:  []string{"betterleaks", mode, dir, "--no-banner", "--exit-code", "0", "--report-format", "json", "--report-path", "-"},
 		Findings: countItems,
 	}
 }

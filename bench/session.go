@@ -28,6 +28,9 @@ func newSession(o options, pubcheck, scratch string) *session {
 
 // runJob prepares one input and times each tool on it. A tool that fails does not stop the others.
 func (s *session) runJob(ctx context.Context, job Job, size Size) (rows []Row, err error) {
+	if !job.has(size) {
+		return nil, nil
+	}
 	dir, err := filepath.Abs(filepath.Join(cmp.Or(s.keep, s.scratch), job.Name+"."+string(size)))
 	if err != nil {
 		return nil, err
@@ -46,7 +49,7 @@ func (s *session) runJob(ctx context.Context, job Job, size Size) (rows []Row, e
 
 	fmt.Printf("%s, %s (%.1f MB)\n", job.Name, size, float64(setup.InputBytes)/MB)
 	for _, tool := range setup.Tools {
-		if !listed(s.tools, tool.Name) || tool.Slow && size == Large {
+		if !listed(s.tools, tool.Name) {
 			continue
 		}
 		version, found := tool.version(ctx, dir)

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,12 +36,9 @@ func prepareValidation(w Workspace, name string) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	pubcheck := func(name, checks string) Tool {
-		return Tool{Name: name, Command: []string{"pubcheck", "--only", checks, "--format", "json", "input"}, Exits: []int{0, 1}, Findings: countFindings}
-	}
 	setup := Setup{InputBytes: size, Tools: []Tool{
-		pubcheck("pubcheck", "schema"),
-		pubcheck("pubcheck-with-leaks", "schema,secret,path,email,account"),
+		check("pubcheck", "--only", "schema"),
+		check("pubcheck-with-leaks", "--only", "schema,"+leakChecks),
 		{
 			Name: "ajv", Command: []string{"node", "validate_ajv.cjs", "input/schema.json", "input/" + name},
 			Version:  []string{"node", "-p", `require("ajv/package.json").version`},
@@ -53,11 +49,6 @@ func prepareValidation(w Workspace, name string) (Setup, error) {
 		_, keywords, _ := bytes.Cut(schema, []byte(",")) // all but $schema
 		schema = fmt.Appendf(nil, `{"$schema": "https://json-schema.org/draft/2020-12/schema", "type": "array", "items": {%s}`, keywords)
 		err = linesToArray(w.Path("input", "rows.jsonl"), w.Path("input", name))
-		// It does not read JSON Lines.
-		setup.Tools = append(setup.Tools, Tool{
-			Name: "check-jsonschema", Command: []string{"check-jsonschema", "-o", "json", "--schemafile", "input/schema.json", "input/" + name},
-			Slow: true, Exits: []int{0, 1}, Findings: countSchemaErrors,
-		})
 	}
 	return setup, errors.Join(err,
 		os.WriteFile(w.Path("input", "schema.json"), schema, 0o666),
@@ -84,10 +75,4 @@ func linesToArray(from, to string) error {
 	}
 	_, _ = out.WriteString("\n]\n")
 	return errors.Join(lines.Err(), out.Flush(), target.Close(), source.Close(), os.Remove(from))
-}
-
-func countSchemaErrors(stdout []byte) (int, error) {
-	var result struct{ Errors []json.RawMessage }
-	err := json.Unmarshal(stdout, &result)
-	return len(result.Errors), err
 }

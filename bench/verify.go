@@ -23,7 +23,7 @@ var (
 
 // verifyJobs recompute published figures. At the large size each has a million rows.
 func verifyJobs() []Job {
-	jobs := []Job{{Name: "verify-report", Prepare: prepareReport}, {Name: "verify-claims", Prepare: prepareClaims}}
+	jobs := []Job{{Name: "verify-report", Prepare: prepareReport}, {Name: "verify-claims", Sizes: allSizes, Prepare: prepareClaims}}
 	for _, format := range []string{"jsonl", "csv", "parquet"} {
 		prepare := func(w Workspace) (Setup, error) { return prepareGroups(w, "runs."+format) }
 		jobs = append(jobs, Job{Name: "query-" + format, Prepare: prepare})
@@ -92,7 +92,7 @@ func prepareClaims(w Workspace) (Setup, error) {
 // prepareGroups takes a mean, a median and a sum by model, beside DuckDB's command line. Both print ten rows.
 func prepareGroups(w Workspace, file string) (Setup, error) {
 	const sql = "SELECT model, avg(score), median(latency), sum(tokens) FROM %s GROUP BY model"
-	size, err := corpus.Runs(w.Path(file), w.Size.Of(100_000))
+	size, err := corpus.Runs(w.Path(file), w.Size.Of(100_000), 11)
 	return Setup{InputBytes: size, Tools: []Tool{
 		{
 			Name: "pubcheck", Findings: countItems,

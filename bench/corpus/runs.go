@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/parquet-go/parquet-go"
+
+	"pubcheck/internal/study/harvest"
 )
 
 type run struct {
@@ -24,8 +25,8 @@ type run struct {
 
 // Runs writes count results of ten models in no order, as JSON Lines, CSV or Parquet by the name's extension.
 // It returns the file's size.
-func Runs(name string, count int) (int64, error) {
-	w, runs := NewWriter(11), make([]run, count)
+func Runs(name string, count int, seed uint64) (int64, error) {
+	w, runs := NewWriter(seed), make([]run, count)
 	for i := range runs {
 		runs[i] = run{
 			Model: fmt.Sprint("model-", w.IntN(10)), ID: fmt.Sprint("q", i/10), Task: pick(w, []string{"math", "code", "chat"}),
@@ -48,5 +49,5 @@ func Runs(name string, count int) (int64, error) {
 			err = cmp.Or(err, json.NewEncoder(&content).Encode(r))
 		}
 	}
-	return int64(content.Len()), cmp.Or(err, os.WriteFile(name, content.Bytes(), 0o666))
+	return int64(content.Len()), cmp.Or(err, harvest.WriteFile(name, content.Bytes()))
 }
