@@ -43,7 +43,8 @@ func areaOf(folder string) area {
 	case "users":
 		return usersArea
 	case "user", "u":
-		if folder == "user" || name == "u" { // user1 is an account
+		// user1 is an account, and \U00010400 a character.
+		if folder == "user" || (name == "u" && len(folder) < len("u0000")) {
 			return shortArea
 		}
 	case "documents and settings":
