@@ -23,12 +23,7 @@ type Miss struct {
 func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 	taken := map[string]bool{}
 	for _, file := range found {
-		plain := unwrap.Uncompressed(file.Path)
-		if taken[plain] {
-			message := fmt.Sprintf("%s is read both compressed and not, so its rows may count twice; keep one", plain)
-			misses = append(misses, Miss{Path: file.Path, Message: message})
-		}
-		taken[plain] = true
+		taken[unwrap.Uncompressed(file.Path)] = true
 	}
 	add := func(name string, fails bool, format string, args ...any) {
 		// Another copy of the same rows is no loss.
@@ -60,6 +55,19 @@ func (s *Source) Overlooked(fsys fs.FS, found []File) (misses []Miss) {
 		}
 	}
 	return misses
+}
+
+// Doubled lists the files that are among some both compressed and not.
+func Doubled(files []File) (names []string) {
+	times := map[string]int{}
+	for _, file := range files {
+		plain := unwrap.Uncompressed(file.Path)
+		times[plain]++
+		if times[plain] == 2 {
+			names = append(names, plain)
+		}
+	}
+	return names
 }
 
 // missing lists the files that git tracks and the disk lacks, if the folder is a release's and knows them.

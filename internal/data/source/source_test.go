@@ -129,9 +129,7 @@ func TestChoosingFiles(t *testing.T) {
 		t.Errorf("an unpacked shard gives %v", misses)
 	}
 	s = testkit.Must(New([]string{"copies"}, Options{}))
-	if misses := s.Overlooked(fsys, testkit.Must(s.Find(fsys))); len(misses) != 1 || !strings.Contains(misses[0].Message, "twice") {
-		t.Errorf("a shard beside its compressed copy gives %v", misses)
-	}
+	expect(t, "doubled", fmt.Sprint(Doubled(testkit.Must(s.Find(fsys)))), "[copies/a.jsonl]")
 }
 
 func TestEveryCompressionThatIsWrittenIsRead(t *testing.T) {

@@ -136,6 +136,10 @@ func (d *definition) findFiles(fsys fs.FS, spec config.Table) error {
 		for _, miss := range from.Overlooked(fsys, list) {
 			warnings = append(warnings, fmt.Sprintf("table %q: %s", d.name, miss.Message))
 		}
+		if doubled := source.Doubled(list); len(doubled) > 0 {
+			warnings = append(warnings, fmt.Sprintf("table %q reads %s both compressed and not, so rows may count twice",
+				d.name, someOf(doubled)))
+		}
 		return warnings
 	}
 	return err
