@@ -64,7 +64,7 @@ func WideTable(w *Writer) []byte {
 	const columns, rows = 300, 200
 	text := []byte("sample")
 	for i := range columns {
-		text = fmt.Appendf(text, ",%s_%d", w.Word(), i)
+		text = fmt.Appendf(text, ",gene%d", i)
 	}
 	for i := range rows {
 		text = fmt.Appendf(text, "\ns%d", i)

@@ -41,6 +41,14 @@ type ranked struct {
 	rank int
 }
 
+// order puts warnings after all errors, so that they crowd out none.
+func (r *ranked) order() int {
+	if r.Severity == output.Error {
+		return r.rank
+	}
+	return r.rank + math.MaxInt/2
+}
+
 // alwaysListed is the rank of a secret's first place, which no other finding may crowd out.
 const alwaysListed = -1
 
@@ -144,14 +152,18 @@ func (k *keeper) trim() {
 	if len(k.listed) <= listedInRun {
 		return
 	}
+	// Sorting by place is slow, and matters only among those that rank as the last to be listed does.
+	order := make([]int, len(k.listed))
+	for i := range k.listed {
+		order[i] = k.listed[i].order()
+	}
+	slices.Sort(order)
+	last := order[listedInRun-1]
 	slices.SortFunc(k.listed, func(a, b ranked) int {
-		if a.Severity != b.Severity {
-			return strings.Compare(string(a.Severity), string(b.Severity)) // warnings crowd out no error
+		if a.order() == last && b.order() == last {
+			return compare(&a.Finding, &b.Finding)
 		}
-		if a.rank != b.rank {
-			return a.rank - b.rank
-		}
-		return compare(&a.Finding, &b.Finding)
+		return cmp.Compare(cmp.Compare(a.order(), last), cmp.Compare(b.order(), last))
 	})
 	for _, f := range k.listed[listedInRun:] {
 		k.tally(f.Finding)
@@ -187,7 +199,7 @@ func (k *keeper) tally(f output.Finding) {
 // flush returns the findings that are listed, and one for each tally that the allow list does not pass.
 func (k *keeper) flush(allow *allowList) []output.Finding {
 	k.trim()
-	found := k.certain
+	found := slices.Grow(k.certain, len(k.listed)+len(k.tallies))
 	for _, f := range k.listed {
 		found = append(found, f.Finding)
 	}

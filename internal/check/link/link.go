@@ -45,12 +45,12 @@ func New() check.Check {
 			var mu sync.Mutex
 			found := map[string][]document.Target{}
 			return check.Examiner{
-				Want: func(_ tree.File, part unwrap.Part) func(io.Reader) error {
+				Want: func(file tree.File, part unwrap.Part) func(io.Reader) error {
 					if part.Kind != unwrap.Content || part.Member || !isMarkdown(part.Path) {
 						return nil
 					}
 					return func(r io.Reader) error {
-						links, err := readLinks(r)
+						links, err := readLinks(r, file.Size)
 						mu.Lock()
 						defer mu.Unlock()
 						if len(links) > 0 {

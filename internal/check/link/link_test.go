@@ -15,7 +15,7 @@ import (
 func TestLineEndsDoNotMatter(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		source := strings.ReplaceAll("# One\n\nTwo\n---\n\n```\n[a](b)\n```\né [c](d)\n", "\n", end)
-		links, err := readLinks(strings.NewReader(source))
+		links, err := readLinks(strings.NewReader(source), 0)
 		if err != nil || len(links) != 1 || links[0].URL != "d" || links[0].Line != 9 || links[0].Column != 3 {
 			t.Errorf("%q: links %+v, %v", end, links, err)
 		}
@@ -42,7 +42,7 @@ func TestRepeatedHeadingsGetDistinctAnchors(t *testing.T) {
 func TestOnlyALargeFileWithLinksIsRefused(t *testing.T) {
 	large := strings.Repeat("x", markdown.MaxSize+100)
 	for end, want := range map[string]error{"[a](b)": markdown.ErrTooLarge, "[a](https://example.org)": nil} {
-		if _, err := readLinks(io.MultiReader(strings.NewReader(large), strings.NewReader(end))); !errors.Is(err, want) {
+		if _, err := readLinks(io.MultiReader(strings.NewReader(large), strings.NewReader(end)), 0); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", end, err, want)
 		}
 	}

@@ -21,11 +21,12 @@ func isRelative(target string) bool {
 }
 
 // readLinks returns the relative links of a Markdown file, in order.
-func readLinks(r io.Reader) ([]document.Target, error) {
-	source, err := io.ReadAll(io.LimitReader(r, markdown.MaxSize+1))
-	if err != nil {
+func readLinks(r io.Reader, likelySize int64) ([]document.Target, error) {
+	content := bytes.NewBuffer(make([]byte, 0, min(likelySize, markdown.MaxSize)+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(r, markdown.MaxSize+1)); err != nil {
 		return nil, err
 	}
+	source := content.Bytes()
 	if len(source) > markdown.MaxSize {
 		return nil, refuseIfLinked(source, r)
 	}

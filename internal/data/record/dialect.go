@@ -165,7 +165,7 @@ func (s *splitter) sample(separator byte) []sampleRow {
 	if isEnd(s.readErr) {
 		cutter.readErr = io.EOF
 	}
-	var rows []sampleRow
+	rows := make([]sampleRow, 0, min(sampleRows, bytes.Count(s.buffer, []byte{s.newline})+1))
 	for afterBlank := false; len(rows) < sampleRows; {
 		row, _ := cutter.next()
 		if row.Line == 0 {

@@ -110,8 +110,17 @@ func (c *column) take() parquet.Value {
 }
 
 func (c *column) appendNext(out []byte) []byte {
-	if value := c.take(); !value.IsNull() {
-		return c.convert(out, value)
+	if len(c.values) == 0 && !c.more() {
+		c.peek() // which notes the fault
+		return append(out, "null"...)
 	}
-	return append(out, "null"...)
+	value := &c.values[0]
+	c.values = c.values[1:]
+	switch {
+	case value.IsNull():
+		return append(out, "null"...)
+	case c.plain:
+		return c.appendPlain(out, value)
+	}
+	return c.convert(out, *value)
 }

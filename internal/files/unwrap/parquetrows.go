@@ -140,6 +140,8 @@ func (t *table) field(n *node) {
 	switch {
 	case len(n.columns) == 0:
 		t.out = append(t.out, "{}"...)
+	case n.children == nil && !n.repeated:
+		t.out = n.columns[0].appendNext(t.out)
 	case n.columns[0].peek().DefinitionLevel() < n.definition:
 		for _, column := range n.columns {
 			column.take()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -62,17 +63,17 @@ func (c *column) converter(columnType parquet.Type) func([]byte, parquet.Value) 
 		}
 	}
 	c.plain = true
-	return c.appendPlain
+	return func(out []byte, v parquet.Value) []byte { return c.appendPlain(out, &v) }
 }
 
 const localTimestamp = "2006-01-02T15:04:05.999999999"
 
-func (c *column) appendPlain(out []byte, v parquet.Value) []byte {
+func (c *column) appendPlain(out []byte, v *parquet.Value) []byte {
 	switch v.Kind() {
 	case parquet.Boolean:
 		return strconv.AppendBool(out, v.Boolean())
 	case parquet.Int32, parquet.Int64:
-		return strconv.AppendInt(out, integer(v), 10)
+		return strconv.AppendInt(out, integer(*v), 10)
 	case parquet.Float:
 		return appendFloat(out, float64(v.Float()), 32)
 	case parquet.Double:
@@ -84,6 +85,9 @@ func (c *column) appendPlain(out []byte, v parquet.Value) []byte {
 		return appendTime(out, time.Unix(seconds, int64(words[1])<<32|int64(words[0])), localTimestamp)
 	}
 	data := v.ByteArray()
+	if !slices.ContainsFunc(data, needsCare) {
+		return append(append(append(out, '"'), data...), '"')
+	}
 	if !isBinary(data) {
 		return appendString(out, data)
 	}
@@ -93,6 +97,8 @@ func (c *column) appendPlain(out []byte, v parquet.Value) []byte {
 	}
 	return fmt.Appendf(out, `"blake3:%x"`, blake3.Sum256(data))
 }
+
+func needsCare(c byte) bool { return c-' ' > '~'-' ' || c == '"' || c == '\\' }
 
 const longestShownBinary = 32
 

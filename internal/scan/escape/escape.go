@@ -3,6 +3,8 @@ package escape
 import (
 	"bytes"
 	"html"
+	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -51,6 +53,9 @@ func (e *escapeReader) read(text []byte, i int) (rune, int) {
 // backslashes reads a whole run of them as one, since each level of JSON in JSON only adds more.
 func (e *escapeReader) backslashes(text []byte, i int) (rune, int) {
 	end := i + 1
+	if e.separator == 0 && end < len(text) && text[end] == 'n' { // most escapes of most files
+		return '\n', end + 1
+	}
 	for end < len(text) && text[end] == '\\' {
 		end++
 	}
@@ -84,7 +89,8 @@ func (e *escapeReader) backslashes(text []byte, i int) (rune, int) {
 
 // endsPath reports whether the text after a path's last separator is more than a folder's name.
 func endsPath(text []byte) bool {
-	return bytes.ContainsAny(text, " \t\r\n\"'") && string(text) != "Documents and Settings"
+	endsName := func(c byte) bool { return c <= '\'' && strings.IndexByte(" \t\r\n\"'", c) >= 0 }
+	return slices.ContainsFunc(text, endsName) && string(text) != "Documents and Settings"
 }
 
 // backslashed reads what follows a backslash in JSON, Python, JavaScript, a shell or Markdown.

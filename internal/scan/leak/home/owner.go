@@ -36,7 +36,8 @@ func (f *finder) judge(p *path) {
 // reportOwner finds the first folder that is a person's by its place, its contents or its name.
 func (f *finder) reportOwner(p *path) (owner int, found bool) {
 	for k := range p.folders {
-		if withoutNumber(p.name(k)) == "anon" { // what fix leaves of the owner
+		isFile := k == len(p.folders)-1 && !p.isFolder(k)
+		if isFile || p.folder(k).anonymous {
 			break
 		}
 		if person, found := f.reportResident(p, k); found {
@@ -130,6 +131,11 @@ func (p *path) holdsInstallation(k int) bool { return p.isStudied(k+1) && p.fold
 
 // isPersonal reports whether the folder that ends at i is plainly a person's, by its name or by what lies in it.
 func (f *folder) isPersonal(t *detect.Text, i int) bool {
+	if !f.weighed {
+		written := []byte(f.written)
+		f.weighed, f.likeLogin = true, len(f.logins) > 0 && likeLogin(written)
+		f.readsAsName = f.likeLogin && readsAsName(written)
+	}
 	return f.likeLogin && t.At(i) == '/' && (f.readsAsName || workFolders.Has(string(t.Of(nameAt(t, i+1)))))
 }
 
@@ -153,6 +159,9 @@ func loginsIn(written []byte) []detect.Span {
 		if to-from >= shortest && !ascii.Digit[written[from]] && NamesPerson(string(written[from:to])) {
 			logins = append(logins, detect.Span{From: from, To: to})
 		}
+	}
+	if len(written) == 0 || ascii.Digit[written[0]] {
+		return nil
 	}
 	end := nameLength(written)
 	if whole := written[:end]; ascii.Letter.All(whole) && !words.Pronounceable(whole) {

@@ -56,12 +56,13 @@ type path struct {
 
 // folder is what the name of a folder says by itself.
 type folder struct {
-	name         string // in lower case
-	area         area
-	installation bool
-	likeLogin    bool
-	readsAsName  bool
-	logins       []detect.Span // the name and its parts, as far as they could be logins
+	written, name string // the second in lower case
+	area          area
+	installation  bool
+	anonymous     bool          // it is what fix leaves of an owner
+	logins        []detect.Span // the name and its parts, as far as they could be logins
+
+	weighed, likeLogin, readsAsName bool // by isPersonal, which few are asked
 }
 
 // paths keeps what is known of folders from one text to the next.
@@ -240,8 +241,8 @@ func (p *path) originAfterColon(first int) (origin, int) {
 func (p *path) mayTouchPath(lead []byte, start int) bool {
 	option := lead[0] == '-' && len(lead) <= len("-isystem")
 	mark := string(lead) == "+" || string(lead) == "@"
-	mayBeField := bytes.IndexByte(lead, '.') < 0 && p.InBinary(start, start)
-	field := mayBeField && (p.Is(start-1, notText) || p.folder(0).area != noArea)
+	mayBeField := bytes.IndexByte(lead, '.') < 0 && (p.Is(start-1, notText) || p.folder(0).area != noArea)
+	field := mayBeField && p.InBinary(start, start)
 	return option || mark || field || bytes.HasSuffix(lead, []byte("..."))
 }
 
@@ -307,19 +308,22 @@ func (p *path) folder(k int) *folder {
 			clear(p.seen)
 		}
 		facts = describeFolder(written)
-		p.seen[string(written)] = facts
+		p.seen[facts.written] = facts
 	}
 	p.facts[k] = facts
 	return facts
 }
 
-var noFolder folder
+var noFolder = folder{weighed: true}
 
 func describeFolder(written []byte) *folder {
-	name := ascii.Folded(written)
-	f := &folder{name: name, area: areaOf(name), installation: installations.Starts(name), logins: loginsIn(written)}
-	f.likeLogin = len(f.logins) > 0 && likeLogin(written)
-	f.readsAsName = f.likeLogin && readsAsName(written)
+	f := &folder{written: string(written), logins: loginsIn(written)}
+	f.name = f.written
+	if ascii.Upper.Any(written) {
+		f.name = ascii.Folded(written)
+	}
+	f.area, f.installation = areaOf(f.name), installations.Starts(f.name)
+	f.anonymous = strings.HasPrefix(f.name, "anon") && withoutNumber(f.name) == "anon"
 	return f
 }
 
@@ -354,7 +358,7 @@ func nameAt(t *detect.Text, from int) detect.Span {
 // nameLength is that of the user name that text starts with. A sentence in a script without spaces may
 // touch the name, and is not part of it.
 func nameLength(text []byte) int {
-	i := 0
+	i := inLogin.Prefix(text)
 	for i < len(text) {
 		r, size := utf8.DecodeRune(text[i:])
 		inName := inLogin[text[i]] || (r == '~' && i > 0)
