@@ -19,6 +19,8 @@ type Options struct {
 	// At is a pointer to the records, in the document or in each line. A segment {name} walks every
 	// key or index. An array there gives a record for each element. It is an error if nothing is there.
 	At string
+	// Lacking, if set, is told each object of a document that lacks the rest of At.
+	Lacking func(pointer string)
 	// Pieces cuts a JSON document of any shape, or a long line, into small records, for a caller that only checks syntax.
 	Pieces bool
 	// SkipValid leaves out the objects and arrays among a document's Pieces that are strict JSON, which takes

@@ -34,7 +34,7 @@ func AtNames(at string) ([]string, error) {
 func readDocument(r io.Reader, line int, opts Options, at *selector, send sender) error {
 	window, b := newBatch(), newBatch()
 	defer window.release()
-	w := walker{reader: r, buffer: window.data}
+	w := walker{reader: r, buffer: window.data, lacking: opts.Lacking}
 	w.line, w.column = line, 1
 	if opts.SkipValid {
 		w.checker = new(Scanner)
@@ -115,7 +115,7 @@ func (w *walker) selectRecords(segments Pattern, here Record) error {
 	if c != '{' && c != '[' {
 		return w.pieces(pointer, checkSkipped)
 	}
-	segment, empty := segments[0], true
+	segment, empty, found := segments[0], true, false
 	var others []string
 	err := w.children(pointer, func(key string, index int) error {
 		empty = false
@@ -132,12 +132,16 @@ func (w *walker) selectRecords(segments Pattern, here Record) error {
 			}
 			return w.selectRecords(segments[1:], below)
 		case segment.Matches(key):
+			found = true
 			return w.selectRecords(segments[1:], below)
 		case c == '{' && len(others) < 100:
 			others = append(others, key)
 		}
 		return w.pieces(below.Base, checkSkipped)
 	})
+	if c == '{' && !found && !segment.Any && w.lacking != nil {
+		w.lacking(pointer)
+	}
 	w.reached = w.reached || (empty && segment.Any)
 	if !w.reached && w.hint == "" {
 		w.hint = suggest.Hint(segment.Text, others)

@@ -10,6 +10,7 @@ import (
 // walker is a window on a stream of JSON that finds where values end without checking them, which
 // is left to the workers.
 type walker struct {
+	lacking      func(pointer string)
 	reader       io.Reader
 	buffer       []byte
 	pos          int

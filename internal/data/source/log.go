@@ -155,22 +155,6 @@ func cutsExponent(taken, rest []byte) bool {
 	return isNumber(string(taken)) && len(digits) > 0 && rest[0]|0x20 == 'e' && '0' <= digits[0] && digits[0] <= '9'
 }
 
-// NearMisses are the lines of a log that its pattern misses only for how a number is written, as in "loss nan".
-type NearMisses struct {
-	Count, Line int // the line is that of the first
-	Text        string
-}
-
-func (m *NearMisses) add(line int, text []byte) {
-	if len(text) == 0 {
-		return
-	}
-	if m.Count == 0 {
-		m.Line, m.Text = line, string(text)
-	}
-	m.Count++
-}
-
 // withoutColours removes the codes that colour text on a terminal, which whoever wrote the pattern did not see.
 func withoutColours(text []byte) []byte {
 	before, rest, found := bytes.Cut(text, []byte("\x1b["))

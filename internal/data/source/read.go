@@ -31,7 +31,7 @@ type Rows struct {
 	Parquet *unwrap.Parquet
 	// Document is the file itself, where it is JSON that was rearranged into rows.
 	Document []byte
-	// NearMisses is known once a log's Table has been read.
+	// NearMisses is known once the rows have been read.
 	NearMisses NearMisses
 }
 
@@ -128,5 +128,28 @@ func (s *Source) read(rows *Rows, content io.Reader, visit func(*Rows) error) (e
 	case rows.Format == Parquet:
 		return errors.New("it is not a Parquet file")
 	}
-	return rows.Format.read(s, rows, content, visit)
+	return rows.Format.read(s, rows, content, func(rows *Rows) error {
+		if rows.Records.Format == record.JSON {
+			rows.Records.Lacking = func(pointer string) { rows.NearMisses.add(0, []byte(pointer)) }
+		}
+		return visit(rows)
+	})
+}
+
+// NearMisses gave no row: lines of a log that its pattern misses only for a number, as in "loss nan", or objects that
+// lack the rest of at.
+type NearMisses struct {
+	Count int
+	Line  int    // of the first, in a log
+	Text  string // the first, or its pointer
+}
+
+func (m *NearMisses) add(line int, text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	if m.Count == 0 {
+		m.Line, m.Text = line, string(text)
+	}
+	m.Count++
 }

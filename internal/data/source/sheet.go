@@ -26,7 +26,7 @@ type sheet struct {
 	spanning map[int]mergedCell
 
 	// For reading it as text.
-	ahead       [][]string
+	ahead, held [][]string
 	first, last int // the columns in use
 	text        bytes.Buffer
 	err         error
@@ -209,9 +209,25 @@ func (s *sheet) Read(buffer []byte) (int, error) {
 		default:
 			cells, s.err = s.next()
 		}
-		s.writeRow(cells)
+		s.addRow(cells)
 	}
 	return s.text.Read(buffer)
+}
+
+// addRow holds back empty rows and the notes after them until the table goes on, so that footnotes are no rows.
+func (s *sheet) addRow(cells []string) {
+	all := strings.Join(cells, "")
+	isNote := len(s.held) > 0 && s.last > s.first && len(cells) > s.first && all == cells[s.first] && strings.Contains(all, " ")
+	if all == "" {
+		cells = nil
+	}
+	s.held = append(s.held, cells)
+	if all != "" && !isNote {
+		for _, row := range s.held {
+			s.writeRow(row)
+		}
+		s.held = s.held[:0]
+	}
 }
 
 // writeRow writes a cell outside the columns in use too, which makes the row too long for the header.

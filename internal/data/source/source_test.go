@@ -222,7 +222,7 @@ func TestJSONAndYAML(t *testing.T) {
 
 		{name: "list.yaml", text: "- {m: a, x: 1}\n- m: b\n  x: 2\n", want: frame},
 		{name: "several.yml", text: "m: a\nx: 1\n---\nm: b\nx: 2\n", want: frame},
-		{name: "odd.yaml", text: "r: [-.inf, .nan, 3.10, 2026-01-02]", want: `-1e999 null 3.10 "2026-01-02"`, options: Options{At: "/r"}},
+		{name: "odd.yaml", text: "r: [-.inf, .nan, 3.10, 010, 2026-01-02]", want: `-1e999 null 3.10 "010" "2026-01-02"`, options: Options{At: "/r"}},
 		{name: "twice.yaml", text: "a: 1\na: 2\n", want: "error: twice.yaml:2: the key"},
 	} {
 		expect(t, c.name, render(folder(c.name, c.text), c.name, c.options), c.want)
@@ -260,6 +260,7 @@ func TestSheets(t *testing.T) {
 		setRows(book, "Main", map[string][]any{
 			"B1": {"Results, May"}, "B3": {"m", "share", "ok", "day"},
 			"B4": {"a, \"x\"", 0.5712, true, time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)}, "C5": {1234.5, false},
+			"B7": {"Note: two runs"}, "B8": {"Source: the logs"},
 		})
 		const percent = 9
 		testkit.Must(0, book.SetCellStyle("Main", "C4", "C5", testkit.Must(book.NewStyle(&excelize.Style{NumFmt: percent}))))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"pubcheck/internal/data/record"
 	"pubcheck/internal/data/yaml"
@@ -18,6 +19,7 @@ func readYAML(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error)
 	} else if err != nil {
 		return err
 	}
+	keepCodes(documents)
 	rows.Converted = true
 	if len(documents) == 1 {
 		rows.Content = bytes.NewReader(documents[0].JSONOnItsLines())
@@ -34,4 +36,14 @@ func readYAML(s *Source, rows *Rows, content io.Reader, visit func(*Rows) error)
 		line++
 	}
 	return readLines(s, rows, bytes.NewReader(lines), visit)
+}
+
+// keepCodes makes text of 007 and 010, which YAML reads as 7 and 8.
+func keepCodes(nodes []*yaml.Node) {
+	for _, n := range nodes {
+		if n.Kind == yaml.Number && len(n.Text) > 1 && n.Text[0] == '0' && strings.Trim(n.Text, "0123456789") == "" {
+			n.Kind, n.Literal = yaml.String, ""
+		}
+		keepCodes(n.Items)
+	}
 }

@@ -73,7 +73,9 @@ func (k *Checker) remarkOn(c *check) {
 		warn(IncompleteData, warning, warning)
 	}
 	for _, text := range c.result.Notes {
-		k.note(c.signed(text))
+		if k.isNew("of any claim: " + text) {
+			k.note(c.signed(text))
+		}
 	}
 	k.noteMargins(c)
 }

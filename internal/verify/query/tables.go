@@ -255,19 +255,33 @@ func (db *DB) readFiles(ctx context.Context, d *definition, wanted func(string) 
 	if empty := rows.EmptyFiles(); len(empty) > 0 {
 		t.warnings = append(t.warnings, fmt.Sprintf("table %q has no rows from %s", d.name, someOf(empty)))
 	}
-	if i := slices.IndexFunc(rows.Files, func(f store.FileRows) bool { return f.NearMisses.Count > 0 }); i >= 0 {
-		first, others := rows.Files[i], -1
-		for _, file := range rows.Files {
-			others += file.NearMisses.Count
-		}
-		t.warnings = append(t.warnings, fmt.Sprintf("table %q has no row for %s:%d: %s and %d more, "+
-			"whose numbers the pattern does not take; widen its groups, as to \\S+",
-			d.name, first.Path, first.NearMisses.Line, record.Quote(first.NearMisses.Text), others))
-	}
+	t.nameNearMisses(d.name)
 	if t.totals != "" {
 		t.trials = map[trial]*store.Table{withoutTotals: rows.WithoutTotals()}
 	}
 	return t, nil
+}
+
+func (t *table) nameNearMisses(name string) {
+	var first store.FileRows
+	others := -1
+	for _, file := range slices.Backward(t.rows.Files) {
+		if file.NearMisses.Count > 0 {
+			first, others = file, others+file.NearMisses.Count
+		}
+	}
+	miss, more := first.NearMisses, ""
+	if others > 0 {
+		more = fmt.Sprintf(" (and %d more)", others)
+	}
+	switch {
+	case miss.Line > 0:
+		t.warnings = append(t.warnings, fmt.Sprintf(`table %q has no row for %s:%d, since the pattern does not take a number of %s%s; `+
+			`widen its groups, as to \S+`, name, first.Path, miss.Line, record.Quote(miss.Text), more))
+	case miss.Count > 0: // only a note, since it may be a key such as "meta"
+		t.notes = append(t.notes, fmt.Sprintf("table %q has no row for %s in %s%s, which lacks the rest of at",
+			name, record.Quote(miss.Text), first.Path, more))
+	}
 }
 
 // tableColumn adds to a flow what the stored values show.

@@ -186,11 +186,20 @@ func TestALogNamesTheLinesThatItsPatternNearlyMatches(t *testing.T) {
 	const data = `data: {t: {files: a.log, pattern: 'loss (?P<loss>[\d.]+)'}}`
 	db := mustOpen(t, folder("a.log", "loss 2.5\nthe loss function\nloss nan\nloss -1\n", "pubcheck.yaml", data))
 	result, err := db.Select(t.Context(), "SELECT avg(loss) FROM t")
-	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], `a.log:3: "loss nan" and 1 more`) {
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], `a.log:3, since the pattern does not take a number of "loss nan" (and 1 more)`) {
 		t.Error(result, err)
 	}
 	expect(t, mustOpen(t, folder("a.log", "loss 1e-05\n", "pubcheck.yaml", data)),
 		"SELECT loss FROM t", `error: a.log:1: the pattern takes only "1" of a number`)
+}
+
+func TestAKeyThatLacksTheRestOfAtIsNamed(t *testing.T) {
+	db := mustOpen(t, folder("a.json", `{"a":{"r":[1]},"b":{"error":"crash"},"day":3}`,
+		"pubcheck.yaml", `data: {t: {files: a.json, at: "/{m}/r"}}`))
+	result, err := db.Select(t.Context(), "SELECT avg(value) FROM t")
+	if err != nil || len(result.Notes) != 1 || !strings.Contains(result.Notes[0], `no row for "/b" in a.json,`) {
+		t.Error(result, err)
+	}
 }
 
 func TestDeclaredTypes(t *testing.T) {
