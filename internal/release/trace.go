@@ -111,10 +111,7 @@ func (s Session) Trace(ctx context.Context, target string, options TraceOptions)
 		return nil, err
 	}
 	traced.tables = found.Explain(result, pages)
-	// A stranger's repository has files that cannot be read. They are named, but no verdict rests on them.
-	for _, gap := range subject.Unread {
-		result.Notes = append(result.Notes, "not searched: "+gap.Path+": "+gap.Reason)
-	}
+	result.Notes = append(result.Notes, trace.NotSearched(subject.Unread)...)
 	subject.Finish(result, false)
 	traced.Verified = &Verified{Result: result, Report: trace.Page(traced.tables, pages)}
 	traced.Report.Folder = lastName(target)

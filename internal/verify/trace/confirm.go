@@ -26,7 +26,6 @@ type proposal struct {
 func (f *Found) draftTables(ctx context.Context, composer *compose.Composer) error {
 	pending := slices.DeleteFunc(f.tables(), func(t *table) bool { return len(t.Matches) == 0 })
 	for attempt := 0; attempt < compose.Attempts && len(pending) > 0; attempt++ {
-		debugAttempt = attempt
 		proposals := make([]proposal, len(pending))
 		for i, t := range pending {
 			proposals[i] = proposal{path: t.Sheet.Path, drafts: composer.Drafts(t.Result, t.paper.page.Under(t.Sheet.Index), attempt)}
@@ -42,7 +41,6 @@ func (f *Found) draftTables(ctx context.Context, composer *compose.Composer) err
 		}
 		pending = slices.DeleteFunc(pending, func(t *table) bool { return countMatches(t.drafts) == len(t.Matches) && !t.isWarned })
 	}
-	debugAttempt = 0
 	return nil
 }
 
@@ -82,8 +80,6 @@ func (f *Found) confirm(ctx context.Context, proposals []proposal) error {
 			if isForeseen(d, figures[claims[0]]) {
 				kept = append(kept, d)
 				proposals[i].isWarned = proposals[i].isWarned || isWarned(d, claims[0], checker.Findings)
-			} else {
-				debugDraft(debugAttempt, d, figures[claims[0]], checker.Unread)
 			}
 			claims = claims[1:]
 		}

@@ -89,8 +89,21 @@ func placeOf(f output.Figure) output.Place {
 	return output.Place{Path: f.Path, Line: f.Line, Column: f.Column}
 }
 
+const mostNamed = 8
+
+// NotSearched names the files that could not be opened, by cause. A stranger's repository has some, and no verdict rests on them.
+func NotSearched(unread []output.Gap) (notes []string) {
+	paths := map[string][]string{}
+	for _, gap := range unread {
+		paths[gap.Reason] = append(paths[gap.Reason], gap.Path)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(paths)) {
+		notes = append(notes, "not searched: "+firstOf(paths[reason], mostNamed)+": "+reason)
+	}
+	return notes
+}
+
 func (f *Found) notes() (notes []string) {
-	const mostNamed = 8
 	for _, o := range f.omissions {
 		notes = append(notes, o.Reason+": "+firstOf(o.Files, mostNamed))
 	}

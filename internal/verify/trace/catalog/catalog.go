@@ -25,8 +25,7 @@ type Catalog struct {
 
 	texts   *texts
 	shelves map[string]shelf
-	printed map[string]bool   // the labels of all tables, squashed
-	keysOf  map[string][]*Key // by printed label
+	printed map[string]bool // the labels of all tables, squashed
 	// What Complete may still spend.
 	laterEntries, laterWork int
 }
@@ -41,7 +40,7 @@ type Omission struct {
 func Read(ctx context.Context, fsys fs.FS, labels []string, progress func(share float64)) *Catalog {
 	c := &Catalog{
 		texts: &texts{numbers: map[string]int32{}}, shelves: map[string]shelf{}, printed: map[string]bool{},
-		keysOf: map[string][]*Key{}, laterEntries: maxLaterEntries, laterWork: maxWork,
+		laterEntries: maxLaterEntries, laterWork: maxWork,
 	}
 	for _, text := range labels {
 		c.printed[label.Squash(text)] = true
@@ -51,6 +50,9 @@ func Read(ctx context.Context, fsys fs.FS, labels []string, progress func(share 
 	c.texts.numbers = nil
 	for _, r := range c.Relations {
 		c.findKeys(r)
+	}
+	c.Relations = slices.DeleteFunc(c.Relations, (*Relation).isRedundant)
+	for _, r := range c.Relations {
 		c.findColumns(r)
 	}
 	slices.SortStableFunc(c.Relations, func(a, b *Relation) int { return a.values() - b.values() })
@@ -62,9 +64,6 @@ func Read(ctx context.Context, fsys fs.FS, labels []string, progress func(share 
 	}
 	return c
 }
-
-// KeysWith lists the keys that have a printed label, squashed, among their values.
-func (c *Catalog) KeysWith(name string) []*Key { return c.keysOf[name] }
 
 func (c *Catalog) leaveOut(files []string, format string, args ...any) {
 	reason := fmt.Sprintf(format, args...)

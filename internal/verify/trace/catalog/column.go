@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pubcheck/internal/verify/number"
@@ -77,7 +78,7 @@ func (c *Catalog) findColumns(r *Relation) {
 	r.Columns = append(r.Columns, r.rates()...)
 	const leastRows = 8 // for a share of them to be a figure
 	if r.rows >= leastRows {
-		r.Columns = slices.Concat(r.Columns, r.agreements(), r.categories())
+		r.Columns = slices.Concat(r.Columns, r.agreements(), r.categories(), r.grades())
 	}
 	for _, column := range r.Columns {
 		column.isBinary = !slices.ContainsFunc(column.values, func(v float64) bool { return v != 0 && v != 1 })
@@ -266,4 +267,31 @@ func (r *Relation) categories() []*Column {
 		}
 	}
 	return columns
+}
+
+// grades gives a column for each step of the first few fields that hold a short scale, such as score >= 4.
+func (r *Relation) grades() (columns []*Column) {
+	const mostSteps, mostColumns, mostRows = 6, 10, 100_000
+	for _, c := range r.Columns {
+		if c.isRate || len(c.rows) > mostRows || len(c.rows) < 4*mostSteps || r.hasBalancedKey(c.Name) {
+			continue
+		}
+		steps := slices.Compact(slices.Sorted(slices.Values(c.values)))
+		if len(steps) <= 2 || len(steps) > mostSteps || len(columns)+len(steps) > mostColumns {
+			continue
+		}
+		for _, step := range steps[1:] {
+			sql := c.SQL + " >= " + strconv.FormatFloat(step, 'f', -1, 64)
+			column := &Column{SQL: sql, Name: sql, Fields: c.Fields, head: sql, isTest: true}
+			for i, row := range c.rows {
+				column.add(row, truth(c.values[i] >= step))
+			}
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+func (r *Relation) hasBalancedKey(name string) bool {
+	return slices.ContainsFunc(r.Keys, func(k *Key) bool { return k.Name == name && k.isBalanced(1) })
 }

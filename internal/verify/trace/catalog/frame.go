@@ -66,7 +66,7 @@ func (f *Frame) Axes() []Axis {
 	}
 	f.axes = []Axis{}
 	for _, key := range f.Keys {
-		axis := Axis{Key: key, Labels: key.readLabels(), codes: make([]int32, len(f.first))}
+		axis := Axis{Key: key, Labels: key.Labels(), codes: make([]int32, len(f.first))}
 		for group, row := range f.first {
 			axis.codes[group] = key.codes[row]
 		}

@@ -51,7 +51,8 @@ func (v Value) isPrecise() bool {
 // At gives the key's value in a row.
 func (k *Key) At(row int32) Value { return k.Values[k.codes[row]] }
 
-func (k *Key) readLabels() []*label.Text {
+// Labels gives each of Values as words.
+func (k *Key) Labels() []*label.Text {
 	if k.labels == nil {
 		k.labels = make([]*label.Text, len(k.Values))
 		for i, value := range k.Values {
@@ -132,11 +133,6 @@ func (c *Catalog) findKeys(r *Relation) {
 	}
 	for _, key := range r.Keys {
 		key.isPrinted = !r.isIndex(key) && c.isPrinted(key)
-		for i := 0; key.isPrinted && i < len(key.Values); i++ {
-			if name := label.Squash(key.Values[i].Text); c.printed[name] {
-				c.keysOf[name] = append(c.keysOf[name], key)
-			}
-		}
 	}
 }
 
@@ -189,7 +185,7 @@ func (c *Catalog) fieldKey(r *Relation, f *field) *Key {
 	if values == 0 {
 		return nil
 	}
-	looksChosen := 2*values <= len(f.numbers.rows) && !slices.ContainsFunc(key.Values, Value.isPrecise) && key.isBalanced()
+	looksChosen := 2*values <= len(f.numbers.rows) && !slices.ContainsFunc(key.Values, Value.isPrecise) && key.isBalanced(3)
 	isSetting := looksChosen || label.Read(f.name).HasWord(settings...) || c.isPrinted(key)
 	if isNumeric && !isSetting || values == 1 && !slices.Contains(key.codes, 0) {
 		return nil
@@ -197,9 +193,9 @@ func (c *Catalog) fieldKey(r *Relation, f *field) *Key {
 	return key
 }
 
-// isBalanced reports whether a key's values are about equally common, as those of a design are. A flag always is.
-func (k *Key) isBalanced() bool {
-	const flag, mostUneven = 2, 3
+// isBalanced reports whether no value of a key is over so many times as common as another, as in a design. A flag always is.
+func (k *Key) isBalanced(mostUneven int) bool {
+	const flag = 2
 	counts := make([]int, len(k.Values))
 	for _, code := range k.codes {
 		counts[code]++

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"pubcheck/internal/files/unwrap"
@@ -41,11 +42,37 @@ func layoutOf(files []string) []Piece {
 	return pieces
 }
 
-// factor cuts a piece where its two sides vary independently, as a model and a task do.
+// stampedNames match a name that ends in a date or a time, and one that starts with it.
+var stampedNames = [2]*regexp.Regexp{
+	regexp.MustCompile(`^(.*?\pL.*?)([_-])(\d{4}[\d_T:.Z-]{4,})$`),
+	regexp.MustCompile(`^(\d{4}[\d_T:.Z-]{4,})([_-])(\pL.*)$`),
+}
+
+// cutBy cuts each text by a pattern with three groups, of which the second must be the same in all.
+func (p Piece) cutBy(pattern *regexp.Regexp) (left, right Piece, ok bool) {
+	right.After = p.After
+	for _, text := range p.Texts {
+		groups := pattern.FindStringSubmatch(text)
+		if groups == nil || left.After != "" && left.After != groups[2] {
+			return left, right, false
+		}
+		left.Texts, left.After, right.Texts = append(left.Texts, groups[1]), groups[2], append(right.Texts, groups[3])
+	}
+	return left, right, true
+}
+
+// factor cuts a piece where its two sides vary independently, as a model and a task do, and takes off a time stamp.
 func (p Piece) factor(depth int) []Piece {
 	names := countDistinct(p.Texts)
 	if names == 1 || depth == 0 {
 		return []Piece{p}
+	}
+	for i, stamped := range stampedNames {
+		if left, right, ok := p.cutBy(stamped); ok && i == 0 && countDistinct(left.Texts) < names {
+			return append(left.factor(depth), right)
+		} else if ok && i == 1 && countDistinct(right.Texts) < names {
+			return append([]Piece{left}, right.factor(depth)...)
+		}
 	}
 	var bestLeft, bestRight Piece
 	least := 0

@@ -79,6 +79,8 @@ type part struct {
 	shape string    // the kinds of step that lead to a row; empty for the file's own rows
 	steps [][]int32 // for each step and row: a text's number, or an index
 	rows  int32
+	// isFlattened says that each row is an object together with the objects in it, which are rows of other parts too.
+	isFlattened bool
 }
 
 // texts numbers the short texts of all files.
@@ -104,6 +106,8 @@ type gatherer struct {
 	parts  []*part
 	byKind map[string]*part
 	name   []byte
+	// flattens says that the file is small enough to be gathered twice; see addFlattened.
+	flattens bool
 }
 
 // route leads to a value in a JSON document.
@@ -209,6 +213,7 @@ func (g *gatherer) addValue(raw []byte, at route) {
 		g.addList(raw, at)
 		return
 	}
+	g.addFlattened(raw, at)
 	isMap := mapsToNumbers(raw)
 	var own *part
 	var row int32
@@ -226,6 +231,26 @@ func (g *gatherer) addValue(raw []byte, at route) {
 		} else {
 			g.addValue(value, at.then(KeyStep, step))
 		}
+	}
+}
+
+// addFlattened makes one row of an object near the top and of the few objects in it, so that the settings
+// in one can label the results in another, as in {"config": {"model": …}, "metrics": {…}}.
+func (g *gatherer) addFlattened(object []byte, at route) {
+	const deepest, mostInner = 2, 8
+	if !g.flattens || len(at.steps) > deepest {
+		return
+	}
+	inner := 0
+	for _, value := range record.Members(object) {
+		if record.KindOf(value) == record.Object {
+			inner++
+		}
+	}
+	if inner > 0 && inner <= mostInner {
+		p, row := g.newRow(at, "flattened")
+		p.isFlattened = true
+		g.addRecord(p, row, object, nil)
 	}
 }
 

@@ -33,6 +33,10 @@ const (
 // logPattern finds a name and its number in a line of a log, as in "accuracy: 0.93".
 const logPattern = `(?P<name>\pL[\w ./@()%-]*?)(?: *[:=][ \t]*|\t+|  +)(?P<value>-?\d+(?:\.\d+)?(?:e[-+]?\d+)?%?)`
 
+// rowPattern finds a line of a table that a program printed: a name, a gap, and two to five numbers.
+var rowPattern = strings.NewReplacer("#", `-?\d+(?:\.\d+)?`, "~", `\D*?[ \t|]`).Replace(
+	`^[ |]*(?P<name>\w\S*(?: \pL\S*)*)(?:  | ?[\t|])[ \t|]*(?P<n1>#)~(?P<n2>#)(?:~(?P<n3>#))?(?:~(?P<n4>#))?(?:~(?P<n5>#))?`)
+
 // input is a file, or the members of an archive.
 type input struct {
 	files []source.File
@@ -157,6 +161,8 @@ func (r *reader) readInput(in input) {
 		if r.Searched == before && in.size <= maxSlowFile && r.logBytes <= maxSlowBytes {
 			r.logBytes += in.size
 			_ = r.read(in.files, config.Reading{Pattern: logPattern})
+			_ = r.read(in.files, config.Reading{Pattern: rowPattern})
+			r.Searched = min(r.Searched, before+1)
 		}
 	case format == nil:
 		if reading, ok := r.sniffJSON(name); ok {
@@ -240,7 +246,7 @@ func (r *reader) read(files []source.File, reading config.Reading) error {
 
 // isTableOfNumbers tells a table from prose and lists, which are text files too.
 func isTableOfNumbers(parts []*part) bool {
-	return len(parts) == 1 && len(parts[0].list) > 1 && parts[0].rows > 1 &&
+	return len(parts) == 1 && len(parts[0].list) > 0 && parts[0].rows > 1 &&
 		!strings.HasSuffix(parts[0].list[0].name, ":") &&
 		slices.ContainsFunc(parts[0].list, func(f *field) bool { return len(f.numbers.rows) > 0 && len(f.texts.rows) == 0 })
 }
@@ -291,6 +297,7 @@ func (g *gatherer) addRecords(rows *source.Rows) error {
 		}
 		switch {
 		case isDocument && rec.Element == 0:
+			g.flattens = len(rec.Raw) <= maxSlowFile
 			g.addValue(rec.Raw, route{})
 		case record.KindOf(rec.Raw) == record.Object:
 			var at *route

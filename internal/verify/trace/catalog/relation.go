@@ -21,15 +21,29 @@ type Relation struct {
 	Columns []*Column
 
 	fields
-	rows    int32
-	steps   [][]int32
-	starts  []int32  // the first row of each of Files; a file may be there more than once
-	typical []string // the names in the first part
+	rows        int32
+	steps       [][]int32
+	starts      []int32  // the first row of each of Files; a file may be there more than once
+	isFlattened bool     // see part
+	typical     []string // the names in the first part
 }
 
 // HasField reports whether SQL would have a column of this name.
 func (r *Relation) HasField(name string) bool {
 	return slices.ContainsFunc(r.list, func(f *field) bool { return strings.EqualFold(f.name, name) })
+}
+
+// isRedundant reports whether the relation only repeats the values of others, under no label of its own.
+func (r *Relation) isRedundant() bool {
+	const leastRows, mostFields = 3, 120
+	isLabel := func(k *Key) bool {
+		values := len(k.Values) - 1
+		labelsOrGroups := k.Kind == FieldKey && values > 1 && (k.isPrinted || !k.isNumeric() && 2*values <= int(r.rows))
+		return labelsOrGroups && !slices.ContainsFunc(r.Keys, func(place *Key) bool {
+			return place.Kind != FieldKey && len(place.Values) == values && len(r.group([]*Key{k, place}).first) == values
+		})
+	}
+	return r.isFlattened && (r.rows < leastRows || len(r.list) > mostFields || !slices.ContainsFunc(r.Keys, isLabel))
 }
 
 // fileOf gives the index in Files of a row's file.
@@ -53,11 +67,12 @@ type shelf []*Relation
 const shelfSearch = 300
 
 func (c *Catalog) addPart(file string, reading config.Reading, p *part) {
-	if !slices.ContainsFunc(p.list, func(f *field) bool { return len(f.numbers.rows)+len(f.texts.rows) > 0 }) {
+	hasValues := slices.ContainsFunc(p.list, func(f *field) bool { return len(f.numbers.rows)+len(f.texts.rows) > 0 })
+	if worthCounting := p.rows > 1 && len(p.list) > 0; !hasValues && !worthCounting {
 		return
 	}
 	_, extension := cutExtension(file)
-	place := fmt.Sprint(strings.Count(file, "/"), extension, p.shape, reading)
+	place := fmt.Sprint(strings.Count(file, "/"), extension, p.shape, p.isFlattened, reading)
 	others := c.shelves[place]
 	others = others[max(0, len(others)-shelfSearch):]
 	var best *Relation
@@ -68,7 +83,7 @@ func (c *Catalog) addPart(file string, reading config.Reading, p *part) {
 		}
 	}
 	if best == nil {
-		best = &Relation{Reading: reading, Shape: p.shape, steps: make([][]int32, len(p.steps))}
+		best = &Relation{Reading: reading, Shape: p.shape, isFlattened: p.isFlattened, steps: make([][]int32, len(p.steps))}
 		for _, f := range p.list {
 			best.typical = append(best.typical, f.name)
 		}

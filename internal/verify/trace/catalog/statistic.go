@@ -71,6 +71,11 @@ func byRank(p float64, text string) []*Statistic {
 
 const confidence = 0.95
 
+func studentMargin(x []float64) float64 {
+	low, high := stats.MomentsOf(x).Interval(confidence)
+	return (high - low) / 2
+}
+
 // The statistics that every frame of groups has.
 var (
 	// Stored is the value of a group's only row.
@@ -92,11 +97,16 @@ var rareStatistics = slices.Concat([]*Statistic{
 	{SQL: "stddev_pop({x}){filter}", Name: "population SD", words: "std", Rarity: 2.5, of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x)) }},
 	{SQL: "sem({x}){filter}", Name: "standard error", words: "sem", Rarity: 3, of: stats.StandardError},
 	{SQL: "1.96 * sem({x}){filter}", Name: "normal 95% margin", words: "ci", Rarity: 4, of: func(x []float64) float64 { return 1.96 * stats.StandardError(x) }},
+	{SQL: "t_high({x}){filter} - avg({x}){filter}", Name: "Student's 95% margin", words: "ci", Rarity: 4, of: studentMargin, needs: measuredColumn},
+	{
+		SQL: "stddev_pop({x}){filter} / sqrt(count({x}){filter})", Name: "population standard error", words: "sem", Rarity: 4,
+		of: func(x []float64) float64 { return math.Sqrt(stats.PopulationVariance(x) / float64(len(x))) },
+	},
 	{SQL: "count({x}){filter}", Name: "count", words: "count", Rarity: 2, of: func(x []float64) float64 { return float64(len(x)) }},
 	{SQL: "min({x}){filter}", Name: "minimum", words: "min", Rarity: 6, of: func(x []float64) float64 { return x[0] }, sorts: true, spread: true, needs: measuredColumn},
 	{SQL: "max({x}){filter}", Name: "maximum", words: "max best peak", Rarity: 6, of: func(x []float64) float64 { return x[len(x)-1] }, sorts: true, spread: true, needs: measuredColumn},
 	{SQL: "geomean({x}){filter}", Name: "geometric mean", words: "geomean", Rarity: 7, of: stats.GeometricMean, spread: true, needs: measuredColumn},
-	percentile(25, "25"), percentile(75, "75"), percentile(90, "90"), percentile(95, "95"), percentile(99, "99"),
+	percentile(5, "5"), percentile(10, "10"), percentile(25, "25"), percentile(75, "75"), percentile(90, "90"), percentile(95, "95"), percentile(99, "99"),
 	{
 		SQL: "wilson_low(sum({x}){filter}, count({x}){filter})", Name: "lower Wilson bound", words: "ci low", Rarity: 2, needs: binaryColumn,
 		of: func(x []float64) float64 {
@@ -109,6 +119,14 @@ var rareStatistics = slices.Concat([]*Statistic{
 		of: func(x []float64) float64 {
 			_, high := stats.Wilson(sum(x), float64(len(x)), confidence)
 			return high
+		},
+	},
+	{
+		SQL:  "(wilson_high(sum({x}){filter}, count({x}){filter}) - wilson_low(sum({x}){filter}, count({x}){filter})) / 2",
+		Name: "Wilson margin", words: "ci", Rarity: 4, needs: binaryColumn,
+		of: func(x []float64) float64 {
+			low, high := stats.Wilson(sum(x), float64(len(x)), confidence)
+			return (high - low) / 2
 		},
 	},
 }, byRank(50, "50"), byRank(90, "90"), byRank(95, "95"), byRank(99, "99"))

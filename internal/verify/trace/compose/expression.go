@@ -110,13 +110,17 @@ func (w wording) write(s scope, t *search.Term) string {
 	args := make([]string, len(t.Args))
 	for i, arg := range t.Args {
 		args[i] = w.write(s, arg)
-		isAtom := arg.IsBaseline || arg.Op == search.Read || arg.Op == search.Round || arg.Op == search.Abs
+		isAtom := arg.IsBaseline || arg.Op == search.Number || arg.Op == search.Read && !isCompound(arg) || arg.Op == search.Round || arg.Op == search.Abs
 		if !isAtom && t.Op != search.Round && t.Op != search.Abs && (arg.Op != search.Scale || t.Op == search.Ratio || t.Op == search.Change) {
 			args[i] = "(" + args[i] + ")"
 		}
 	}
 	constant := strconv.FormatFloat(t.Constant, 'f', -1, 64)
 	switch t.Op {
+	case search.Number:
+		return constant
+	case search.Harmonic:
+		return "2 / (1 / " + args[0] + " + 1 / " + args[1] + ")"
 	case search.Scale:
 		if divisor := 1 / t.Constant; divisor > 1 && divisor-float64(int64(divisor+0.5)) < 1e-3 && float64(int64(divisor+0.5))-divisor < 1e-3 {
 			return args[0] + " / " + strconv.FormatInt(int64(divisor+0.5), 10)
@@ -138,6 +142,11 @@ func (w wording) write(s scope, t *search.Term) string {
 		return w.mean(args, strconv.Itoa(len(args)))
 	}
 	return w.read(s, t)
+}
+
+// isCompound reports whether the statistic of an entry is itself arithmetic.
+func isCompound(read *search.Term) bool {
+	return strings.Contains(read.Frame.Measures[read.Entry.Measure].Statistic.SQL, "{filter} ")
 }
 
 // writeApart writes a term of another row or another table as a query of its own.

@@ -3,6 +3,7 @@ package label
 
 import (
 	"math/bits"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,9 +28,14 @@ var synonyms = map[string]string{
 	"n": "count", "num": "count", "number": "count", "sum": "total", "pct": "percent",
 }
 
+var grouped = regexp.MustCompile(`\d{1,3}(?:,\d{3})+\b`)
+
 // Read splits a text at punctuation, at changes of case, and between letters and digits.
 func Read(text string) *Text {
 	t := &Text{joined: Squash(text)}
+	if strings.Contains(text, ",") {
+		text = grouped.ReplaceAllStringFunc(text, func(number string) string { return strings.ReplaceAll(number, ",", "") })
+	}
 	start, last := -1, ' '
 	endWord := func(end int) {
 		if start >= 0 && len(t.words) < maxWords {
@@ -83,6 +89,9 @@ func weightOf(word string) int {
 
 // Squashed is the Squash of the text that was read.
 func (t *Text) Squashed() string { return t.joined }
+
+// Words lists the words of the text, in lower case.
+func (t *Text) Words() []string { return t.words }
 
 // Overlap is what a label shares with one name, or with several together.
 type Overlap struct {

@@ -48,6 +48,8 @@ type linePlace struct {
 	cost   float64
 	tally
 	isNamed bool
+	// isCompanion says that it is the size of a placed line's groups, or the spread printed beside that line.
+	isCompanion bool
 }
 
 // tally counts how some figures compare with their entries.
@@ -95,7 +97,10 @@ func (a *alignment) count(t *tally, seen map[float64]bool, f *sheet.Figure, item
 	entry, fits, ok := a.compare(f, item, l)
 	switch {
 	case fits && f.Bits < vague && a.value(entry)*item.factor*l.scale.factor != f.Amount():
-		t.agreed++ // a great many small numbers round to 0 or 1
+		t.agreed++
+		if digit := math.Abs(f.Value() / f.Step()); digit > 1.5 && digit < 10 && !seen[f.Amount()] {
+			seen[f.Amount()], t.bits = true, t.bits+f.Bits/2 // unlike 0 and 1, to which a great many numbers round
+		}
 	case fits && seen[f.Amount()]:
 		t.agreed, t.bits = t.agreed+1, t.bits+min(f.Bits, repeatBits)
 	case fits:

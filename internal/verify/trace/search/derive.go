@@ -8,32 +8,13 @@ import (
 	"pubcheck/internal/verify/trace/sheet"
 )
 
-// operand is a number for each item of a view, or nil where it has none.
-type operand []*Term
-
-// formula computes a line from operands.
-type formula struct {
-	op       Op
-	operands []operand
-	// baseline is the item whose number is the last argument, or previousItem or noItem.
-	baseline int
-	swapped  bool // the baseline is the first argument
-	abs      bool
-	cost     float64
-}
-
-const (
-	noItem       = -1
-	previousItem = -2
-)
-
 var (
-	pairOps       = []Op{Difference, Ratio, Change}
-	derivedScales = []scale{{1, 0}, {100, 1}, {0.01, 1}, {-1, 1}, {-100, 2}, {1e3, 4}, {1e-3, 4}}
+	derivedScales = []scale{{1, 0}, {100, 1}, {0.01, 1}, {-1, 1}, {-100, 2}, {1e3, 4}, {1e-3, 4}, {1e6, 5}}
 	// hints are words in the header of a line that is computed from others.
 	hints = []string{
 		"δ", "delta", "diff", "difference", "gain", "gap", "drop", "change", "improvement", "speedup", "ratio", "vs",
 		"relative", "drift", "lift", "increase", "decrease", "margin", "rate", "mean", "overall", "total", "reduction", "overhead",
+		"error", "per",
 	}
 )
 
@@ -60,6 +41,7 @@ type derivation struct {
 	figures   []*sheet.Figure // by item; nil for those that are not wanted
 	probes    []int           // the items with the most telling figures
 	values    []float64
+	baselines []baseline
 	mustAgree bool
 
 	best      formula
@@ -93,13 +75,14 @@ func (t *tracing) deriveLine(v *view, l *line) {
 	}
 	slices.SortStableFunc(d.probes, func(a, b int) int { return cmp.Compare(d.figures[b].Bits, d.figures[a].Bits) })
 	d.probes = d.probes[:min(len(d.probes), probes)]
+	d.baselines = baselinesOf(v)
 	exact, rounded := t.printedOperands(v, l)
-	d.tryOperands(exact, 0, true)
+	d.tryOperands(exact, 0)
 	d.mustAgree = true
-	d.tryOperands(rounded, 1, true) // authors often compute from the figures as they printed them
+	d.tryOperands(rounded, 1) // authors often compute from the figures as they printed them
 	d.mustAgree = false
 	for _, a := range t.alignments(v) {
-		d.tryOperands(a.operands(), 2, false)
+		d.tryOperands(a.operands(), 2)
 	}
 	t.work -= d.work
 	if d.best.operands != nil {
@@ -174,7 +157,11 @@ func (a *alignment) operands() (operands []operand) {
 			}
 		}
 	}
-	for _, column := range best(votes, most, cmp.Compare) {
+	// Like statistics become neighbours, in the order of the data, so that a run of them can be averaged.
+	columns := best(votes, most, cmp.Compare)
+	statisticOf := func(column int32) int32 { return a.code(a.columns[column][0], len(a.axes)-1) }
+	slices.SortFunc(columns, func(x, y int32) int { return int(cmp.Or(statisticOf(x)-statisticOf(y), x-y)) })
+	for _, column := range columns {
 		terms := make(operand, len(a.items))
 		for i, places := range a.items {
 			if len(places) == 0 {
@@ -187,39 +174,6 @@ func (a *alignment) operands() (operands []operand) {
 		operands = append(operands, terms)
 	}
 	return operands
-}
-
-// tryOperands tries each formula on some operands. Runs of them are tried only if they are neighbours in print.
-func (d *derivation) tryOperands(operands []operand, cost float64, areNeighbours bool) {
-	const mostBaselines = 12
-	n := len(operands)
-	items := len(d.figures)
-	for i, a := range operands {
-		for _, op := range pairOps {
-			for j, b := range operands {
-				if i != j {
-					pair := formula{op: op, operands: []operand{a, b}, baseline: noItem, cost: cost + log2(len(pairOps)*n*(n-1))}
-					d.try(pair)
-					pair.abs, pair.cost = true, pair.cost+1.5
-					d.try(pair)
-				}
-			}
-			for baseline := previousItem; baseline < items && items > 1; baseline++ {
-				if baseline == noItem || baseline >= mostBaselines && baseline < items-1 {
-					continue
-				}
-				against := formula{op: op, operands: operands[i : i+1], baseline: baseline, cost: cost + log2(2*len(pairOps)*n*items)}
-				d.try(against)
-				against.swapped, against.cost = true, against.cost+0.5
-				d.try(against)
-			}
-		}
-		for end := i + 2; end <= n && areNeighbours; end++ {
-			for _, op := range []Op{Mean, Sum} {
-				d.try(formula{op: op, operands: operands[i:end], baseline: noItem, cost: cost + log2(n*(n-end+i+1))})
-			}
-		}
-	}
 }
 
 func (d *derivation) try(f formula) {
@@ -250,7 +204,7 @@ func (d *derivation) weigh(f formula, scale scale) {
 		case math.IsNaN(value) || math.IsInf(value, 0):
 		case !figure.Fits(value * scale.factor):
 			t.missed++
-		case seen[figure.Amount()] || i == f.baseline || figure.Bits < leastAnchorBits:
+		case seen[figure.Amount()] || f.baseline != nil && f.baseline[i] == i || figure.Bits < leastAnchorBits:
 			t.agreed++
 		default:
 			seen[figure.Amount()] = true
@@ -261,63 +215,4 @@ func (d *derivation) weigh(f formula, scale scale) {
 	if gain := t.earned() - f.cost - scale.cost; agrees && gain > d.bestGain {
 		d.best, d.bestScale, d.bestGain = f, scale, gain
 	}
-}
-
-// args lists the terms of a formula for an item, or nothing if it lacks one.
-func (f formula) args(item int, args []*Term) []*Term {
-	for _, o := range f.operands {
-		args = append(args, o[item])
-	}
-	switch {
-	case f.baseline == previousItem && item == 0:
-		return nil
-	case f.baseline == previousItem:
-		args = append(args, f.operands[0][item-1])
-	case f.baseline != noItem:
-		args = append(args, f.operands[0][f.baseline])
-	}
-	if slices.Contains(args, nil) {
-		return nil
-	}
-	return args
-}
-
-func (d *derivation) value(f formula, item int) float64 {
-	var room [8]*Term
-	args := f.args(item, room[:0])
-	if args == nil {
-		return math.NaN()
-	}
-	d.values = d.values[:0]
-	for _, arg := range args {
-		d.values = append(d.values, arg.Value)
-	}
-	if f.swapped {
-		slices.Reverse(d.values)
-	}
-	if f.abs {
-		return math.Abs(f.op.apply(d.values...))
-	}
-	return f.op.apply(d.values...)
-}
-
-func (f formula) term(item int) *Term {
-	args := f.args(item, nil)
-	if args == nil {
-		return nil
-	}
-	if f.baseline != noItem {
-		args[1] = args[1].asBaseline()
-	}
-	if f.swapped {
-		slices.Reverse(args)
-	}
-	term := combine(f.op, args...)
-	if f.abs {
-		term = combine(Abs, term)
-	}
-	if math.IsNaN(term.Value) || math.IsInf(term.Value, 0) {
-		return nil
-	}
-	return term
 }

@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 	"slices"
+
+	"pubcheck/internal/verify/trace/sheet"
 )
 
 // otherUnits are the factors by which a single cell may be in another unit than its column.
@@ -16,16 +18,26 @@ func (m *Match) isFarOff() bool {
 	return !m.Agrees && isOtherSize && math.Abs(printed-computed) > steps*m.Figure.Step()
 }
 
+// isNear reports whether a figure could be a value as it once was, or with a slip in its last digits.
+func isNear(f *sheet.Figure, value float64) bool {
+	const steps, share = 100, 0.25
+	return math.Abs(f.Amount()-value) <= max(steps*f.Step()*f.Size, share*math.Abs(value))
+}
+
 // reviewMismatches withdraws the disagreements that say more about the source than about the figure.
 func (t *tracing) reviewMismatches() {
 	const telling, sure = 6, 20
-	agreeing := 0
+	type shape struct {
+		line *linePlace
+		form string
+	}
+	proven := map[shape]bool{}
 	for _, m := range t.Matches {
 		if m.Agrees {
-			agreeing++
+			proven[shape{m.line, t.Sheet.Form(m.Figure)}] = true
 		}
 	}
-	isPatchy := 3*agreeing < len(t.Sheet.Figures)
+	isPatchy := 3*t.countAgreeing() < len(t.Sheet.Figures)
 	for _, m := range t.InOrder() {
 		if m.Agrees {
 			continue
@@ -35,7 +47,7 @@ func (t *tracing) reviewMismatches() {
 		switch {
 		case unit >= 0 && f.Bits >= telling:
 			m.Term, m.Agrees = m.Term.Times(otherUnits[unit]), true
-		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()):
+		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()), !proven[shape{m.line, t.Sheet.Form(f)}]:
 			delete(t.Matches, f)
 		}
 	}

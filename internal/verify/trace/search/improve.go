@@ -48,12 +48,16 @@ const odd = 2.5
 // from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
 // other files is another run, which must not hide a stale figure.
 func (t *tracing) areBetter(matches []*Match) bool {
-	isRawer, isPlainer, agreesMore, isRun := false, false, false, false
+	const leastToJudge = 3 // agreeing figures, for a line to call one that nothing else explains a mismatch
+	isRawer, isPlainer, agreesMore, isRun, findsStale := false, false, false, false, false
+	mended, agreeing := 0, len(slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees }))
 	for _, m := range matches {
 		old := t.Matches[m.Figure]
-		if old == nil && !m.Agrees || old != nil && old.Agrees && !m.Agrees {
+		mayJudge := old == nil && agreeing >= leastToJudge && agreeing == len(matches)-1
+		if !m.Agrees && (old == nil && !mayJudge || old != nil && old.Agrees) {
 			return false
 		} else if old == nil {
+			findsStale = findsStale || !m.Agrees
 			continue
 		}
 		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
@@ -63,11 +67,13 @@ func (t *tracing) areBetter(matches []*Match) bool {
 		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && m.oddness < 2*odd
 		isPlainer = isPlainer || m.oddness+odd < old.oddness
 		if m.Agrees && !old.Agrees {
-			// A summary that agrees where its rows do not is itself stale.
+			// A summary that agrees where its rows do not is itself stale, unless that is so for several of
+			// its figures: then it more likely leaves some rows out.
 			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
-			agreesMore = !isSummary || before.Statistic.Rarity > 1
+			agreesMore = !isSummary || before.Statistic.Rarity > 1 || mended > 0
+			mended++
 			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
 		}
 	}
-	return (isRawer || isPlainer || agreesMore) && !isRun
+	return (isRawer || isPlainer || agreesMore || findsStale) && !isRun
 }

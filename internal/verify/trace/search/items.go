@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"pubcheck/internal/verify/trace/label"
@@ -90,8 +89,8 @@ func (a *alignment) rank(item int, row int32, choices []int32) (rank int) {
 	return rank
 }
 
-// namedRow gives the one choice that an item's label means.
-func (a *alignment) namedRow(item int, choices []int32) (row int32, ok bool) {
+// likestRow gives the one choice that is most like an item's label.
+func (a *alignment) likestRow(item int, choices []int32) (row int32, ok bool) {
 	if len(a.rows) > mostRanked {
 		return 0, false
 	}
@@ -103,22 +102,13 @@ func (a *alignment) namedRow(item int, choices []int32) (row int32, ok bool) {
 			ok = false
 		}
 	}
-	return row, ok && (best >= alike || a.overlapOf(item, row).Named() == 1 || a.spells(item, row))
+	return row, ok
 }
 
-func (a *alignment) placeItemsByName() {
-	rows := map[string]int32{}
-	axis := bits.TrailingZeros32(uint32(a.open))
-	for row, entries := range a.rows {
-		rows[a.axes[axis].Labels[a.code(entries[0], axis)].Squashed()] = int32(row)
-	}
-	for i, item := range a.view.items {
-		for _, name := range item.names {
-			if row, ok := rows[name]; ok {
-				a.items[i] = []itemPlace{{row: row, factor: 1, isNamed: true}}
-			}
-		}
-	}
+// namedRow gives the one choice that an item's label means.
+func (a *alignment) namedRow(item int, choices []int32) (row int32, ok bool) {
+	row, ok = a.likestRow(item, choices)
+	return row, ok && (a.likeness(item, row) >= alike || a.overlapOf(item, row).Named() == 1 || a.spells(item, row))
 }
 
 // rowFactors are the units in which a single row may differ from the rest.
@@ -265,45 +255,6 @@ func (p itemPlace) isConvincing() bool {
 		return p.agreed > 0 && p.agreed >= p.missed
 	}
 	return p.gain() >= itemMargin && (p.agreed > p.missed || p.agreed == p.missed && p.gain() >= 2*itemMargin)
-}
-
-// placeDoubtfulItems ties the items whose figures disagree to the rows that their labels name, if labels have
-// proved reliable. An item without such a row may be cited from elsewhere, and stays untraced.
-func (a *alignment) placeDoubtfulItems() {
-	taken := map[int32]bool{}
-	var likenesses []float32
-	choices := a.choices()
-	for i, places := range a.items {
-		if len(places) > 0 {
-			taken[places[0].row] = true
-			if a.rank(i, places[0].row, choices) <= 2 {
-				likenesses = append(likenesses, a.likeness(i, places[0].row))
-			}
-		}
-	}
-	if len(likenesses) < 2 || 2*len(likenesses) < len(taken) {
-		return
-	}
-	slices.Sort(likenesses)
-	usual := likenesses[len(likenesses)/4]
-	for i, places := range a.items {
-		row, ok := a.namedRow(i, choices)
-		if len(places) > 0 || !ok || taken[row] {
-			continue
-		}
-		p := a.weighItem(i, row, 1, choices)
-		overlap := a.overlapOf(i, row)
-		isUsual := a.likeness(i, row) >= 0.75*usual
-		hasRival := slices.ContainsFunc(a.options(i, choices, 1), func(o itemPlace) bool {
-			return o.missed == 0 && !taken[o.row] && a.likeness(i, o.row) >= 0.75*a.likeness(i, row)
-		})
-		isClose := isUsual && !hasRival && !a.view.items[i].text.HasOtherNumber(overlap)
-		// Where several figures of a row all disagree, a label that is only close may well mean something else.
-		if p.missed > 0 && (a.spells(i, row) && isUsual || isClose && (p.missed == 1 || p.agreed > 0)) {
-			p.isDoubtful = true
-			a.items[i], taken[row] = []itemPlace{p}, true
-		}
-	}
 }
 
 // mixesRuns reports whether the items differ on an axis that they do not need, that their labels do not

@@ -102,6 +102,19 @@ func (t tally) mostlyAgrees() bool {
 
 func (p *linePlace) gain() float64 { return p.earned() - p.cost }
 
+// isConvincing asks less of a further line if its header names its column, or if it goes with another.
+func (p *linePlace) isConvincing() bool {
+	switch {
+	case p.gain() >= lineMargin:
+		return true
+	case p.isCompanion && p.bits > 0 && p.agreed >= 3*p.missed:
+		return p.gain() >= 1 || p.missed == 0 && p.agreed >= 3
+	case !p.isNamed || p.scale.cost > 2:
+		return false
+	}
+	return p.missed == 0 || p.agreed > p.missed && p.bits > 0 || p.bits-p.cost >= lineMargin
+}
+
 // choose returns nil if no option is convincing.
 func (a *alignment) choose(options []*linePlace, all [][]*linePlace) *linePlace {
 	var chosen *linePlace
@@ -114,13 +127,12 @@ func (a *alignment) choose(options []*linePlace, all [][]*linePlace) *linePlace 
 		gain := p.gain()
 		isTaken := slices.ContainsFunc(a.lines, func(l *linePlace) bool { return l.column == p.column && l.scale == p.scale })
 		isFirst := len(a.lines) == 0
-		isConvincing := gain >= lineMargin || isFirst || p.isNamed && p.scale.cost <= 2 && (p.missed == 0 || p.agreed > p.missed && p.bits > 0)
 		// A rare statistic that nothing names and that does not even fit is the wrong one.
 		const rare = 3
 		entry := a.columns[p.column][0]
 		isForced := p.missed > 0 && !a.open.has(len(a.axes)-1) && a.statisticCost(p.heading, entry) >= rare &&
 			a.statisticCost(a.context, entry) >= rare && p.agreed < 4*p.missed
-		if !isConvincing || isForced || isTaken && gain < overwhelming {
+		if !isFirst && !p.isConvincing() || isForced || isTaken && gain < overwhelming {
 			continue
 		}
 		if isFirst { // of several runs that fit it, the first line takes that which suits the others
@@ -188,6 +200,10 @@ func (a *alignment) price(p *linePlace) {
 		rank := p.rank(&a.axes[i], code)
 		mentioned[i] = rank == 1 && p.overlap(&a.axes[i], code).Named() >= alike
 		costs[i] = log2(rank)
+		if i >= len(a.frame.Keys) && a.isRemembered(p) {
+			costs[i], mentioned[i] = 0, true
+			continue
+		}
 		if i == len(a.axes)-1 {
 			costs[i] = a.statisticCost(p.heading, entry)
 			whole += min(costs[i], a.statisticCost(a.context, entry)+1)
@@ -212,6 +228,48 @@ func (a *alignment) price(p *linePlace) {
 			p.cost, p.isNamed = min(cost, ceiling+1+cost/100), isNamed && near.column != p.column
 		}
 	}
+	if slices.ContainsFunc(a.lines, func(near *linePlace) bool { return a.accompanies(p, near) }) {
+		p.cost, p.isCompanion = min(p.cost, 1+a.measureOf(p).Statistic.Rarity/2), true
+	}
+}
+
+func (a *alignment) measureOf(p *linePlace) catalog.Measure {
+	return a.frame.Measures[a.frame.Entries[a.columns[p.column][0]].Measure]
+}
+
+// meaning is a header with the measure that a table was found to print under it.
+type meaning struct {
+	header, column string
+	slot           int
+	statistic      *catalog.Statistic
+}
+
+func (a *alignment) meaningOf(p *linePlace) (m meaning, ok bool) {
+	measure := a.measureOf(p)
+	if a.open>>len(a.frame.Keys) != 0 || measure.Column == nil || p.text.Squashed() == "" {
+		return m, false
+	}
+	return meaning{p.text.Squashed(), measure.Column.SQL, p.slot, measure.Statistic}, true
+}
+
+// isRemembered reports whether an earlier table has the same measure under the same header.
+func (a *alignment) isRemembered(p *linePlace) bool {
+	m, ok := a.meaningOf(p)
+	return ok && a.meanings[m]
+}
+
+// accompanies reports whether p counts the rows of another line, or is a further statistic of them in the same cells.
+func (a *alignment) accompanies(p, other *linePlace) bool {
+	keys := axisSet(1<<len(a.frame.Keys) - 1)
+	if a.open&^keys != 0 || a.placeOn(keys&^a.open, a.columns[p.column][0]) != a.placeOn(keys&^a.open, a.columns[other.column][0]) {
+		return false
+	}
+	own := a.measureOf(p)
+	if own.Column == nil {
+		return p.scale.factor == 1 && !a.frame.Entries[a.columns[p.column][0]].IsSingle
+	}
+	isSameScale := p.scale == other.scale || p.scale.factor == 1 || other.scale.factor == 1
+	return p.heading == other.heading && own.Column == a.measureOf(other).Column && p.column != other.column && isSameScale
 }
 
 // statisticCost is next to nothing for a statistic that a heading names, and else goes by how rare it is.

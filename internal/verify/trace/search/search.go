@@ -45,12 +45,13 @@ const (
 
 // Searcher holds an index of a catalog.
 type Searcher struct {
-	catalog  *catalog.Catalog
-	index    []indexed
-	framesOf map[*catalog.Key][]*catalog.Frame
+	catalog *catalog.Catalog
+	index   []indexed
+	names
 	counts   [][][]int32 // by frame; see countsOf
 	matrices map[matrixName]*matrix
 	orders   map[*catalog.Frame][]int32
+	meanings map[meaning]bool
 	kept     int // entries in matrices
 
 	work        int // that is left for the current table
@@ -79,8 +80,8 @@ type tracing struct {
 // All traces sheets, and calls done after each.
 func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done func()) []*Result {
 	s := &Searcher{
-		catalog: data, framesOf: map[*catalog.Key][]*catalog.Frame{}, matrices: map[matrixName]*matrix{},
-		orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
+		catalog: data, names: indexNames(data.Frames), matrices: map[matrixName]*matrix{},
+		meanings: map[meaning]bool{}, orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
 	}
 	s.buildIndex()
 	var results []*Result
@@ -92,8 +93,7 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 			const generosity, linesOfTable = 4, 200 // most tables need a small part of their share
 			allowed := min(maxTableWork, left, generosity*left/(len(sheets)-start))
 			s.work, s.hitsPerLine = allowed, max(allowed/linesOfTable, 2000)
-			t := s.newTracing(sheets[start], known)
-			t.findSources()
+			t := s.trace(sheets[start], known)
 			t.IsCutShort = s.work <= 0
 			left = max(left-allowed+s.work, maxWork/100)
 			tracings = append(tracings, t)
@@ -111,6 +111,30 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 		}
 	}
 	return results
+}
+
+// trace finds the sources of a table. One that mixes kB and MB is read with 1,024 and, if need be, with 1,000.
+func (s *Searcher) trace(table *sheet.Sheet, known map[*catalog.Relation]bool) *tracing {
+	t := s.newTracing(table, known)
+	t.findSources()
+	if t.countAgreeing() == len(table.Figures) || !table.SwitchByteUnits() {
+		return t
+	}
+	decimal := s.newTracing(table, known)
+	if decimal.findSources(); decimal.countAgreeing() > t.countAgreeing() {
+		return decimal
+	}
+	table.SwitchByteUnits()
+	return t
+}
+
+func (r *Result) countAgreeing() (n int) {
+	for _, m := range r.Matches {
+		if m.Agrees {
+			n++
+		}
+	}
+	return n
 }
 
 func (s *Searcher) newTracing(table *sheet.Sheet, known map[*catalog.Relation]bool) *tracing {
@@ -265,6 +289,11 @@ func (t *tracing) acceptAll(fits []*fit) (found bool) {
 func (t *tracing) accept(f *fit) {
 	for _, m := range f.matches {
 		m.Bits, t.Matches[m.Figure] = t.surplus(f), m
+	}
+	for _, l := range f.lines {
+		if m, ok := f.meaningOf(l); ok && l.gain() >= lineMargin {
+			t.meanings[m] = true
+		}
 	}
 	t.accepted, t.known[f.frame.Relation] = append(t.accepted, f), true
 }

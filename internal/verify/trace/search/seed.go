@@ -18,7 +18,7 @@ type scale struct{ factor, cost float64 }
 // The first are looked for in all the data, the rest only beside figures that were found.
 var scales = []scale{
 	{1, 0}, {100, 1}, {0.01, 1.5}, {1e3, 3}, {1e-3, 3}, {1e-6, 4}, {1e6, 4}, {1e-9, 5}, {1.0 / (1 << 20), 5}, {1.0 / 60, 5},
-	{1e9, 5}, {1.0 / (1 << 10), 5}, {1.0 / (1 << 30), 5}, {1.0 / 3600, 5}, {-1, 4}, {-100, 5}, {-0.01, 5},
+	{1e9, 5}, {1.0 / (1 << 10), 5}, {1.0 / (1 << 30), 5}, {1.0 / 3600, 5}, {-1, 4}, {-100, 5}, {-0.01, 5}, {10, 5},
 }
 
 const seedScales = 10
@@ -41,9 +41,6 @@ func (s *Searcher) buildIndex() {
 			if entry.Value != 0 && entry.Value != 1 {
 				s.index = append(s.index, indexed{entry.Value, int32(i), int32(j)})
 			}
-		}
-		for _, key := range frame.Keys {
-			s.framesOf[key] = append(s.framesOf[key], frame)
 		}
 	}
 	slices.SortFunc(s.index, indexed.compare)
@@ -259,31 +256,4 @@ func (s seed) weigh(anchors []anchor, hits []hit, size float64) (total float64) 
 		total += bits
 	}
 	return total
-}
-
-// labelSeeds finds the keys that have the labels of most items as values.
-func (t *tracing) labelSeeds(v *view) []seed {
-	const mostKeys, mostFrames = 3, 3
-	named := map[*catalog.Key]int{}
-	var keys []*catalog.Key
-	for _, item := range v.items {
-		for _, name := range item.names {
-			for _, key := range t.catalog.KeysWith(name) {
-				if named[key]++; named[key] == 1 {
-					keys = append(keys, key)
-				}
-			}
-		}
-	}
-	keys = slices.DeleteFunc(keys, func(key *catalog.Key) bool { return named[key] < max(2, len(v.items)/2) })
-	slices.SortStableFunc(keys, func(a, b *catalog.Key) int {
-		return cmp.Or(named[b]-named[a], len(a.Values)-len(b.Values))
-	})
-	var seeds []seed
-	for _, key := range keys[:min(len(keys), mostKeys)] {
-		for _, frame := range t.framesOf[key][:min(len(t.framesOf[key]), mostFrames)] {
-			seeds = append(seeds, seed{view: v, frame: frame, open: 1 << slices.Index(frame.Keys, key)})
-		}
-	}
-	return seeds
 }

@@ -14,6 +14,7 @@ type Op int
 // The operations.
 const (
 	Read       Op = iota // an entry of a frame
+	Number               // Constant itself
 	Scale                // times Constant
 	Round                // to Constant decimals
 	Abs                  //
@@ -22,6 +23,7 @@ const (
 	Change               // a / b - 1
 	Sum                  //
 	Mean                 //
+	Harmonic             // 2ab / (a + b), as F1 is of precision and recall
 )
 
 // Term says how a figure follows from the data.
@@ -79,6 +81,8 @@ func (op Op) apply(values ...float64) float64 {
 		return values[0] / values[1]
 	case Change:
 		return values[0]/values[1] - 1
+	case Harmonic:
+		return 2 * values[0] * values[1] / (values[0] + values[1])
 	}
 	total := 0.0
 	for _, value := range values {

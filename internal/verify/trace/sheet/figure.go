@@ -22,6 +22,7 @@ type Figure struct {
 	IsClaimed bool
 
 	value, slack float64
+	otherSize    float64 // with the other meaning of kB, if that differs
 }
 
 func newFigure(n number.Number, row, column, slot int) *Figure {
@@ -65,6 +66,12 @@ func (f *Figure) Range(scale, widened float64) (low, high float64) {
 // Amount is the figure's value in the table's usual unit.
 func (f *Figure) Amount() float64 { return f.value * f.Size }
 
+// The kinds of unit.
+const (
+	seconds = iota
+	bytes
+)
+
 type unit struct {
 	kind int
 	size float64
@@ -72,9 +79,10 @@ type unit struct {
 
 // Timings and sizes are printed in whichever unit suits each.
 var units = map[string]unit{
-	"ns": {0, 1e-9}, "us": {0, 1e-6}, "µs": {0, 1e-6}, "μs": {0, 1e-6}, "ms": {0, 1e-3}, "s": {0, 1}, "sec": {0, 1},
-	"min": {0, 60}, "h": {0, 3600},
-	"kb": {1, 1 << 10}, "mb": {1, 1 << 20}, "gb": {1, 1 << 30}, "kib": {1, 1 << 10}, "mib": {1, 1 << 20}, "gib": {1, 1 << 30},
+	"ns": {seconds, 1e-9}, "us": {seconds, 1e-6}, "µs": {seconds, 1e-6}, "μs": {seconds, 1e-6},
+	"ms": {seconds, 1e-3}, "s": {seconds, 1}, "sec": {seconds, 1}, "min": {seconds, 60}, "h": {seconds, 3600},
+	"kb": {bytes, 1 << 10}, "mb": {bytes, 1 << 20}, "gb": {bytes, 1 << 30},
+	"kib": {bytes, 1 << 10}, "mib": {bytes, 1 << 20}, "gib": {bytes, 1 << 30},
 }
 
 // weighUnits gives each figure the size of its unit. A figure without one shares that of the next in its cell.
@@ -98,7 +106,20 @@ func weighUnits(s *Sheet) {
 	}
 	for f, u := range of {
 		f.Size = u.size / usual[u.kind].size
+		if u.kind == bytes && f.Size != 1 {
+			f.otherSize = math.Pow(1000, math.Log2(f.Size)/10)
+		}
 	}
+}
+
+// SwitchByteUnits changes between 1,024 and 1,000 kB in a MB, and reports whether that matters to the table.
+func (s *Sheet) SwitchByteUnits() (matters bool) {
+	for _, f := range s.Figures {
+		if f.otherSize != 0 {
+			f.Size, f.otherSize, matters = f.otherSize, f.Size, true
+		}
+	}
+	return matters
 }
 
 var dateOrVersion = sync.OnceValue(func() *regexp.Regexp {
