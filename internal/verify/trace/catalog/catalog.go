@@ -23,9 +23,10 @@ type Catalog struct {
 	// Omissions say what was not searched, or not in full.
 	Omissions []Omission
 
-	texts   *texts
-	shelves map[string]shelf
-	printed map[string]bool // the labels of all tables, squashed
+	texts        *texts
+	shelves      map[string]shelf
+	printed      map[string]bool // the labels of all tables, squashed
+	printedWords map[string]bool
 	// What Complete may still spend.
 	laterEntries, laterWork int
 }
@@ -40,10 +41,15 @@ type Omission struct {
 func Read(ctx context.Context, fsys fs.FS, labels []string, progress func(share float64)) *Catalog {
 	c := &Catalog{
 		texts: &texts{numbers: map[string]int32{}}, shelves: map[string]shelf{}, printed: map[string]bool{},
-		laterEntries: maxLaterEntries, laterWork: maxWork,
+		printedWords: map[string]bool{}, laterEntries: maxLaterEntries, laterWork: maxWork,
 	}
 	for _, text := range labels {
-		c.printed[label.Squash(text)] = true
+		if name := label.Squash(text); !c.printed[name] {
+			c.printed[name] = true
+			for _, word := range label.Read(text).Words() {
+				c.printedWords[word] = true
+			}
+		}
 	}
 	delete(c.printed, "")
 	c.readFiles(ctx, fsys, progress)
@@ -51,7 +57,7 @@ func Read(ctx context.Context, fsys fs.FS, labels []string, progress func(share 
 	for _, r := range c.Relations {
 		c.findKeys(r)
 	}
-	c.Relations = slices.DeleteFunc(c.Relations, (*Relation).isRedundant)
+	c.Relations = slices.DeleteFunc(c.Relations, func(r *Relation) bool { return r.repeats(r.Keys) })
 	for _, r := range c.Relations {
 		c.findColumns(r)
 	}

@@ -34,6 +34,8 @@ type Entry struct {
 	IsRaw bool
 	// IsSingle says that it comes from one value.
 	IsSingle bool
+	// IsSparse says that most rows of its group have no value.
+	IsSparse bool
 }
 
 // Measure is a statistic of a column. The count of rows has no column.
@@ -176,6 +178,7 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 			if sorts && varies && !column.isBinary {
 				slices.Sort(values)
 			}
+			isSparse := !f.IsStored && 2*len(values) < int(f.sizes[group])
 			for i, s := range suited {
 				// Of a single row, all else is its mean again.
 				repeats := len(values) == 1 && s != mean && s != Stored && !column.isBinary
@@ -187,7 +190,7 @@ func (f *Frame) measure(g grouping, statistics []*Statistic) {
 					value /= float64(f.sizes[group])
 				}
 				if !math.IsNaN(value) && !math.IsInf(value, 0) {
-					f.Entries = append(f.Entries, Entry{value, group, int16(base + i), varies, len(values) == 1})
+					f.Entries = append(f.Entries, Entry{value, group, int16(base + i), varies, len(values) == 1, isSparse})
 				}
 			}
 		}

@@ -31,7 +31,7 @@ func (c *Catalog) addStoredFrames() {
 			c.leaveOut(r.Files, "single rows were not searched, only statistics of them: the search holds %d stored values, and %d from files that are alike", maxAllStored, maxStoredValues)
 			continue
 		}
-		if keys, ok := r.identity(); ok && values > 0 {
+		if keys, ok := r.identity(); ok && values > 0 && !r.repeats(keys) {
 			c.addFrame(newFrame(r, keys, r.group(keys)))
 			room -= values
 		}
@@ -85,7 +85,7 @@ func (c *Catalog) addGroupedFrames(ctx context.Context) {
 		})
 		// Groups of about one row repeat the stored values, which is of use only under printed labels.
 		nearlyStored := 3*len(g.first) > 2*int(r.rows) && (len(p.keys) < 2 || slices.ContainsFunc(p.keys, isNotPrinted))
-		if hasSpareKey || nearlyStored || len(g.first)*len(r.Columns) > maxFrameEntries {
+		if hasSpareKey || r.repeats(p.keys) || nearlyStored || len(g.first)*len(r.Columns) > maxFrameEntries {
 			continue
 		}
 		f := newFrame(r, p.keys, g)
@@ -158,7 +158,7 @@ func oddness(k *Key) int {
 	switch {
 	case k.isPrinted && !k.isNumeric():
 		return 0
-	case k.isPrinted:
+	case k.isAlike:
 		return 1
 	case !k.isNumeric():
 		return 2

@@ -31,6 +31,7 @@ type Key struct {
 
 	codes     []int32 // for each row, the index in Values
 	isPrinted bool    // its values label rows or columns of some table
+	isAlike   bool    // most of their words occur in such labels
 	labels    []*label.Text
 }
 
@@ -133,6 +134,7 @@ func (c *Catalog) findKeys(r *Relation) {
 	}
 	for _, key := range r.Keys {
 		key.isPrinted = !r.isIndex(key) && c.isPrinted(key)
+		key.isAlike = key.isPrinted || key.Kind == FieldKey && c.isAlike(key)
 	}
 }
 
@@ -219,6 +221,17 @@ func (c *Catalog) isPrinted(key *Key) bool {
 		return found >= 2 && 4*found >= 3*numbers && (found > 2 || c.printed[label.Squash(key.Name)])
 	}
 	return found >= enough || found > 0 && 3*found >= len(key.Values)-1
+}
+
+func (c *Catalog) isAlike(key *Key) bool {
+	if len(key.Values) > maxSettings || key.isNumeric() {
+		return false
+	}
+	alike := count(key.Labels(), func(name *label.Text) bool {
+		words := slices.DeleteFunc(slices.Clone(name.Words()), func(word string) bool { return word[0] <= '9' })
+		return len(words) > 0 && 2*count(words, func(word string) bool { return c.printedWords[word] }) > len(words)
+	})
+	return alike >= max(2, len(key.Values)/2)
 }
 
 // IsPrinted reports whether the key's values label the rows or columns of some table.

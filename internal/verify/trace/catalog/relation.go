@@ -33,17 +33,17 @@ func (r *Relation) HasField(name string) bool {
 	return slices.ContainsFunc(r.list, func(f *field) bool { return strings.EqualFold(f.name, name) })
 }
 
-// isRedundant reports whether the relation only repeats the values of others, under no label of its own.
-func (r *Relation) isRedundant() bool {
+// repeats reports whether grouping by some keys only gives what other relations do. Flattened objects are
+// of use only under a label that one of their fields holds, and no path does.
+func (r *Relation) repeats(keys []*Key) bool {
 	const leastRows, mostFields = 3, 120
-	isLabel := func(k *Key) bool {
+	isOwnLabel := func(k *Key) bool {
 		values := len(k.Values) - 1
-		labelsOrGroups := k.Kind == FieldKey && values > 1 && (k.isPrinted || !k.isNumeric() && 2*values <= int(r.rows))
-		return labelsOrGroups && !slices.ContainsFunc(r.Keys, func(place *Key) bool {
-			return place.Kind != FieldKey && len(place.Values) == values && len(r.group([]*Key{k, place}).first) == values
+		return k.Kind == FieldKey && k.isAlike && values > 1 && !slices.ContainsFunc(r.Keys, func(place *Key) bool {
+			return place.Kind != FieldKey && place.isPrinted && len(r.group([]*Key{k, place}).first) == len(place.Values)
 		})
 	}
-	return r.isFlattened && (r.rows < leastRows || len(r.list) > mostFields || !slices.ContainsFunc(r.Keys, isLabel))
+	return r.isFlattened && (r.rows < leastRows || len(r.list) > mostFields || !slices.ContainsFunc(keys, isOwnLabel))
 }
 
 // fileOf gives the index in Files of a row's file.

@@ -39,6 +39,9 @@ func (s *Statistic) suits(c *Column) bool {
 	return s.needs == anyColumn || c.isBinary == (s.needs == binaryColumn)
 }
 
+// Picks reports whether the statistic may well be one of the values, as a median or a maximum is.
+func (s *Statistic) Picks() bool { return s.sorts }
+
 func sum(x []float64) (total float64) {
 	for _, value := range x {
 		total += value

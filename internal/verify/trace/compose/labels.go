@@ -35,7 +35,7 @@ func (w *writer) labelColumns(set []*resultRow, keys []int) (columns []string, o
 		}
 		for _, row := range set {
 			label, value := row.labels[i], row.conditions[best].values[0].Text
-			if meanings[printed.Fold(label)] = printed.Fold(value); printed.Fold(label) != printed.Fold(value) {
+			if meanings[printed.Fold(label)] = printed.Fold(value); !spells(label, row.conditions[best].values[0]) {
 				labels[label] = value
 			}
 		}
@@ -43,6 +43,11 @@ func (w *writer) labelColumns(set []*resultRow, keys []int) (columns []string, o
 	}
 	w.meanings, w.labels = meanings, labels
 	return columns, true
+}
+
+// spells reports whether the verifier takes a label to mean a value without being told.
+func spells(label string, value catalog.Value) bool {
+	return printed.Fold(label) == printed.Fold(value.Text) || value.IsNumber && strings.ReplaceAll(label, ",", "") == value.Text
 }
 
 // standsFor reports whether a label and a key go together one to one, and how often they are the same.
@@ -98,8 +103,9 @@ func (w *writer) pair(set []*resultRow, keys []int) {
 	for _, row := range set {
 		var values []string
 		for _, key := range keys {
-			if text := row.conditions[key].values[0].Text; !slices.ContainsFunc(row.labels, func(l string) bool { return printed.Fold(l) == printed.Fold(text) }) {
-				values = append(values, text)
+			value := row.conditions[key].values[0]
+			if !slices.ContainsFunc(row.labels, func(l string) bool { return spells(l, value) }) {
+				values = append(values, value.Text)
 			}
 		}
 		if len(values) > 0 {

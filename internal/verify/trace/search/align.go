@@ -121,6 +121,7 @@ type fit struct {
 	named    int // items and lines whose labels vouch for them
 	isRaw    bool
 	isMixed  bool
+	sparse   int // figures from groups in which most rows have no value
 }
 
 // fit returns nil if too many figures disagree.
@@ -171,6 +172,9 @@ func (a *alignment) fit() *fit {
 	if !a.frame.IsStored && !result.isRaw {
 		result.evidence -= 2 + float64(result.agreed)/2 // the mean of equal rows is better read from one of them
 	}
+	if 2*result.sparse > result.agreed {
+		result.evidence -= min(4+float64(result.sparse)/2, max(result.evidence-beyondDoubt, 1)) // a narrower group says it better
+	}
 	for _, key := range a.frame.Keys {
 		if !a.frame.IsStored && key.Kind == catalog.FieldKey && !key.IsPrinted() {
 			result.evidence -= 2 // a filter that no table mentions
@@ -209,6 +213,9 @@ func (r *fit) addMatches(i int, item itemPlace) {
 				oddness += 3 // a statistic of one row, or of two that are equal
 			}
 			r.matches = append(r.matches, &Match{Figure: f, Term: term, Agrees: fits, line: l, oddness: oddness})
+			if r.frame.Entries[entry].IsSparse {
+				r.sparse++
+			}
 			r.isRaw = r.isRaw || r.frame.Entries[entry].IsRaw
 		}
 	}

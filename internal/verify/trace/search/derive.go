@@ -36,10 +36,13 @@ func (t *tracing) derive() {
 	}
 }
 
+const mostProbes = 3
+
 // derivation is the search for one line's formula.
 type derivation struct {
 	figures   []*sheet.Figure // by item; nil for those that are not wanted
 	probes    []int           // the items with the most telling figures
+	ranges    [][][2]float64  // by scale and probe, the values that fit
 	values    []float64
 	baselines []baseline
 	mustAgree bool
@@ -52,7 +55,7 @@ type derivation struct {
 }
 
 func (t *tracing) deriveLine(v *view, l *line) {
-	const bitsOfHint, probes = 4, 3
+	const bitsOfHint = 4
 	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), credit: familiar}
 	isStale := func(f *sheet.Figure) bool { return t.Matches[f] != nil && !t.Matches[f].Agrees }
 	stale, bits := slices.ContainsFunc(l.figures, isStale), 0.0
@@ -74,7 +77,14 @@ func (t *tracing) deriveLine(v *view, l *line) {
 		return
 	}
 	slices.SortStableFunc(d.probes, func(a, b int) int { return cmp.Compare(d.figures[b].Bits, d.figures[a].Bits) })
-	d.probes = d.probes[:min(len(d.probes), probes)]
+	d.probes = d.probes[:min(len(d.probes), mostProbes)]
+	for _, scale := range derivedScales {
+		ranges := make([][2]float64, len(d.probes))
+		for p, i := range d.probes {
+			ranges[p][0], ranges[p][1] = d.figures[i].Range(scale.factor, 1)
+		}
+		d.ranges = append(d.ranges, ranges)
+	}
 	d.baselines = baselinesOf(v)
 	exact, rounded := t.printedOperands(v, l)
 	d.tryOperands(exact, 0)
@@ -176,16 +186,18 @@ func (a *alignment) operands() (operands []operand) {
 	return operands
 }
 
+// try weighs a formula at each scale at which it gives one of the most telling figures.
 func (d *derivation) try(f formula) {
-	d.work++
-	var probed [3]float64
+	const cost = 3
+	d.work += cost
+	var probed [mostProbes]float64
 	for p, i := range d.probes {
 		probed[p] = d.value(f, i)
 	}
-	for _, scale := range derivedScales {
-		for p, i := range d.probes {
-			if d.figures[i].Bound == 0 && d.figures[i].Fits(probed[p]*scale.factor) {
-				d.weigh(f, scale)
+	for s, ranges := range d.ranges {
+		for p, r := range ranges {
+			if r[0] <= probed[p] && probed[p] <= r[1] {
+				d.weigh(f, derivedScales[s])
 				break
 			}
 		}

@@ -7,6 +7,9 @@ import (
 	"pubcheck/internal/verify/trace/sheet"
 )
 
+// sure is the evidence, in bits, for a source that is not doubted for a figure that does not suit it.
+const sure = 20
+
 // otherUnits are the factors by which a single cell may be in another unit than its column.
 var otherUnits = []float64{100, 0.01, 1e3, 1e-3, 1 << 10, 1.0 / (1 << 10)}
 
@@ -26,15 +29,15 @@ func isNear(f *sheet.Figure, value float64) bool {
 
 // reviewMismatches withdraws the disagreements that say more about the source than about the figure.
 func (t *tracing) reviewMismatches() {
-	const telling, sure = 6, 20
+	const telling, leastRanges = 6, 3
 	type shape struct {
 		line *linePlace
-		form string
+		form sheet.Form
 	}
-	proven := map[shape]bool{}
+	proven := map[shape]int{}
 	for _, m := range t.Matches {
 		if m.Agrees {
-			proven[shape{m.line, t.Sheet.Form(m.Figure)}] = true
+			proven[shape{m.line, t.Sheet.Form(m.Figure)}]++
 		}
 	}
 	isPatchy := 3*t.countAgreeing() < len(t.Sheet.Figures)
@@ -44,11 +47,23 @@ func (t *tracing) reviewMismatches() {
 		}
 		f, value := m.Figure, m.Term.Value*m.Figure.Size
 		unit := slices.IndexFunc(otherUnits, func(factor float64) bool { return f.Fits(value * factor) })
+		form := t.Sheet.Form(f)
+		isOddCell := proven[shape{m.line, form}] == 0 || form.IsRange && proven[shape{m.line, form}] < leastRanges
 		switch {
 		case unit >= 0 && f.Bits >= telling:
 			m.Term, m.Agrees = m.Term.Times(otherUnits[unit]), true
-		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()), !proven[shape{m.line, t.Sheet.Form(f)}]:
+		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()), isOddCell, t.isAtOdds(m):
 			delete(t.Matches, f)
 		}
 	}
+}
+
+// isAtOdds reports whether a match, such as an SD, is of other rows than the first figure in its cell.
+func (t *tracing) isAtOdds(m *Match) bool {
+	first := t.Matches[t.Sheet.Cells[m.Figure.Row][m.Figure.Column].Figures[0]]
+	if first == nil || first.line == nil || m.line == nil {
+		return m.Figure.Slot > 0 && first == nil
+	}
+	own, other := m.Term.Reads()[0].Frame, first.Term.Reads()[0].Frame
+	return own != other && own.Relation == other.Relation
 }

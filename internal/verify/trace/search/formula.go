@@ -68,6 +68,7 @@ func baselinesOf(v *view) (all []baseline) {
 // tryOperands tries each formula on some operands: on one, on each pair, and on each run of neighbours.
 func (d *derivation) tryOperands(operands []operand, cost float64) {
 	n := len(operands)
+	ofPair, ofBaseline := cost+log2(len(comparisons)*n*(n-1)), cost+log2(2*len(comparisons)*n*len(d.baselines))
 	for i, a := range operands {
 		alone := operands[i : i+1]
 		for _, f := range []formula{{op: Difference, constant: one}, {op: Difference, constant: hundred}, {op: Ratio, constant: one}} {
@@ -77,14 +78,14 @@ func (d *derivation) tryOperands(operands []operand, cost float64) {
 		for _, op := range comparisons {
 			for j, b := range operands {
 				if i != j {
-					pair := formula{op: op, operands: []operand{a, b}, cost: cost + log2(len(comparisons)*n*(n-1))}
+					pair := formula{op: op, operands: []operand{a, b}, cost: ofPair}
 					d.try(pair)
 					pair.abs, pair.cost = true, pair.cost+1.5
 					d.try(pair)
 				}
 			}
 			for _, b := range d.baselines {
-				against := formula{op: op, operands: alone, baseline: b, cost: cost + log2(2*len(comparisons)*n*len(d.baselines))}
+				against := formula{op: op, operands: alone, baseline: b, cost: ofBaseline}
 				d.try(against)
 				against.swapped, against.cost = true, against.cost+0.5
 				d.try(against)
@@ -95,7 +96,7 @@ func (d *derivation) tryOperands(operands []operand, cost float64) {
 				d.try(formula{op: op, operands: operands[i:end], cost: cost + log2(n*(n-end+i+1))})
 			}
 			for _, op := range []Op{Sum, Harmonic} {
-				d.try(formula{op: op, operands: []operand{a, operands[end-1]}, cost: cost + log2(len(comparisons)*n*n)})
+				d.try(formula{op: op, operands: []operand{a, operands[end-1]}, cost: ofPair + 1})
 			}
 		}
 	}

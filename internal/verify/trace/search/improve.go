@@ -14,7 +14,7 @@ func (t *tracing) improve() {
 		}
 		for _, l := range f.lines {
 			matches := slices.DeleteFunc(slices.Clone(f.matches), func(m *Match) bool { return m.line != l })
-			if l.gain() < lineMargin || t.splitsLine(matches) || !t.areBetter(matches) {
+			if l.gain() < lineMargin || t.splitsLine(matches) || !t.areBetter(matches, t.surplus(f)) {
 				continue
 			}
 			for _, m := range matches {
@@ -47,24 +47,29 @@ const odd = 2.5
 // areBetter reports whether the matches of a line should replace those that its figures have: because they come
 // from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
 // other files is another run, which must not hide a stale figure.
-func (t *tracing) areBetter(matches []*Match) bool {
+func (t *tracing) areBetter(matches []*Match, evidence float64) bool {
 	const leastToJudge = 3 // agreeing figures, for a line to call one that nothing else explains a mismatch
-	isRawer, isPlainer, agreesMore, isRun, findsStale := false, false, false, false, false
+	isRawer, isPlainer, agreesMore, isExcuse, findsStale := false, false, false, false, false
 	mended, agreeing := 0, len(slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees }))
 	for _, m := range matches {
 		old := t.Matches[m.Figure]
-		mayJudge := old == nil && agreeing >= leastToJudge && agreeing == len(matches)-1
-		if !m.Agrees && (old == nil && !mayJudge || old != nil && old.Agrees) {
+		// A figure that only happens to be somewhere else must not hide that it disagrees here.
+		isUnexplained := old == nil || old.Agrees && old.Bits < min(sure, evidence/2)
+		switch {
+		case !m.Agrees && isUnexplained && agreeing >= leastToJudge && agreeing == len(matches)-1:
+			findsStale = true
+			continue
+		case !m.Agrees && (old == nil || old.Agrees):
 			return false
-		} else if old == nil {
-			findsStale = findsStale || !m.Agrees
+		case old == nil:
 			continue
 		}
 		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
 		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
 		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
 		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
-		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && m.oddness < 2*odd
+		isOwnFile := after.Statistic.Picks() && len(is.Files()) > 1 && slices.Contains(is.Files(), was.Files()[0])
+		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && !isOwnFile && m.oddness < 2*odd
 		isPlainer = isPlainer || m.oddness+odd < old.oddness
 		if m.Agrees && !old.Agrees {
 			// A summary that agrees where its rows do not is itself stale, unless that is so for several of
@@ -72,8 +77,9 @@ func (t *tracing) areBetter(matches []*Match) bool {
 			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
 			agreesMore = !isSummary || before.Statistic.Rarity > 1 || mended > 0
 			mended++
-			isRun = isRun || sameColumn && before.Statistic == after.Statistic && !slices.Equal(was.Files(), is.Files())
+			isOtherRun := sameColumn && before.Statistic == after.Statistic && (was.Frame == is.Frame || !slices.Equal(was.Files(), is.Files()))
+			isExcuse = isExcuse || isOtherRun || len(matches) < leastToJudge && evidence < old.Bits/2
 		}
 	}
-	return (isRawer || isPlainer || agreesMore || findsStale) && !isRun
+	return (isRawer || isPlainer || agreesMore || findsStale) && !isExcuse
 }

@@ -79,6 +79,7 @@ type tracing struct {
 
 // All traces sheets, and calls done after each.
 func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done func()) []*Result {
+	const generosity, linesOfTable = 4, 200 // most tables need a small part of their share
 	s := &Searcher{
 		catalog: data, names: indexNames(data.Frames), matrices: map[matrixName]*matrix{},
 		meanings: map[meaning]bool{}, orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
@@ -90,7 +91,6 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 		known := map[*catalog.Relation]bool{}
 		var tracings []*tracing
 		for path := sheets[start].Path; start < len(sheets) && sheets[start].Path == path && ctx.Err() == nil; start++ {
-			const generosity, linesOfTable = 4, 200 // most tables need a small part of their share
 			allowed := min(maxTableWork, left, generosity*left/(len(sheets)-start))
 			s.work, s.hitsPerLine = allowed, max(allowed/linesOfTable, 2000)
 			t := s.trace(sheets[start], known)
@@ -100,13 +100,15 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 			done()
 		}
 		for _, t := range tracings {
-			s.work = maxTableWork
+			allowed := min(maxTableWork, generosity*left/(len(sheets)-len(results)))
+			s.work = allowed
 			t.acceptAll(t.others)
 			t.improve()
 			t.fillHoles()
 			t.derive()
 			t.reviewMismatches()
 			t.findLoose()
+			left = max(left-allowed+s.work, maxWork/100)
 			results = append(results, t.Result)
 		}
 	}

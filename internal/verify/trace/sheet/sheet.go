@@ -2,7 +2,6 @@
 package sheet
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,17 +52,21 @@ type Cell struct {
 	isWide bool // it spans columns
 }
 
-// Form says how a figure is set in its cell: by the signs that join it to other figures, such as ± or a dash.
-func (s *Sheet) Form(f *Figure) string {
+// Form is how a figure is set in its cell.
+type Form struct {
+	Joint           string // to the figure before it, such as ±
+	IsRange, IsWide bool
+}
+
+// Form gives the form of one of the sheet's figures.
+func (s *Sheet) Form(f *Figure) Form {
 	cell := s.Cells[f.Row][f.Column]
-	before, after := "", ""
+	isDash := func(text string) bool { return strings.Trim(text, " ") == "-" || strings.Trim(text, " ") == "–" }
+	form := Form{IsRange: slices.ContainsFunc(cell.Texts[1:], isDash), IsWide: cell.isWide}
 	if f.Slot > 0 {
-		before = strings.TrimSpace(cell.Texts[f.Slot])
+		form.Joint = strings.TrimSpace(cell.Texts[f.Slot])
 	}
-	if f.Slot+1 < len(cell.Figures) && strings.ContainsAny(cell.Texts[f.Slot+1], "-–") {
-		after = "-"
-	}
-	return fmt.Sprint(before, "|", after, cell.isWide)
+	return form
 }
 
 // Read returns nil for a table without figures.
