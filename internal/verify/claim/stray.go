@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"pubcheck/internal/data/document"
+	"pubcheck/internal/verify/claim/printed"
 	"pubcheck/internal/verify/number"
 )
 
@@ -94,9 +95,16 @@ func (c *check) findStrays(m *matcher, g group, backed []occurrence) error {
 		wordless:  !m.hasWords(),
 		startLine: !slices.ContainsFunc(backed, func(o occurrence) bool { return !startsLine(c.doc.Text, o.Start) }),
 	}
-	for _, gap := range gapsBetween(backed, c.backedText(g, backed, m.unknown.wordless)) {
+	text := c.backedText(g, backed, m.unknown.wordless)
+	searched := slices.Clone(text)
+	if g.under == "" && !slices.ContainsFunc(backed, func(o occurrence) bool { return !c.hasOwnSection(o) }) {
+		for _, part := range siblings(c.doc, text) {
+			searched = append(searched, part.Span)
+		}
+	}
+	for _, gap := range gapsBetween(backed, merge(searched)) {
 		for _, o := range m.search(c.doc.Text, gap) {
-			if s, ok := c.strayOf(o, backed, m.unknown.wordless); ok {
+			if s, ok := c.strayOf(o, backed, m.unknown.wordless); ok && (overlaps(text, o.Span) || c.hasOwnSection(o)) {
 				c.strays = append(c.strays, s)
 			}
 		}
@@ -105,6 +113,14 @@ func (c *check) findStrays(m *matcher, g group, backed []occurrence) error {
 		}
 	}
 	return nil
+}
+
+// hasOwnSection reports whether a sentence's label is in its heading. If each model has a section, so does a lost one.
+func (c *check) hasOwnSection(o occurrence) bool {
+	part := c.doc.PartAt(o.Start)
+	return part >= 0 && slices.ContainsFunc(o.captures, func(captured capture) bool {
+		return captured.isLabel && strings.Contains(printed.Fold(c.doc.Parts[part].Title), printed.Fold(c.doc.Slice(captured.Span)))
+	})
 }
 
 // backedText is the part that `under` names. Without one it is the sections in which the template has
