@@ -218,15 +218,18 @@ func (t *alphabet) aroundText(run []byte, start int) (from, to int) {
 // nextText finds textQuads groups of text in a row, or gives -1. It tests the last of each stretch
 // first, and so passes over most of an image unread.
 func (t *alphabet) nextText(run []byte, first int) int {
-	for first+4*textQuads <= len(run) {
-		quad := first + 4*(textQuads-1)
-		for quad >= first && t.isText(run[quad:quad+4]) {
+	const stretch = 4 * textQuads
+	for quad := first + stretch - 4; quad >= 0 && quad <= len(run)-4; {
+		chars := binary.LittleEndian.Uint32(run[quad:])
+		bits := uint32(t[byte(chars)])<<18 | uint32(t[byte(chars>>8)])<<12 | uint32(t[byte(chars>>16)])<<6 | uint32(t[chars>>24])
+		switch {
+		case printable[byte(bits>>16)]&printable[byte(bits>>8)]&printable[byte(bits)] == 0:
+			first, quad = quad+4, quad+stretch
+		case quad == first:
+			return first
+		default:
 			quad -= 4
 		}
-		if quad < first {
-			return first
-		}
-		first = quad + 4
 	}
 	return -1
 }
@@ -239,11 +242,6 @@ var printable = func() (table [256]byte) {
 	table['\n'], table['\r'], table['\t'] = 1, 1, 1
 	return table
 }()
-
-func (t *alphabet) isText(quad []byte) bool {
-	a, b, c := t.group(quad)
-	return printable[a]&printable[b]&printable[c] != 0
-}
 
 // startsChinese reports whether a run starts with characters of three bytes in UTF-8.
 func (t *alphabet) startsChinese(run []byte) bool {

@@ -109,7 +109,7 @@ func (f *format) detect(t *detect.Text, k, at int) {
 func (f *format) detectAt(t *detect.Text, start int) {
 	const overlap = 16 // the next key may start within the end of a match
 	lacks := func(r *run) bool { return !r.in(t.Slice(start, start+r.within)) }
-	if start < 0 || slices.ContainsFunc(f.runs, lacks) || start < t.Done[f] {
+	if start < 0 || inGenome(t, start) || slices.ContainsFunc(f.runs, lacks) || start < t.Done[f] {
 		return
 	}
 	f.compiled.Do(f.compile)
@@ -121,6 +121,14 @@ func (f *format) detectAt(t *detect.Text, start int) {
 	if length := groups[1]; f.judge(t, start, groups) || length > detect.LongestName {
 		t.Done[f] = start + length - min(length/4, overlap)
 	}
+}
+
+var bases = ascii.Of("ACGTNacgtn?-\r\n")
+
+// inGenome spares the patterns a DNA sequence, which has ATAT and ACCA on every line.
+func inGenome(t *detect.Text, i int) bool {
+	const reach = 12
+	return t.Forward(i, reach, bases) == i+reach
 }
 
 // detectNear serves the formats whose keyword is only a sign that a key may be close. One search
