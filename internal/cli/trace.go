@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +23,11 @@ It exits 0 if it backed a figure and none disagrees, 1 if one disagrees, and 2 i
 	}
 }
 
+// traceMemory is where the collector starts to work harder. Left alone, it lets the heap of a large search double.
+const traceMemory = 800 << 20
+
 func runTrace(in *invocation) (output.Exit, error) {
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), traceMemory))
 	options := release.TraceOptions{Write: in.Bool("write")}
 	report, err := in.session().Trace(in.ctx(), in.folder(0), options)
 	if err != nil {

@@ -204,7 +204,7 @@ func (f *Found) siblings(t *table, used map[string]bool, said map[int]string) []
 	var matches, stale []*search.Match
 	for _, d := range t.drafts {
 		for _, m := range d.Matches {
-			if m.Term.Op != search.Read && (m.Term.Op != search.Scale || m.Term.Args[0].Op != search.Read) {
+			if !m.Term.IsEntry() {
 				continue
 			}
 			if matches = append(matches, m); !m.Agrees && len(stale) < mostStale {

@@ -40,6 +40,10 @@ func (s *sparse[T]) add(row int32, value T) {
 }
 
 func (s *sparse[T]) extend(other sparse[T], offset int32) {
+	if offset == 0 { // the first file may be the largest by far, so it is not copied
+		*s = other
+		return
+	}
 	for _, row := range other.rows {
 		s.rows = append(s.rows, row+offset)
 	}

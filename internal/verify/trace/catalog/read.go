@@ -24,8 +24,7 @@ import (
 // The limits of reading. The smallest files are read first.
 const (
 	maxBytes      = 500 << 20
-	maxValues     = 14_000_000
-	maxFileValues = 8_000_000
+	maxValues     = 24_000_000
 	// YAML and logs are slow to read, and large ones are seldom results.
 	maxSlowFile, maxSlowBytes = 1 << 20, 12 << 20
 )
@@ -112,7 +111,7 @@ func (c *Catalog) readFiles(ctx context.Context, fsys fs.FS, progress func(float
 		case isSlow && (in.size > maxSlowFile || slow+in.size > maxSlowBytes):
 			c.leaveOut([]string{name}, "left out for size: of YAML and logs, trace reads %d MiB in one file and %d MiB in all", maxSlowFile>>20, maxSlowBytes>>20)
 		case read+in.size > maxBytes || r.room <= 0:
-			c.leaveOut(pathsOf(in.files), tooLarge, maxBytes>>20, maxValues/1e6, maxFileValues/1e6)
+			c.leaveOut(pathsOf(in.files), tooLarge, maxBytes>>20, maxValues/1e6)
 		default:
 			if read += in.size; isSlow {
 				slow += in.size
@@ -123,7 +122,7 @@ func (c *Catalog) readFiles(ctx context.Context, fsys fs.FS, progress func(float
 	}
 }
 
-const tooLarge = "left out for size: trace reads %d MiB and %v million values, and %v million from one file"
+const tooLarge = "left out for size: trace reads %d MiB and %v million values"
 
 func pathsOf(files []source.File) (paths []string) {
 	for _, file := range files {
@@ -177,7 +176,7 @@ func (r *reader) readInput(in input) {
 
 func (r *reader) report(files []string, err error) {
 	if errors.Is(err, errTooManyValues) {
-		r.leaveOut(files, tooLarge, maxBytes>>20, maxValues/1e6, maxFileValues/1e6)
+		r.leaveOut(files, tooLarge, maxBytes>>20, maxValues/1e6)
 	} else if err != nil {
 		r.leaveOut([]string{err.Error()}, cannotBeRead)
 	}
@@ -221,7 +220,7 @@ func (r *reader) read(files []source.File, reading config.Reading) error {
 		r.sources[way] = src
 	}
 	return r.sources[way].Read(r.fsys, files, func(rows *source.Rows) (err error) {
-		room := min(r.room, maxFileValues)
+		room := r.room
 		g := &gatherer{texts: r.texts, room: room, byKind: map[string]*part{}}
 		if rows.Table != nil {
 			err = g.addTable(rows.Table)

@@ -105,18 +105,33 @@ func (t *Text) Overlap(name *Text) Overlap {
 	if t.joined != "" && t.joined == name.joined {
 		return Overlap{mask: 1<<len(t.words) - 1, found: name.weight, total: name.weight}
 	}
-	for j, word := range name.words {
+	for j := 0; j < len(name.words); j++ {
+		word := name.words[j]
 		for i, own := range t.words {
-			if o.mask>>i&1 == 0 && sameWord(own, word) {
-				o.mask, o.found = o.mask|1<<i, o.found+name.weights[j]
-				if own != word {
-					o.found--
-				}
-				break
+			switch {
+			case o.mask>>i&1 == 1:
+				continue
+			case own == word:
+			case j+1 < len(name.words) && isJoined(own, word, name.words[j+1]):
+				o.found += name.weights[j]
+				j++
+			case i+1 < len(t.words) && isJoined(word, own, t.words[i+1]):
+				o.mask |= 2 << i
+			case sameWord(own, word):
+				o.found--
+			default:
+				continue
 			}
+			o.mask, o.found = o.mask|1<<i, o.found+name.weights[j]
+			break
 		}
 	}
 	return o
+}
+
+// isJoined reports whether a word is two others written as one, as knn is of kNN.
+func isJoined(whole, first, second string) bool {
+	return len(whole) == len(first)+len(second) && !isNumber(whole) && strings.HasPrefix(whole, first) && strings.HasSuffix(whole, second)
 }
 
 // sameWord also accepts an abbreviation, such as acc, and a part of a compound, such as the next of convnext.

@@ -10,6 +10,9 @@ import (
 // sure is the evidence, in bits, for a source that is not doubted for a figure that does not suit it.
 const sure = 20
 
+// telling is the bits of a figure that seldom agrees by chance, as one of two digits or more.
+const telling = 6
+
 // otherUnits are the factors by which a single cell may be in another unit than its column.
 var otherUnits = []float64{100, 0.01, 1e3, 1e-3, 1 << 10, 1.0 / (1 << 10)}
 
@@ -29,7 +32,7 @@ func isNear(f *sheet.Figure, value float64) bool {
 
 // reviewMismatches withdraws the disagreements that say more about the source than about the figure.
 func (t *tracing) reviewMismatches() {
-	const telling, leastRanges = 6, 3
+	const leastRanges = 3
 	type shape struct {
 		line *linePlace
 		form sheet.Form
@@ -38,6 +41,9 @@ func (t *tracing) reviewMismatches() {
 	for _, m := range t.Matches {
 		if m.Agrees {
 			proven[shape{m.line, t.Sheet.Form(m.Figure)}]++
+			if m.line != nil { // for the figures that belong to no line
+				proven[shape{nil, t.Sheet.Form(m.Figure)}]++
+			}
 		}
 	}
 	isPatchy := 3*t.countAgreeing() < len(t.Sheet.Figures)

@@ -21,7 +21,7 @@ func (t *tracing) fillHoles() {
 	var filled []*Match
 	for _, f := range holes {
 		isAlone := inColumn[[2]int{f.Column, f.Slot}] <= max(1, len(s.Rows)/5) || inRow[[2]int{f.Row, f.Slot}] <= max(1, len(s.Columns)/5)
-		if !isAlone || len(filled) == mostHoles || s.Rows[f.Row].IsAmbiguous || s.Columns[f.Column].IsAmbiguous || t.work <= 0 {
+		if !isAlone || len(filled) == mostHoles || !t.isReachable(f) || t.work <= 0 {
 			continue
 		}
 		if m := t.fourthCorner(f); m != nil {
@@ -39,7 +39,7 @@ func (t *tracing) plainMatch(row, column, slot int) *Match {
 	if cell == nil || slot >= len(cell.Figures) {
 		return nil
 	}
-	if m := t.Matches[cell.Figures[slot]]; m != nil && m.Agrees && m.line != nil && m.oddness < 2*odd {
+	if m := t.Matches[cell.Figures[slot]]; m != nil && m.Agrees && m.Term.IsEntry() && m.oddness < 2*odd {
 		return m
 	}
 	return nil
@@ -76,7 +76,8 @@ func (t *tracing) fourthCorner(f *sheet.Figure) *Match {
 // from the opposite corner.
 func (t *tracing) complete(f *sheet.Figure, beside, above, across *Match) *Match {
 	b, a, x := beside.Term.Reads()[0], above.Term.Reads()[0], across.Term.Reads()[0]
-	if a.Frame != x.Frame || b.Frame != x.Frame {
+	isStray := above.line == nil && a.Entry.Group != x.Entry.Group // found by itself, in other rows than its neighbour
+	if a.Frame != x.Frame || b.Frame != x.Frame || isStray {
 		return nil
 	}
 	axes := x.Frame.Axes()

@@ -78,7 +78,7 @@ func (t *tracing) areBetter(matches []*Match, evidence float64) bool {
 			agreesMore = !isSummary || before.Statistic.Rarity > 1 || mended > 0
 			mended++
 			isOtherRun := sameColumn && before.Statistic == after.Statistic && (was.Frame == is.Frame || !slices.Equal(was.Files(), is.Files()))
-			isExcuse = isExcuse || isOtherRun || len(matches) < leastToJudge && evidence < old.Bits/2
+			isExcuse = isExcuse || isOtherRun || old.line != nil && evidence < min(old.line.gain(), old.Bits)
 		}
 	}
 	return (isRawer || isPlainer || agreesMore || findsStale) && !isExcuse

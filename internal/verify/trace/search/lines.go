@@ -237,27 +237,6 @@ func (a *alignment) measureOf(p *linePlace) catalog.Measure {
 	return a.frame.Measures[a.frame.Entries[a.columns[p.column][0]].Measure]
 }
 
-// meaning is a header with the measure that a table was found to print under it.
-type meaning struct {
-	header, column string
-	slot           int
-	statistic      *catalog.Statistic
-}
-
-func (a *alignment) meaningOf(p *linePlace) (m meaning, ok bool) {
-	measure := a.measureOf(p)
-	if a.open>>len(a.frame.Keys) != 0 || measure.Column == nil || p.text.Squashed() == "" {
-		return m, false
-	}
-	return meaning{p.text.Squashed(), measure.Column.SQL, p.slot, measure.Statistic}, true
-}
-
-// isRemembered reports whether an earlier table has the same measure under the same header.
-func (a *alignment) isRemembered(p *linePlace) bool {
-	m, ok := a.meaningOf(p)
-	return ok && a.meanings[m]
-}
-
 // accompanies reports whether p counts the rows of another line, or is a further statistic of them in the same cells.
 func (a *alignment) accompanies(p, other *linePlace) bool {
 	keys := axisSet(1<<len(a.frame.Keys) - 1)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,62 +27,114 @@ type nearby struct {
 // findLoose looks for single figures in the files that the rest of a table comes from. These hold few numbers,
 // so one figure can be evidence enough if it is precise, or if its labels name the number that it fits.
 // A figure that is nothing like its entry may have been given the wrong one, and is looked for too.
-func (t *tracing) findLoose() {
+func (t *tracing) findLoose() (found bool) {
 	const mostFigures = 400
 	open := slices.DeleteFunc(slices.Clone(t.Sheet.Figures), func(f *sheet.Figure) bool {
 		isWanted := t.isOpen(f) || t.Matches[f] != nil && t.Matches[f].isFarOff()
-		return !isWanted || f.Bits < leastEvidence-4 || t.Sheet.Rows[f.Row].IsAmbiguous || t.Sheet.Columns[f.Column].IsAmbiguous
+		return !isWanted || f.Bits < leastAnchorBits || !t.isReachable(f)
 	})
 	if len(open) == 0 || len(open) > mostFigures || len(t.Matches) == 0 {
-		return
+		return false
 	}
-	pool := t.nearbyEntries()
-	for _, f := range open {
-		words := newHeading(slices.Concat(t.Sheet.Rows[f.Row].Texts, t.Sheet.Columns[f.Column].Texts)...).text
-		likeness := func(n nearby) float64 {
-			var overlap label.Overlap
-			for _, name := range n.names {
-				overlap = overlap.Add(words.Overlap(name))
-			}
-			return words.Likeness(overlap)
-		}
-		var all []float64
-		var best *Match
-		for _, n := range pool {
-			for _, scale := range scales[:looseScales] {
-				if !f.Fits(n.frame.Entries[n.entry].Value*scale.factor) || t.work <= 0 {
-					continue
-				}
-				for _, other := range pool[len(all):] {
-					all, t.work = append(all, likeness(other)), t.work-len(other.names)
-				}
-				own, rivals := likeness(n), 0
-				for _, other := range all {
-					if other >= own {
-						rivals++
-					}
-				}
-				bits := f.Bits + familiar - log2(rivals) - scale.cost - n.cost
-				if bits >= leastEvidence && (best == nil || bits > best.Bits) {
-					best = &Match{Figure: f, Term: read(n.frame, n.entry).Times(scale.factor / f.Size), Agrees: true, Bits: bits}
-				}
-			}
-		}
-		if best != nil {
-			t.Matches[f] = best
-		}
-	}
-}
-
-// nearbyEntries lists the stored values, and the means of whole lists, in the table's files.
-func (t *tracing) nearbyEntries() (pool []nearby) {
-	const mostEntries, largestFrame = 4000, 20_000
-	files := map[string]bool{}
+	files, used, evidence := map[string]bool{}, map[float64]bool{}, math.Inf(1)
 	for _, m := range t.Matches {
+		evidence, used[m.Term.Reads()[0].Value] = min(evidence, m.Bits), true
 		for _, file := range m.Term.Files() {
 			files[file] = true
 		}
 	}
+	pool := t.entriesIn(files)
+	for _, f := range open {
+		if t.work <= 0 || len(pool) == 0 {
+			break
+		}
+		likenesses := t.likenesses(f, pool)
+		m := byValue(f, pool, likenesses)
+		if named := t.byLabel(f, pool, likenesses); named != nil && t.isOpen(f) && (m == nil || !named.Agrees && m.Bits < sure) {
+			if named.Agrees || !used[named.Term.Reads()[0].Value] {
+				m, named.Bits = named, evidence
+			}
+		}
+		if m != nil {
+			t.Matches[f], found = m, true
+		}
+	}
+	return found
+}
+
+// likenesses compares the labels of a figure with the names of each entry.
+func (t *tracing) likenesses(f *sheet.Figure, pool []nearby) []float64 {
+	texts := t.Sheet.Rows[f.Row].Texts
+	if len(t.Sheet.Columns) > 1 { // a lone header, such as Value, names nothing
+		texts = slices.Concat(texts, t.Sheet.Columns[f.Column].Texts)
+	}
+	words := newHeading(texts...).text
+	overlaps := map[*label.Text]label.Overlap{}
+	all := make([]float64, len(pool))
+	for i, n := range pool {
+		var sum label.Overlap
+		for _, name := range n.names {
+			overlap, ok := overlaps[name]
+			if !ok {
+				overlap = words.Overlap(name)
+				overlaps[name] = overlap
+			}
+			sum = sum.Add(overlap)
+		}
+		all[i], t.work = words.Likeness(sum), t.work-len(n.names)
+	}
+	return all
+}
+
+// byValue gives the entry that fits a figure beyond chance among those whose names are at least as like its labels.
+func byValue(f *sheet.Figure, pool []nearby, likenesses []float64) (best *Match) {
+	for i, n := range pool {
+		for _, scale := range scales[:looseScales] {
+			if !f.Fits(n.value() * scale.factor) {
+				continue
+			}
+			rivals := 0
+			for _, other := range likenesses {
+				if other >= likenesses[i] {
+					rivals++
+				}
+			}
+			bits := f.Bits + familiar - log2(rivals) - scale.cost - n.cost
+			if bits >= leastEvidence && (best == nil || bits > best.Bits) {
+				best = &Match{Figure: f, Term: read(n.frame, n.entry).Times(scale.factor / f.Size), Agrees: true, Bits: bits}
+			}
+		}
+	}
+	return best
+}
+
+// byLabel judges a figure that is alone in its cell by the one entry that its labels all but spell out, if that is near it.
+func (t *tracing) byLabel(f *sheet.Figure, pool []nearby, likenesses []float64) *Match {
+	const nearlySame = 0.8
+	best := slices.Index(likenesses, slices.Max(likenesses))
+	n := pool[best]
+	for i, other := range pool {
+		if likenesses[i] == likenesses[best] && other.value() != n.value() {
+			return nil
+		}
+	}
+	if likenesses[best] < nearlySame || len(t.Sheet.Cells[f.Row][f.Column].Figures) > 1 {
+		return nil
+	}
+	distance := func(s scale) float64 { return math.Abs(n.value()*s.factor - f.Amount()) }
+	nearest := slices.MinFunc(scales[:looseScales], func(a, b scale) int { return cmp.Compare(distance(a), distance(b)) })
+	value := n.value() * nearest.factor
+	if !isNear(f, value) || !f.Fits(value) && f.Bits < telling {
+		return nil
+	}
+	return &Match{Figure: f, Term: read(n.frame, n.entry).Times(nearest.factor / f.Size), Agrees: f.Fits(value)}
+}
+
+func (n nearby) value() float64 { return n.frame.Entries[n.entry].Value }
+
+// entriesIn lists the stored values, and the means of whole lists, in some files.
+func (t *tracing) entriesIn(files map[string]bool) (pool []nearby) {
+	const mostEntries, largestFrame = 4000, 20_000
 	for _, frame := range t.catalog.Frames {
 		r := frame.Relation
 		isField := func(k *catalog.Key) bool { return k.Kind == catalog.FieldKey }

@@ -51,7 +51,6 @@ type Searcher struct {
 	counts   [][][]int32 // by frame; see countsOf
 	matrices map[matrixName]*matrix
 	orders   map[*catalog.Frame][]int32
-	meanings map[meaning]bool
 	kept     int // entries in matrices
 
 	work        int // that is left for the current table
@@ -64,10 +63,9 @@ type Searcher struct {
 type tracing struct {
 	*Searcher
 	*Result
+	*document
 	views   []*view
 	context *heading
-	// known has the relations that the tables of the same document were traced to.
-	known map[*catalog.Relation]bool
 
 	seeded      map[*line]float64 // the bits of its open figures when it was last looked up
 	hasNews     bool
@@ -82,18 +80,18 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 	const generosity, linesOfTable = 4, 200 // most tables need a small part of their share
 	s := &Searcher{
 		catalog: data, names: indexNames(data.Frames), matrices: map[matrixName]*matrix{},
-		meanings: map[meaning]bool{}, orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
+		orders: map[*catalog.Frame][]int32{}, hits: make([][]hit, len(data.Frames)),
 	}
 	s.buildIndex()
 	var results []*Result
 	left := maxWork
 	for start := 0; start < len(sheets) && ctx.Err() == nil; {
-		known := map[*catalog.Relation]bool{}
+		doc := newDocument()
 		var tracings []*tracing
 		for path := sheets[start].Path; start < len(sheets) && sheets[start].Path == path && ctx.Err() == nil; start++ {
 			allowed := min(maxTableWork, left, generosity*left/(len(sheets)-start))
 			s.work, s.hitsPerLine = allowed, max(allowed/linesOfTable, 2000)
-			t := s.trace(sheets[start], known)
+			t := s.trace(sheets[start], doc)
 			t.IsCutShort = s.work <= 0
 			left = max(left-allowed+s.work, maxWork/100)
 			tracings = append(tracings, t)
@@ -107,7 +105,10 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 			t.fillHoles()
 			t.derive()
 			t.reviewMismatches()
-			t.findLoose()
+			if t.findLoose() {
+				t.fillHoles()
+				t.reviewMismatches()
+			}
 			left = max(left-allowed+s.work, maxWork/100)
 			results = append(results, t.Result)
 		}
@@ -116,13 +117,13 @@ func All(ctx context.Context, data *catalog.Catalog, sheets []*sheet.Sheet, done
 }
 
 // trace finds the sources of a table. One that mixes kB and MB is read with 1,024 and, if need be, with 1,000.
-func (s *Searcher) trace(table *sheet.Sheet, known map[*catalog.Relation]bool) *tracing {
-	t := s.newTracing(table, known)
+func (s *Searcher) trace(table *sheet.Sheet, doc *document) *tracing {
+	t := s.newTracing(table, doc)
 	t.findSources()
 	if t.countAgreeing() == len(table.Figures) || !table.SwitchByteUnits() {
 		return t
 	}
-	decimal := s.newTracing(table, known)
+	decimal := s.newTracing(table, doc)
 	if decimal.findSources(); decimal.countAgreeing() > t.countAgreeing() {
 		return decimal
 	}
@@ -139,10 +140,10 @@ func (r *Result) countAgreeing() (n int) {
 	return n
 }
 
-func (s *Searcher) newTracing(table *sheet.Sheet, known map[*catalog.Relation]bool) *tracing {
+func (s *Searcher) newTracing(table *sheet.Sheet, doc *document) *tracing {
 	return &tracing{
-		Searcher: s, Result: &Result{Sheet: table, Matches: map[*sheet.Figure]*Match{}}, views: viewsOf(table),
-		context: newHeading(table.Path, table.Title), known: known, seeded: map[*line]float64{},
+		Searcher: s, Result: &Result{Sheet: table, Matches: map[*sheet.Figure]*Match{}}, views: viewsOf(table, doc),
+		context: newHeading(table.Path, table.Title), document: doc, seeded: map[*line]float64{},
 	}
 }
 
@@ -292,12 +293,8 @@ func (t *tracing) accept(f *fit) {
 	for _, m := range f.matches {
 		m.Bits, t.Matches[m.Figure] = t.surplus(f), m
 	}
-	for _, l := range f.lines {
-		if m, ok := f.meaningOf(l); ok && l.gain() >= lineMargin {
-			t.meanings[m] = true
-		}
-	}
-	t.accepted, t.known[f.frame.Relation] = append(t.accepted, f), true
+	t.accepted = append(t.accepted, f)
+	t.remember(f)
 }
 
 // InOrder lists the matches as their figures are printed.
@@ -308,4 +305,9 @@ func (r *Result) InOrder() (matches []*Match) {
 		}
 	}
 	return matches
+}
+
+// isReachable reports whether a claim can name a figure's row and column.
+func (t *tracing) isReachable(f *sheet.Figure) bool {
+	return !t.Sheet.Rows[f.Row].IsAmbiguous && !t.Sheet.Columns[f.Column].IsAmbiguous
 }

@@ -87,6 +87,9 @@ func (a *alignment) placeByLabel(item int, choices []int32, taken map[int32]bool
 	})
 	isClose := isUsual && !hasRival && !a.view.items[item].text.HasOtherNumber(a.overlapOf(item, row))
 	p = a.weighItem(item, row, 1, choices)
+	if p.agreed == 0 && !slices.ContainsFunc(a.lines, (*linePlace).isVaried) {
+		return p, false // a setting that many rows share, such as a resolution, is too weak a tie
+	}
 	// Where several figures of a row all disagree, a label that is only close may well mean something else.
 	return p, p.missed > 0 && (a.spells(item, row) && isUsual || isClose && (p.agreed > 0 || p.missed == 1 && a.isNearRow(item, p)))
 }
@@ -109,4 +112,16 @@ func (a *alignment) placeByOtherFigures(item int, choices []int32, taken map[int
 		}
 	}
 	return itemPlace{}, false
+}
+
+// isVaried reports whether most of a line's figures differ from each other.
+func (p *linePlace) isVaried() bool {
+	amounts, printed := map[float64]bool{}, 0
+	for _, f := range p.figures {
+		if f != nil {
+			amounts[f.Amount()] = true
+			printed++
+		}
+	}
+	return 2*len(amounts) > printed
 }

@@ -102,6 +102,9 @@ func combine(op Op, args ...*Term) *Term {
 	return &Term{Op: op, Value: op.apply(values...), Args: args}
 }
 
+// IsEntry reports whether the term is one entry, at some scale.
+func (t *Term) IsEntry() bool { return t.Op == Read || t.Op == Scale && t.Args[0].Op == Read }
+
 // Reads lists the terms in t that read an entry.
 func (t *Term) Reads() []*Term {
 	if t.Op == Read {

@@ -26,6 +26,7 @@ type line struct {
 type heading struct {
 	text     *label.Text
 	names    []string                    // each label, squashed
+	means    map[string]bool             // the names, squashed, that it was found to stand for
 	compared map[*label.Text]*comparison // by the first label of an axis
 }
 
@@ -50,6 +51,9 @@ func (h *heading) compare(axis *catalog.Axis) *comparison {
 	if c == nil {
 		c = &comparison{overlaps: make([]label.Overlap, len(axis.Labels))}
 		for i, name := range axis.Labels {
+			if h.means[name.Squashed()] {
+				name = h.text
+			}
 			c.overlaps[i] = h.text.Overlap(name)
 		}
 		h.compared[axis.Labels[0]] = c
@@ -88,10 +92,12 @@ func (h *heading) rank(axis *catalog.Axis, code int32) int {
 	return c.ranks[code]
 }
 
-func viewsOf(s *sheet.Sheet) []*view {
+func viewsOf(s *sheet.Sheet, doc *document) []*view {
 	headings := func(of []sheet.Heading) (all []*heading) {
 		for _, h := range of {
-			all = append(all, newHeading(h.Texts...))
+			read := newHeading(h.Texts...)
+			read.means = doc.namesOf(h.Name())
+			all = append(all, read)
 		}
 		return all
 	}
