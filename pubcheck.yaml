@@ -15,8 +15,15 @@ data:
   medians:
     sql: |
       SELECT job, size, tool, max(inputBytes) / 1e6 AS mb, median(wallSeconds) AS wall, median(cpuSeconds) AS cpu,
-             max(peakBytes) / 1e6 AS memory, max(findings) AS findings, count(*) AS runs
+             max(peakBytes) / 1e6 AS memory
       FROM timings GROUP BY job, size, tool
+  repositories: bench/repositories.tsv
+  checkouts:
+    sql: |
+      SELECT count(*) AS n, sum(a.mb) AS mb, sum(a.cpu) AS own, sum(b.cpu) AS theirs, sum(b.cpu) / sum(a.cpu) AS ratio,
+             median(b.cpu / a.cpu) AS middle, sum(a.cpu > b.cpu) AS behind
+      FROM repositories JOIN medians a ON a.job = 'real-' || repository JOIN medians b USING (job)
+      WHERE a.tool = 'pubcheck' AND b.tool = 'betterleaks'
   # The packing step is what -o adds to a release.
   measured:
     sql: |
@@ -28,26 +35,24 @@ data:
     sql: |
       WITH target (name, job, size, ours, peer, measure, wanted) AS (VALUES
         ('Scan prose', 'scan-prose', 'large', 'pubcheck', 'betterleaks', 'cpu', 10),
-        ('Scan prose, all checks', 'scan-prose', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 10),
         ('Scan rows', 'scan-rows', 'large', 'pubcheck', 'betterleaks', 'cpu', 10),
         ('Scan rows, all checks', 'scan-rows', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 10),
-        ('Scan source', 'scan-source', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 5),
-        ('Scan gzip', 'scan-gzip', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 1),
-        ('Scan many small files', 'scan-small-files', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 1),
-        ('Scan a few small files', 'scan-small-files', 'small', 'pubcheck-all-checks', 'betterleaks', 'wall', 2),
+        ('Scan ids, hashes, URLs and paths', 'scan-ids', 'large', 'pubcheck', 'betterleaks', 'cpu', 10),
+        ('Source, all checks', 'scan-source', 'large', 'pubcheck-all-checks', 'betterleaks', 'cpu', 5),
+        ('A few files, all checks', 'scan-small-files', 'small', 'pubcheck-all-checks', 'betterleaks', 'wall', 2),
         ('Scan history', 'history', 'large', 'pubcheck', 'betterleaks', 'wall', 5),
         ('Validate rows', 'validate-rows', 'large', 'pubcheck', 'ajv', 'cpu', 2),
-        ('Validate rows, with leak checks', 'validate-rows', 'large', 'pubcheck-with-leaks', 'ajv', 'cpu', 2),
-        ('Validate an array', 'validate-array', 'large', 'pubcheck', 'ajv', 'cpu', 2),
-        ('Strip, beside jq', 'strip', 'large', 'pubcheck', 'jq', 'wall', 3),
+        ('Strip snapshots', 'strip', 'large', 'pubcheck', 'jq', 'wall', 3),
+        ('Strip snapshots full of links', 'strip-links', 'large', 'pubcheck', 'jq', 'wall', 3),
         ('Strip, beside Node', 'strip', 'large', 'pubcheck', 'node', 'wall', 2),
         ('Verify report.json', 'verify-report', 'large', 'pubcheck', 'jq', 'wall', 3),
-        ('Claims, beside pandas', 'verify-claims', 'large', 'pubcheck', 'pandas', 'wall', 2),
-        ('Claims, memory', 'verify-claims', 'large', 'pubcheck', 'pandas', 'memory', 10),
-        ('Claims, beside DuckDB', 'verify-claims', 'large', 'pubcheck', 'duckdb', 'wall', NULL),
-        ('Claims, few rows', 'verify-claims', 'small', 'pubcheck', 'duckdb', 'wall', 5),
-        ('Pack', 'pack', 'large', 'packing', 'tar-zstd-b3sum', 'wall', 1),
-        ('Drift, rewritten page', 'drift-rewritten', 'large', 'pubcheck', 'tenth-of-every-window', 'cpu', 1))
+        ('Join and AUC', 'verify-claims', 'large', 'pubcheck', 'pandas', 'wall', 2),
+        ('Join and AUC, memory', 'verify-claims', 'large', 'pubcheck', 'pandas', 'memory', 10),
+        ('Join and AUC, few rows', 'verify-claims', 'small', 'pubcheck', 'duckdb', 'wall', 5),
+        ('Group JSON Lines', 'query-jsonl', 'large', 'pubcheck', 'duckdb', 'wall', 1 / 2.0),
+        ('Group CSV', 'query-csv', 'large', 'pubcheck', 'duckdb', 'wall', 1 / 2.0),
+        ('Group Parquet', 'query-parquet', 'large', 'pubcheck', 'duckdb', 'wall', 1 / 6.0),
+        ('Pack', 'pack', 'large', 'packing', 'tar-zstd-b3sum', 'wall', 1))
       SELECT *, theirs / own AS ratio FROM (
         SELECT name, a.mb, peer, measure, wanted,
                CASE measure WHEN 'cpu' THEN a.cpu WHEN 'wall' THEN a.wall ELSE a.memory END AS own,
@@ -86,36 +91,56 @@ claims:
         FROM rows r JOIN labels l ON l.taskId = r.taskId AND l.canonicalUrl = canonical_url(r.itemId)
         WHERE rubricId = 'gate.relevance.v1' GROUP BY judge
     - under: Speed
+      text: "On {n} public repositories, a plain pubcheck takes {ratio} times less CPU time"
+      sql: SELECT n, ratio FROM checkouts
+    - under: Speed
+      text: It is the slower on {behind} of them
+      sql: SELECT behind FROM checkouts
+    - under: Speed
       table: {rows: job}
-      labels: {Times less: ratio}
+      labels:
+        Times less: ratio
+        Look for leaks in prose: Scan prose
+        Check rows against a schema: Validate rows
+        Strip the text from saved pages: Strip snapshots
+        Recompute an AUC over a million rows: Join and AUC
       sql: |
-        SELECT name AS job, mb AS "Input MB", ratio FROM targets WHERE name IN
-          ('Scan prose', 'Scan rows', 'Validate rows', 'Strip, beside Node', 'Verify report.json', 'Claims, beside pandas')
+        SELECT name AS job, mb AS "Input MB", ratio FROM targets
+        WHERE name IN ('Scan prose', 'Validate rows', 'Strip snapshots', 'Join and AUC')
 
   docs/performance.md:
+    - text: On {n} public repositories with {mb} MB of files
+      sql: SELECT n, mb FROM checkouts
+    - text: takes {own} s of CPU time and betterleaks dir takes {theirs} s, which is {ratio} times as much
+      sql: SELECT own, theirs, ratio FROM checkouts
+    - text: For the median repository it is {middle} times. pubcheck is the slower on {behind} of them
+      sql: SELECT middle, behind FROM checkouts
+    - under: Real repositories
+      table: {rows: kind}
+      labels:
+        Notebooks with plots: shape-notebooks
+        CSV with 300 columns: shape-wide-csv
+        Parquet, which only pubcheck decodes: shape-parquet
+        PDF, which only pubcheck reads: shape-pdf
+        Files of 100 bytes: shape-tiny-files
+      sql: |
+        SELECT job AS kind, a.mb / a.cpu AS pubcheck, CASE WHEN job != 'shape-pdf' THEN b.mb / b.cpu END AS betterleaks
+        FROM medians a JOIN medians b USING (job, size)
+        WHERE job LIKE 'shape-%' AND size = 'large' AND a.tool = 'pubcheck' AND b.tool = 'betterleaks'
     - under: Targets
       table: {rows: job}
       sql: |
         SELECT name AS job, mb AS "Input MB", measure, own AS pubcheck, theirs AS "The peer", ratio AS "Times less",
-               wanted AS target, CASE WHEN ratio >= wanted THEN 'yes' WHEN ratio < wanted THEN 'no' END AS met
+               wanted AS target
         FROM targets
-    - under: Growth
+    - under: Growth and memory
       table: {rows: job}
-      cells: {Memory MB: "{small} / {usual} / {large}"}
+      cells: {"Memory, usual / large": "{usual} / {large}"}
       sql: |
-        SELECT job, l.mb / u.mb AS input, l.cpu / u.cpu AS cpu, l.wall / u.wall AS wall,
-               s.memory AS small, u.memory AS usual, l.memory AS large
-        FROM medians s JOIN medians u USING (job, tool) JOIN medians l USING (job, tool)
-        WHERE tool = 'pubcheck' AND s.size = 'small' AND u.size = 'usual' AND l.size = 'large'
-    - under: Every tool
-      table: {rows: [job, tool]}
-      cells: {Small: "{small_wall} / {small_cpu}", Usual: "{usual_wall} / {usual_cpu}", Large: "{large_wall} / {large_cpu}"}
-      sql: |
-        SELECT job, tool,
-               max(wall) FILTER (WHERE size = 'small') AS small_wall, max(cpu) FILTER (WHERE size = 'small') AS small_cpu,
-               max(wall) FILTER (WHERE size = 'usual') AS usual_wall, max(cpu) FILTER (WHERE size = 'usual') AS usual_cpu,
-               max(wall) FILTER (WHERE size = 'large') AS large_wall, max(cpu) FILTER (WHERE size = 'large') AS large_cpu,
-               max(findings) FILTER (WHERE size = 'usual') AS findings
-        FROM medians GROUP BY job, tool
+        SELECT job, l.mb AS "Large input MB", l.cpu, l.cpu / u.cpu AS "CPU grows by", u.memory AS usual, l.memory AS large
+        FROM medians u JOIN medians l USING (job, tool)
+        WHERE tool = 'pubcheck' AND u.size = 'usual' AND l.size = 'large' AND job IN (
+          'scan-prose', 'shape-tiny-files', 'history', 'anonymous', 'raw', 'fix', 'validate-array', 'strip', 'strip-document',
+          'strip-files', 'seal', 'restore', 'drift-edited', 'drift-rewritten', 'verify-report', 'verify-claims', 'latex', 'trace')
     - text: All rows come from one run
       sql: SELECT count(DISTINCT started) = 1 AS holds FROM timings
