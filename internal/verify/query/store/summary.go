@@ -22,7 +22,7 @@ func isTotalLabel(cell []byte) bool { return labelKindOf(borrowed(cell)) >= poss
 
 func labelKindOf(cell string) (kind labelKind) {
 	const longestLabel, mostSpaces = 48, 2
-	if isIdentifier := strings.Count(cell, "_") > 1; isIdentifier || len(cell) > longestLabel {
+	if len(cell) > longestLabel || strings.Count(cell, "_") > 1 || strings.Contains(cell, "://") { // an identifier or a URL
 		return noLabel
 	}
 	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
@@ -90,8 +90,7 @@ func (g grid) totals() (totals []Total) {
 		}
 		all := func(int) bool { return true }
 		sinceLast := func(other int) bool { return other < row && (i == 0 || other > candidates[i-1]) }
-		alike := func(other int) bool { return g.sharesLabels(row, other) }
-		if g.sumsUp(row, all) || g.sumsUp(row, sinceLast) || g.sumsUp(row, alike) {
+		if g.sumsUp(row, all) || g.sumsUp(row, sinceLast) || g.sumsUp(row, g.sharesLabels(row)) {
 			lead[total(row).Label]++
 			addingUp = append(addingUp, row)
 		} else {
@@ -144,11 +143,17 @@ func (g grid) lostLabel(row int) *Column {
 	return nil
 }
 
-func (g grid) sharesLabels(row, other int) bool {
-	return !slices.ContainsFunc(g.columns, func(c *Column) bool {
-		own := c.text(row)
-		return c != g.labels[row].column && own != "" && own != c.text(other) && math.IsNaN(c.amount(row))
-	})
+// sharesLabels gives the test of whether another row has all the other labels of this one.
+func (g grid) sharesLabels(row int) func(other int) bool {
+	var columns []*Column
+	for _, c := range g.columns {
+		if c != g.labels[row].column && c.text(row) != "" && math.IsNaN(c.amount(row)) {
+			columns = append(columns, c)
+		}
+	}
+	return func(other int) bool {
+		return !slices.ContainsFunc(columns, func(c *Column) bool { return c.text(row) != c.text(other) })
+	}
 }
 
 // sumsUp reports whether a row's numbers are the sums or means of some rows. Beside the word Total one column
@@ -164,10 +169,14 @@ func (g grid) sumsUp(row int, among func(row int) bool) bool {
 	var sums, unexplained []*Column
 	means, trivialSums := 0, 0
 	for _, column := range g.columns {
-		value, s := column.amount(row), summarise(column, others)
+		value := column.amount(row)
+		if math.IsNaN(value) {
+			continue
+		}
+		s := summarise(column, others)
 		countsOn := s.isIndex && value == s.greatest+1
 		switch {
-		case math.IsNaN(value) || s.count == 0:
+		case s.count == 0:
 		case s.isSum(value) && (countsOn || value == s.greatest): // as 1, 2, 3 and 5, 0, 5 are
 			trivialSums++
 		case countsOn:
