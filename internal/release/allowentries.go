@@ -1,16 +1,15 @@
 package release
 
 import (
-	_ "embed"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"pubcheck/internal/config"
 	"pubcheck/internal/files/glob"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak/email"
 )
 
 // These keep an allow list short enough to be read.
@@ -116,36 +115,13 @@ func valuePattern(f output.Finding) string {
 	switch {
 	case !f.HasPublicValue() || strings.ContainsAny(f.Subject(), `*?[]{}/\`):
 		return ""
-	case f.Check == output.EmailCheck && !isPublicProvider(f.Subject()):
+	case f.Check == output.EmailCheck && !email.IsPublicProvider(f.Subject()):
 		return "*@" + f.Subject()
 	case f.Check == output.PathCheck && f.Rule != "gps-position":
 		return f.Subject()
 	}
 	return ""
 }
-
-//go:embed publicmail.txt
-var publicMail string
-
-// isPublicProvider reports whether anyone can have an address at a domain, or at one that it belongs to.
-func isPublicProvider(domain string) bool {
-	for ; strings.Contains(domain, "."); domain = domain[strings.Index(domain, ".")+1:] {
-		name, _, _ := strings.Cut(domain, ".")
-		if publicProviders()[domain] || publicProviders()[name+".*"] {
-			return true
-		}
-	}
-	return false
-}
-
-var publicProviders = sync.OnceValue(func() map[string]bool {
-	domains := map[string]bool{}
-	_, list, _ := strings.Cut(publicMail, "\n") // after the comment
-	for domain := range strings.FieldsSeq(list) {
-		domains[domain] = true
-	}
-	return domains
-})
 
 // writablePart returns a file's path, or the nearest folder (ending in a slash) or archive above it whose name is no leak.
 func writablePart(name string, mask func(string) string) string {

@@ -9,6 +9,7 @@ import (
 	"pubcheck/internal/check"
 	"pubcheck/internal/check/anonymous"
 	"pubcheck/internal/output"
+	"pubcheck/internal/scan/leak/email"
 	"pubcheck/internal/scan/names"
 )
 
@@ -39,7 +40,7 @@ func authors(subject *Subject, options CheckOptions) (*anonymous.Options, error)
 	if !options.Anonymous {
 		return nil, nil
 	}
-	roster := &names.Roster{IsPublicMail: isPublicProvider}
+	roster := &names.Roster{IsPublicMail: email.IsPublicProvider}
 	for _, name := range options.Names {
 		text, err := readSecrets(os.Open(name))
 		if err != nil {

@@ -164,7 +164,9 @@ func (e *examiner) describeIn(in *source, w *window.Window, m leak.Match) output
 		m.Excuse = detect.Project
 	}
 	at := w.Locate(m.At)
-	if m.Excuse == detect.Signature && strings.Contains(at.Pointer, "/outputs/") { // what a notebook printed is data
+	// What a notebook printed is data, and scraps such as joined words lack what would tell a list of participants.
+	isScrap := in.Kind != unwrap.Content && !strings.HasPrefix(in.Label, "PDF ")
+	if m.Excuse == detect.Signature && (isScrap || strings.Contains(at.Pointer, "/outputs/")) {
 		m.Excuse = ""
 	}
 	finding := e.describe(in, m, at)

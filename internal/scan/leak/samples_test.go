@@ -19,8 +19,8 @@ import (
 
 // A line of a samples.txt is a verdict, white space and a template.
 //
-// The verdict is the name of the rule of the text's one error, or "warning", or "none". For the rule
-// balance it is "account", since that word would make the line a leak. Flags may follow it, after commas:
+// The verdict is the name of the rule of the text's one error, or "warning", or "none"; for more matches
+// than one it is "errors", "warnings" or, if mixed, "several". For the rule balance it is "account", since that word would make the line a leak. Flags may follow it, after commas:
 //
 //	file=NAME   the text is from a file of this name
 //	login=NAME  this login is known
@@ -29,7 +29,8 @@ import (
 //	raw         the text is not also tried in JSON, base64 and the other encodings
 //
 // A template is filled at run time, so that the file is no leak itself. «hex:32» is so many random characters
-// of an alphabet, «user», «email» and «key» are made up, «3*ab» is "ababab", «\n» is a Go string, and «» is nothing.
+// of an alphabet, «user», «email» and «key» are made up, «3*ab» is "ababab" (and may repeat {email}),
+// «\n» is a Go string, and «» is nothing.
 //
 // A line such as "[shortestOpaque]" starts the samples on both sides of that threshold. They are all raw.
 type sample struct {
@@ -103,7 +104,7 @@ func fill(seed uint64, template string) string {
 		slot = strings.TrimSuffix(strings.TrimPrefix(slot, "«"), "»")
 		seed += 1000
 		if count, text, repeats := strings.Cut(slot, "*"); repeats {
-			return strings.Repeat(text, testkit.Must(strconv.Atoi(count)))
+			return strings.Repeat(strings.ReplaceAll(text, "{email}", testkit.Email()), testkit.Must(strconv.Atoi(count)))
 		}
 		if alphabet, count, random := strings.Cut(slot, ":"); random {
 			return testkit.Random(seed, alphabets[alphabet], testkit.Must(strconv.Atoi(count)))
@@ -131,6 +132,10 @@ func verdictOf(found []Match) string {
 	switch {
 	case len(found) == 0:
 		return "none"
+	case len(found) > 1 && !slices.ContainsFunc(found, func(m Match) bool { return m.Excuse == "" }):
+		return "warnings"
+	case len(found) > 1 && !slices.ContainsFunc(found, func(m Match) bool { return m.Excuse != "" }):
+		return "errors"
 	case len(found) > 1:
 		return "several"
 	case found[0].Excuse != "":

@@ -38,7 +38,7 @@ func (a *address) owner() string {
 
 func (a *address) reachesNoOne() bool {
 	switch {
-	case noReply.In(a.local + "@" + a.domain), words.ReservedDomain(a.domain), stockDomains.Has(a.owner()):
+	case noReply.In(a.local + "@" + a.domain), words.ReservedDomain(a.domain), a.hasDomainIn(stockDomains):
 		return true
 	case machineDomains.Has(a.site), machineDomains.Has(a.domain), strings.HasPrefix(a.domain, "lists."):
 		return true
@@ -50,12 +50,25 @@ func (a *address) reachesNoOne() bool {
 
 // looksMadeUp knows the addresses of tests and stories. Some of their domains do exist.
 func (a *address) looksMadeUp() bool {
-	local, owner := strings.TrimRight(a.local, "0123456789"), a.owner()
-	if stockLocals.Has(local) || storyLocals.HasAny(words.Of([]byte(local))) {
+	local := strings.TrimRight(a.local, "0123456789")
+	isLogin := local != a.local && len(local) <= len("abc") // initials and a number, as universities give out
+	if !isLogin && (stockLocals.Has(local) || storyLocals.HasAll(words.Of([]byte(local)))) {
 		return true
 	}
-	storyDomain := storyDomains.Has(owner) || storyWords.HasAny(words.Of([]byte(owner)))
-	return storyDomain || (local == "me" && publicProviders.Has(owner))
+	storyDomain := a.hasDomainIn(storyDomains) || storyWords.HasAny(words.Of([]byte(a.owner())))
+	return storyDomain || (a.local == "me" && IsPublicProvider(a.domain))
+}
+
+// hasDomainIn reports whether the registered name is a listed one. Under a country's ending, a plain word
+// such as "test" or "school" belongs to somebody who has mail there.
+func (a *address) hasDomainIn(list *words.List) bool {
+	owner := a.owner()
+	if !list.Has(owner) {
+		return false
+	}
+	ending := words.Extension(a.domain)
+	isCountry := len(ending) == len("de") && ending != "io" && ending != "ai" && ending != "co"
+	return !isCountry || owner == "example" || owner == "acme" || strings.HasPrefix(owner, "your") || strings.HasSuffix(owner, "domain")
 }
 
 func (a *address) looksLikeCode() bool {
@@ -78,7 +91,9 @@ func (a *address) isExpression() bool {
 	rare := len(last) > len("de") && !usualDomains.Has(last) && ascii.Letter.All([]byte(last))
 	switch {
 	case used && !realDomainParts.In(a.domain): // q@k.to(device)
-	case metrics.Has(a.local), codeWords.Has(first), a.local == "this", last == "data":
+	case a.At(a.To) == ':' && a.Is(a.To+1, ascii.Digit): // a place in a file, or a port
+	case metrics.Has(a.local) && (len(first) < len("abc") || ascii.Digit[first[0]]): // pass@k.no
+	case codeWords.Has(first), a.local == "this", last == "data":
 	case twoLabels && len(first) == 1 && (last != "ai" || short): // weights@w.to
 	case rare && (short || len(first) < shortestRareDomain):
 	default:

@@ -15,12 +15,16 @@ const (
 	// A local part in Chinese has at most so many characters. More are a sentence.
 	longestUnspacedLocal = 4
 
-	// The header of a source file or a document has at most so many bytes,
+	// The header of a source file or a document has at most so many bytes.
 	longestHeader = 3000
-	// and the first page of a paper so many.
-	longestFirstPage = 6000
-	// The words that invite mail stand at most so far before the address.
-	invitationReach = 400
+	// An abstract starts at most so far after its authors' addresses.
+	abstractReach = 1200
+	// Addresses belong together if they are at most so far apart, and the words that introduce them so far before.
+	passageGap = 400
+	// So many addresses together are a list.
+	shortestList = 3
+	// A document with more addresses than this is data.
+	mostSigners = 200
 	// In a package manifest, the word "author" stands at most so far before it.
 	authorListReach = 2048
 )

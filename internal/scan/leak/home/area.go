@@ -147,6 +147,9 @@ func (p *path) isHome(kind area, k, person int, name detect.Span) (is, guessed b
 	if p.holdsHomeContents(name, where, capital) {
 		return true, false
 	}
+	if kind == shortArea && p.windows && p.At(p.folders[k].To) == '/' { // \U/msa/m/n is a font of TeX
+		return false, false
+	}
 	inFiles := where == onDisk || (where != elsewhere && p.endsInFile(person))
 	switch kind {
 	case homeArea:

@@ -124,8 +124,17 @@ func (p *path) isOwned(k int) bool {
 // mayBeMount tells a site's own mount from a route, a link and the top folder of an archive.
 func (p *path) mayBeMount(first string) bool {
 	isAbbreviation := !ascii.Lower.Any(p.Of(p.folders[0])) // as a mirror of packages has
-	return !isNobody(first) && !isAbbreviation && !p.Is(p.root-1, beforeLink) && !p.IsPath
+	return !isNobody(first) && !isAbbreviation && !p.Is(p.root-1, beforeLink) && !p.IsPath && !p.isWrapped() && !p.isPage()
 }
+
+// isWrapped knows the rest of a path that TeX broke at the end of a line of its log.
+func (p *path) isWrapped() bool {
+	const texWidth = 79
+	return p.At(p.root-1) == '\n' && len(bytes.TrimSuffix(p.LineBefore(p.root-1, texWidth+len("\r\n")), []byte("\r"))) == texWidth
+}
+
+// isPage knows a link within a site by its query.
+func (p *path) isPage() bool { return p.At(p.end) == '?' && p.Is(p.end+1, ascii.Letter) }
 
 func (p *path) holdsInstallation(k int) bool { return p.isStudied(k+1) && p.folder(k+1).installation }
 
@@ -187,8 +196,7 @@ func (f *finder) reportKnown(p *path, k, root int) bool {
 	}
 	for _, login := range p.folder(k).logins {
 		name := detect.Span{From: p.folders[k].From + login.From, To: p.folders[k].From + login.To}
-		// A project's own folders are often named after a model, which has its maker's name as a part.
-		if p.origin < absolute && name.Len() < p.folders[k].Len() {
+		if name.Len() < p.folders[k].Len() && !p.mayHoldLoginAsPart(k) {
 			continue
 		}
 		if f.knows(p.Of(name)) {
@@ -203,4 +211,11 @@ func (f *finder) reportKnown(p *path, k, root int) bool {
 		}
 	}
 	return false
+}
+
+// mayHoldLoginAsPart leaves out a project's own folders, which are often named after a model and so
+// after its maker, and the title of a page, as in /wiki/Ana_Lund.
+func (p *path) mayHoldLoginAsPart(k int) bool {
+	isTitle := p.origin == absolute && k == 1 && !p.isFolder(k) && p.folder(0).area == noArea && p.Is(p.folders[k].From, ascii.Upper)
+	return p.origin >= absolute && !isTitle
 }

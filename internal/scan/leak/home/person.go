@@ -42,6 +42,9 @@ func IsStandIn(name string) bool {
 
 // isNobody reports whether a lower-case name is no person's, even if an author has it as a login.
 func isNobody(name string) bool {
+	if one, isPlural := strings.CutSuffix(name, "s"); isPlural && len(one) >= len("agent") && isNobody(one) {
+		return true
+	}
 	return standIns.Has(name) || stockAccounts.Has(name) || folders.Has(name)
 }
 
@@ -71,8 +74,10 @@ func NamesPerson(name string) bool {
 	if initials == len("ab") && len(text) >= shortestInitialsLogin && ascii.Digit.All(text[initials:]) {
 		return true // whatever word the two letters spell
 	}
+	isLettered := slices.Contains(parts, "user") || slices.Contains(parts, "username") // as usernameB
+	letterCounts := len(text) >= shortestNumberedLogin && !isLettered
 	return slices.ContainsFunc(parts, func(word string) bool {
-		return !ordinary(word) && (len(word) > 1 || len(text) >= shortestNumberedLogin)
+		return !ordinary(word) && (len(word) > 1 || letterCounts)
 	})
 }
 
