@@ -18,7 +18,7 @@ func checkSyntax(release *check.Release, part unwrap.Part) func(io.Reader) error
 	format := source.FormatOf(part.Path)
 	var run func(io.Reader) error
 	switch {
-	case part.Rows || source.IsInstalled(part.Path):
+	case part.Rows || part.Unread || source.IsInstalled(part.Path):
 		return nil
 	case format == source.JSON:
 		run = read.checkDocument

@@ -39,12 +39,23 @@ func (r *resolver) inAbsentSubmodule(name string) bool {
 	})
 }
 
-// isCopied reports whether a page is someone else's, a fixture or a template, whose links are meant for another place.
+// isCopied reports whether a page is someone else's, a model's output, a fixture or a template, whose links are meant for another place.
 func isCopied(page string) bool {
 	isTemplate := strings.HasPrefix(page, ".github/") && strings.Contains(strings.ToLower(page), "_template")
 	return isTemplate || slices.ContainsFunc(strings.Split(path.Dir(page), "/"), func(folder string) bool {
-		return slices.Contains([]string{"vendor", "third_party", "node_modules", "testdata", "fixtures"}, folder)
+		return slices.Contains(copiedFolders, folder) || (slices.Contains(outputFolders, folder) && !isReadme(path.Base(page)))
 	})
+}
+
+var (
+	copiedFolders = []string{"vendor", "third_party", "node_modules", "testdata", "fixtures"}
+	outputFolders = []string{"prediction", "predictions", "generations", "completions", "responses", "transcripts", "trajectories"}
+)
+
+// isCrossReference recognises #fig:name and its like, which Pandoc's filters resolve and GitHub cannot.
+func isCrossReference(target string) bool {
+	kind, _, found := strings.Cut(target, ":")
+	return found && slices.Contains([]string{"#fig", "#tbl", "#eq", "#sec", "#lst"}, kind)
 }
 
 // isSiteSource reports whether a site generator builds the page. Generators add pages and anchors,

@@ -69,7 +69,7 @@ func (r *resolver) check(page string, l document.Target) {
 		return
 	}
 	severity := output.Error
-	mayBeBuilt := r.isSiteSource(page) && (f.rule == anchorRule || !isMarkdown(l.URL))
+	mayBeBuilt := isCrossReference(l.URL) || (r.isSiteSource(page) && (f.rule == anchorRule || !isMarkdown(l.URL)))
 	if f.isMinor || mayBeBuilt || r.isSitePath(page, l.URL) || isCopied(page) {
 		severity = output.Warning
 	}

@@ -24,4 +24,5 @@ type Part struct {
 	Label  string // for messages, unless Kind is Content: "link target", "PNG text chunk"
 	Member bool   // it lies in an archive
 	Rows   bool   // the content was Parquet
+	Unread bool   // it is known not to be the data, as a Git LFS pointer is
 }

@@ -51,7 +51,7 @@ func isPrintable(c byte) bool {
 func (w *walker) plain(at Part, in *input, refused *format) {
 	seen := &observer{source: in.Reader, runs: runs{shown: in.encoding()}}
 	if refused != nil {
-		seen.signs = refused.signs
+		seen.signs, at.Unread = refused.signs, refused.signs == nil
 	}
 	if in.random == nil {
 		seen.streams.copied = &in.copied

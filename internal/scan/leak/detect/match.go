@@ -85,6 +85,7 @@ const (
 	MadeUp    Excuse = "that looks made up"
 	Project   Excuse = "which is the name of the project"
 	Image     Excuse = "which is the account of a container"
+	Public    Excuse = "of a kind that web pages carry on purpose"
 	Role      Excuse = "of a role or a group"
 )
 

@@ -83,8 +83,12 @@ func judgeSentence(t *detect.Text, a amount, from, to int) {
 	}
 }
 
-// withoutLoneTokens drops the word from a sentence that does not count them as a model's: an arcade sells tokens too.
+// withoutLoneTokens drops the word from a sentence that does not count them as a model's: an arcade sells tokens too,
+// and a worked sum is a model's answer.
 func withoutLoneTokens(sentence []byte) []byte {
+	if isSum := bytes.Contains(sentence, []byte(" + $")); isSum {
+		return bytes.ReplaceAll(bytes.ToLower(sentence), []byte("token"), nil)
+	}
 	if tokenCounts.HasAny(words.Of(sentence)) || bytes.Contains(sentence, []byte("tokens=")) {
 		return sentence
 	}

@@ -14,9 +14,10 @@ import (
 // This file tells the matches of a format that are keys from those that only look like one.
 
 var (
-	wordEndings = lists.List("prefixes that words end in")
-	hashNames   = lists.List("parts of the names of hashes")
-	keyNames    = lists.List("parts of the names of keys")
+	wordEndings   = lists.List("prefixes that words end in")
+	publicFormats = lists.List("rules for public keys")
+	hashNames     = lists.List("parts of the names of hashes")
+	keyNames      = lists.List("parts of the names of keys")
 )
 
 // judge reports the match, which is placed from Bytes[base], unless it is a look-alike.
@@ -39,6 +40,9 @@ func (f *format) judge(t *detect.Text, base int, groups []int) bool {
 		return false
 	}
 	m := t.Report(f.rule(), strings.TrimSuffix(f.id, path.Ext(f.id)), key.From, key.To)
+	if publicFormats.Has(f.id) {
+		m.Excuse = detect.Public
+	}
 	if !t.InBinary(key.From, key.To) {
 		m.To = t.Forward(key.To, detect.LongestLine, ascii.Alnum) // the key may be longer than its rule says
 	}
