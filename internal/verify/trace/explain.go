@@ -200,23 +200,22 @@ func describe(s *sheet.Sheet, d *compose.Draft) Source {
 
 // siblings computes some figures again from other files, and notes those that give a figure that disagrees.
 func (f *Found) siblings(t *table, used map[string]bool, said map[int]string) []string {
-	const mostSampled, mostStale = 6, 20
-	var matches, stale []*search.Match
+	const mostSampled, mostStale = 24, 20
+	var sampled []*search.Match // one from each file, and those that disagree
+	seen, stale := map[string]bool{}, 0
 	for _, d := range t.drafts {
 		for _, m := range d.Matches {
-			if !m.Term.IsEntry() {
-				continue
-			}
-			if matches = append(matches, m); !m.Agrees && len(stale) < mostStale {
-				stale = append(stale, m)
+			switch {
+			case !m.Term.IsEntry():
+			case !m.Agrees && stale < mostStale:
+				sampled, stale = append(sampled, m), stale+1
+			case len(seen) < mostSampled && !seen[m.Term.Files()[0]]:
+				sampled, seen[m.Term.Files()[0]] = append(sampled, m), true
 			}
 		}
 	}
-	for i := 0; i < len(matches); i += 1 + len(matches)/mostSampled {
-		stale = append(stale, matches[i])
-	}
 	others := map[string]bool{}
-	for _, m := range stale {
+	for _, m := range sampled {
 		read, factor := m.Term, m.Figure.Size
 		if read.Op == search.Scale {
 			read, factor = read.Args[0], factor*read.Constant

@@ -23,8 +23,8 @@ import (
 
 // The limits of reading. The smallest files are read first.
 const (
-	maxBytes      = 500 << 20
-	maxValues     = 24_000_000
+	maxBytes  = 500 << 20
+	maxValues = 24_000_000
 	// YAML and logs are slow to read, and large ones are seldom results.
 	maxSlowFile, maxSlowBytes = 1 << 20, 12 << 20
 )

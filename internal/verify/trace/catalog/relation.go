@@ -71,6 +71,10 @@ func (c *Catalog) addPart(file string, reading config.Reading, p *part) {
 	if worthCounting := p.rows > 1 && len(p.list) > 0; !hasValues && !worthCounting {
 		return
 	}
+	// A saved report of verify holds every printed figure, and would back them all.
+	if isOurReport := p.byName["published"] != nil && p.byName["printed"] != nil && p.byName["status"] != nil; isOurReport {
+		return
+	}
 	_, extension := cutExtension(file)
 	place := fmt.Sprint(strings.Count(file, "/"), extension, p.shape, p.isFlattened, reading)
 	others := c.shelves[place]

@@ -3,6 +3,8 @@ package search
 import (
 	"cmp"
 	"slices"
+
+	"pubcheck/internal/verify/trace/catalog"
 )
 
 // improve lets the fits that lost take single lines that they explain better.
@@ -28,7 +30,7 @@ func (t *tracing) improve() {
 func (t *tracing) splitsLine(matches []*Match) bool {
 	taken := map[*linePlace]int{}
 	for _, m := range matches {
-		if old := t.Matches[m.Figure]; old != nil && old.line != nil && old.Agrees && old.oddness < odd {
+		if old := t.Matches[m.Figure]; old != nil && old.line != nil && old.Agrees && old.oddness < odd && !old.isMixed {
 			taken[old.line]++
 		}
 	}
@@ -44,42 +46,73 @@ func (t *tracing) splitsLine(matches []*Match) bool {
 // A statistic that costs this many bits is odd.
 const odd = 2.5
 
-// areBetter reports whether the matches of a line should replace those that its figures have: because they come
-// from raw rows in place of a summary, need no odd statistic, or they agree where another measure did not. The same measure in
-// other files is another run, which must not hide a stale figure.
-func (t *tracing) areBetter(matches []*Match, evidence float64) bool {
+// areBetter reports whether the matches of a line, which have some evidence, should replace those that its figures have.
+func (t *tracing) areBetter(matches []*Match, evidence float64) (isBetter bool) {
 	const leastToJudge = 3 // agreeing figures, for a line to call one that nothing else explains a mismatch
-	isRawer, isPlainer, agreesMore, isExcuse, findsStale := false, false, false, false, false
-	mended, agreeing := 0, len(slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees }))
+	agreeing := len(slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees }))
+	mayJudge := agreeing >= leastToJudge && agreeing == len(matches)-1
+	mended := 0
 	for _, m := range matches {
 		old := t.Matches[m.Figure]
-		// A figure that only happens to be somewhere else must not hide that it disagrees here.
-		isUnexplained := old == nil || old.Agrees && old.Bits < min(sure, evidence/2)
 		switch {
-		case !m.Agrees && isUnexplained && agreeing >= leastToJudge && agreeing == len(matches)-1:
-			findsStale = true
-			continue
 		case !m.Agrees && (old == nil || old.Agrees):
-			return false
+			// A figure that only happens to be somewhere else must not hide that it disagrees here.
+			if isExplained := old != nil && old.Bits >= min(sure, evidence/2); isExplained || !mayJudge {
+				return false
+			}
+			isBetter = true
+			continue
 		case old == nil:
 			continue
 		}
-		was, is := old.Term.Reads()[0], m.Term.Reads()[0]
-		before, after := was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]
-		sameColumn := before.Column != nil && after.Column != nil && before.Column.SQL == after.Column.SQL
-		isOwnRow := sameColumn && was.Frame.Relation == is.Frame.Relation
-		isOwnFile := after.Statistic.Picks() && len(is.Files()) > 1 && slices.Contains(is.Files(), was.Files()[0])
-		isRawer = isRawer || is.Entry.IsRaw && !old.Term.IsRaw() && !isOwnRow && !isOwnFile && m.oddness < 2*odd
-		isPlainer = isPlainer || m.oddness+odd < old.oddness
+		r := newRivalry(old, m)
+		isBetter = isBetter || r.isRawer() || m.oddness+odd < old.oddness || old.isMixed && evidence > old.Bits
 		if m.Agrees && !old.Agrees {
-			// A summary that agrees where its rows do not is itself stale, unless that is so for several of
-			// its figures: then it more likely leaves some rows out.
-			isSummary := old.Term.IsRaw() && !m.Term.IsRaw() && !isOwnRow
-			agreesMore = !isSummary || before.Statistic.Rarity > 1 || mended > 0
+			if isWeaker := old.line != nil && evidence < min(old.line.gain(), old.Bits); isWeaker || r.isOtherRun() {
+				return false
+			}
+			// Where several figures agree with a summary and not with its rows, it more likely leaves some rows out.
 			mended++
-			isOtherRun := sameColumn && before.Statistic == after.Statistic && (was.Frame == is.Frame || !slices.Equal(was.Files(), is.Files()))
-			isExcuse = isExcuse || isOtherRun || old.line != nil && evidence < min(old.line.gain(), old.Bits)
+			isBetter = isBetter || !r.isStaleSummary() || mended > 1
 		}
 	}
-	return (isRawer || isPlainer || agreesMore || findsStale) && !isExcuse
+	return isBetter
+}
+
+// rivalry is two matches of one figure, with the entries and measures that they read.
+type rivalry struct {
+	old, new      *Match
+	was, is       *Term
+	before, after catalog.Measure
+}
+
+func newRivalry(old, m *Match) rivalry {
+	was, is := old.Term.Reads()[0], m.Term.Reads()[0]
+	return rivalry{old, m, was, is, was.Frame.Measures[was.Entry.Measure], is.Frame.Measures[is.Entry.Measure]}
+}
+
+func (r rivalry) isSameColumn() bool {
+	return r.before.Column != nil && r.after.Column != nil && r.before.Column.SQL == r.after.Column.SQL
+}
+
+// isOwnRow reports whether one is a statistic of rows among which the other is.
+func (r rivalry) isOwnRow() bool {
+	return r.isSameColumn() && r.was.Frame.Relation == r.is.Frame.Relation
+}
+
+// isRawer reports whether the new match computes from rows what the old one reads from a summary.
+func (r rivalry) isRawer() bool {
+	picksOld := r.after.Statistic.Picks() && len(r.is.Files()) > 1 && slices.Contains(r.is.Files(), r.was.Files()[0])
+	return r.is.Entry.IsRaw && !r.old.Term.IsRaw() && !r.isOwnRow() && !picksOld && r.new.oddness < 2*odd
+}
+
+// isOtherRun reports whether the new match is the same measure of other files or rows, which must not hide a stale figure.
+func (r rivalry) isOtherRun() bool {
+	isElsewhere := r.was.Frame == r.is.Frame || !slices.Equal(r.was.Files(), r.is.Files())
+	return r.isSameColumn() && r.before.Statistic == r.after.Statistic && isElsewhere
+}
+
+// isStaleSummary reports whether the new match is a summary that agrees where a plain statistic of rows does not.
+func (r rivalry) isStaleSummary() bool {
+	return r.old.Term.IsRaw() && !r.new.Term.IsRaw() && !r.isOwnRow() && r.before.Statistic.Rarity <= 1
 }

@@ -23,6 +23,7 @@ type Match struct {
 	Bits float64
 
 	line    *linePlace // nil if it is derived
+	isMixed bool       // its rows were each taken from the run that suits them
 	oddness float64    // the bits of supposing its statistic
 }
 
@@ -291,7 +292,7 @@ func (t *tracing) acceptAll(fits []*fit) (found bool) {
 
 func (t *tracing) accept(f *fit) {
 	for _, m := range f.matches {
-		m.Bits, t.Matches[m.Figure] = t.surplus(f), m
+		m.Bits, m.isMixed, t.Matches[m.Figure] = t.surplus(f), f.isMixed, m
 	}
 	t.accepted = append(t.accepted, f)
 	t.remember(f)
