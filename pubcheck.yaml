@@ -21,7 +21,7 @@ data:
   checkouts:
     sql: |
       SELECT count(*) AS n, sum(a.mb) AS mb, sum(a.cpu) AS own, sum(b.cpu) AS theirs, sum(b.cpu) / sum(a.cpu) AS ratio,
-             median(b.cpu / a.cpu) AS middle, sum(a.cpu > b.cpu) AS behind
+             median(b.cpu / a.cpu) AS middle, sum(a.cpu > b.cpu) AS behind, max(a.memory) AS memory
       FROM repositories JOIN medians a ON a.job = 'real-' || repository JOIN medians b USING (job)
       WHERE a.tool = 'pubcheck' AND b.tool = 'betterleaks'
   # The packing step is what -o adds to a release.
@@ -115,6 +115,8 @@ claims:
       sql: SELECT own, theirs, ratio FROM checkouts
     - text: For the median repository it is {middle} times. pubcheck is the slower on {behind} of them
       sql: SELECT middle, behind FROM checkouts
+    - text: The largest run takes {memory} MB
+      sql: SELECT memory FROM checkouts
     - under: Real repositories
       table: {rows: kind}
       labels:

@@ -21,10 +21,10 @@ func (d *Document) Text(stream *Stream, data io.Reader, out io.Writer) error {
 	defer typesetters.Put(t)
 	*t = typesetter{
 		document: d, fonts: lookup[dictionary](d, resources, "Font"), loaded: t.loaded, out: out,
-		style: style{font: plainFont(), size: 1}, scale: 1, text: t.text[:0], operands: t.operands,
+		style: style{font: plainFont(), size: 1}, scale: 1, text: t.text[:0],
+		operands: operands{name: t.name[:0], codes: t.codes[:0], pieces: t.pieces[:0]},
 	}
 	clear(t.loaded)
-	t.reset()
 	p := newParser(data)
 	defer p.release()
 	for kind := p.next(); kind != endToken; kind = p.next() {

@@ -123,12 +123,12 @@ func (f *format) detectAt(t *detect.Text, start int) {
 	}
 }
 
-var bases = ascii.Of("ACGTNacgtn?-\r\n")
+var bases = ascii.Of("ACGTNacgtnRYKMSW?-\r\n")
 
 // inGenome spares the patterns a DNA sequence, which has ATAT and ACCA on every line.
 func inGenome(t *detect.Text, i int) bool {
 	const reach = 12
-	return t.Forward(i, reach, bases) == i+reach
+	return t.Forward(i, reach, bases) == i+reach && t.Backward(i, reach, bases) == i-reach
 }
 
 // detectNear serves the formats whose keyword is only a sign that a key may be close. One search
