@@ -51,7 +51,8 @@ type path struct {
 	windows bool
 	folders []detect.Span        // with the file's name, if there is one
 	facts   [mostFolders]*folder // of each, once it was asked about
-	seen    map[string]*folder   // a release repeats few names many times
+	ids     [mostFolders]folder
+	seen    map[string]*folder // a release repeats few names many times
 }
 
 // folder is what the name of a folder says by itself.
@@ -301,6 +302,11 @@ func (p *path) folder(k int) *folder {
 		return p.facts[k]
 	}
 	written := p.Of(p.folders[k])
+	if isID(written) { // each is seen once, and says nothing
+		p.ids[k] = folder{name: ascii.Folded(written), weighed: true}
+		p.facts[k] = &p.ids[k]
+		return p.facts[k]
+	}
 	facts := p.seen[string(written)]
 	if facts == nil {
 		const mostSeen = 4096
@@ -313,6 +319,8 @@ func (p *path) folder(k int) *folder {
 	p.facts[k] = facts
 	return facts
 }
+
+func isID(name []byte) bool { return len(name) >= shortestID && inID.All(name) }
 
 var noFolder = folder{weighed: true}
 

@@ -56,8 +56,7 @@ func NamesPerson(name string) bool {
 	}
 	extension := words.Extension(ascii.Folded(text))
 	isFile := len(extension) > 1 && words.FileExtensions.Has(extension) // "jane.c" is a login
-	isID := len(text) >= shortestID && inID.All(text)
-	if IsStandIn(name) || isFile || isID || strings.Trim(name, "xX") == "" {
+	if IsStandIn(name) || isFile || isID(text) || strings.Trim(name, "xX") == "" {
 		return false
 	}
 	if ascii.High.Any(text) {
