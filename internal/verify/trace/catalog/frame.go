@@ -148,7 +148,7 @@ func newFrame(r *Relation, keys []*Key, g grouping) *Frame {
 	for group, size := range f.sizes {
 		f.Entries = append(f.Entries, Entry{Value: float64(size), Group: int32(group), IsRaw: size > 1, IsSingle: size == 1})
 	}
-	statistics := []*Statistic{mean, total, share}
+	statistics := []*Statistic{mean, Sum, share}
 	if r.values() <= maxSortedAtFirst {
 		statistics = append(statistics, median)
 	}

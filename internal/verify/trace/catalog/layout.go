@@ -15,18 +15,18 @@ type Piece struct {
 	After string
 }
 
-func cutExtension(name string) (stem, extension string) {
+// extensionOf includes that of a compression.
+func extensionOf(name string) string {
 	plain := unwrap.Uncompressed(name)
 	if mayBeJSON(name) {
-		return plain, name[len(plain):]
+		return name[len(plain):]
 	}
-	stem = strings.TrimSuffix(plain, path.Ext(plain))
-	return stem, name[len(stem):]
+	return path.Ext(plain) + name[len(plain):]
 }
 
 // layoutOf cuts paths that have one depth and one extension.
 func layoutOf(files []string) []Piece {
-	_, extension := cutExtension(files[0])
+	extension := extensionOf(files[0])
 	segments := make([]Piece, strings.Count(files[0], "/")+1)
 	for _, file := range files {
 		for i, text := range strings.Split(strings.TrimSuffix(file, extension), "/") {

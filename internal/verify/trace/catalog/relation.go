@@ -75,7 +75,7 @@ func (c *Catalog) addPart(file string, reading config.Reading, p *part) {
 	if isOurReport := p.byName["published"] != nil && p.byName["printed"] != nil && p.byName["status"] != nil; isOurReport {
 		return
 	}
-	_, extension := cutExtension(file)
+	extension := extensionOf(file)
 	place := fmt.Sprint(strings.Count(file, "/"), extension, p.shape, p.isFlattened, reading)
 	others := c.shelves[place]
 	others = others[max(0, len(others)-shelfSearch):]

@@ -86,9 +86,10 @@ var (
 
 	rowCount = &Statistic{SQL: "count(*){filter}", Name: "count", words: "count"}
 	mean     = &Statistic{SQL: "avg({x}){filter}", Name: "mean", words: "mean", of: stats.Mean}
-	total    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", Rarity: 1, of: sum}
-	share    = &Statistic{SQL: "sum({x}){filter} / count(*){filter}", Name: "share among all rows", words: "mean", Rarity: 1, of: sum, ofAll: true, needs: binaryColumn}
-	median   = &Statistic{
+	// Sum is the total of a group's values.
+	Sum    = &Statistic{SQL: "sum({x}){filter}", Name: "sum", words: "total", Rarity: 1, of: sum}
+	share  = &Statistic{SQL: "sum({x}){filter} / count(*){filter}", Name: "share among all rows", words: "mean", Rarity: 1, of: sum, ofAll: true, needs: binaryColumn}
+	median = &Statistic{
 		SQL: "median({x}){filter}", Name: "median", words: "median p50", Rarity: 3, sorts: true, spread: true, needs: measuredColumn,
 		of: func(x []float64) float64 { return sortedPercentile(x, 50) },
 	}

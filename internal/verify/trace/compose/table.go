@@ -104,7 +104,7 @@ func (t *Table) conditions(read *search.Term) (all []condition) {
 		value := key.At(read.Frame.Row(read.Entry))
 		column, isCaptured := t.columns[key]
 		switch {
-		case value.IsEmpty && !(t.isExact && t.hasValues(key.Name)):
+		case value.IsEmpty && (!t.isExact || !t.hasValues(key.Name)):
 			continue
 		case key.Kind == catalog.FieldKey:
 			column.name = key.Name

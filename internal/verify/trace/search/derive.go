@@ -42,6 +42,7 @@ const mostProbes = 3
 type derivation struct {
 	figures   []*sheet.Figure // by item; nil for those that are not wanted
 	probes    []int           // the items with the most telling figures
+	present   []float64       // by item, the entry that its figure already agrees with
 	ranges    [][][2]float64  // by scale and probe, the values that fit
 	values    []float64
 	baselines []baseline
@@ -56,13 +57,16 @@ type derivation struct {
 
 func (t *tracing) deriveLine(v *view, l *line) {
 	const bitsOfHint = 4
-	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), credit: familiar}
+	d := &derivation{figures: make([]*sheet.Figure, len(l.figures)), present: make([]float64, len(l.figures)), credit: familiar}
 	isStale := func(f *sheet.Figure) bool { return t.Matches[f] != nil && !t.Matches[f].Agrees }
 	stale, bits := slices.ContainsFunc(l.figures, isStale), 0.0
 	seen := map[float64]bool{}
 	for i, f := range l.figures {
 		if t.isOpen(f) || stale && t.Matches[f] != nil {
-			d.figures[i] = f
+			d.figures[i], d.present[i] = f, math.NaN()
+			if m := t.Matches[f]; m != nil && m.Agrees {
+				d.present[i] = m.Term.Reads()[0].Value
+			}
 			if f.Bits >= leastAnchorBits && !seen[f.Amount()] {
 				d.probes, bits, seen[f.Amount()] = append(d.probes, i), bits+f.Bits, true
 			}
@@ -117,8 +121,12 @@ func (t *tracing) acceptDerived(d *derivation, mustAgree bool) {
 			matches = append(matches, &Match{Figure: f, Term: term.Times(d.bestScale.factor / f.Size), Agrees: agrees})
 		}
 	}
-	if mustAgree && slices.ContainsFunc(matches, func(m *Match) bool { return !m.Agrees }) {
+	const mostStale = 2 // with more, the formula is not quite the author's
+	agreeing := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees })
+	if missed := len(matches) - len(agreeing); mustAgree && missed > 0 {
 		return
+	} else if missed > mostStale {
+		matches = agreeing
 	}
 	for _, m := range matches {
 		m.Bits, t.Matches[m.Figure] = d.bestGain+d.credit, m
@@ -216,6 +224,8 @@ func (d *derivation) weigh(f formula, scale scale) {
 		case math.IsNaN(value) || math.IsInf(value, 0):
 		case !figure.Fits(value * scale.factor):
 			t.missed++
+		case slices.Contains(d.values, d.present[i]):
+			t.agreed++ // adding next to nothing to the right number must not excuse a stale one
 		case seen[figure.Amount()] || f.baseline != nil && f.baseline[i] == i || figure.Bits < leastAnchorBits:
 			t.agreed++
 		default:

@@ -46,6 +46,12 @@ func (t *tracing) reviewMismatches() {
 			}
 		}
 	}
+	lead := map[int]int{} // by column, the figures that agree less those that do not
+	for f, m := range t.Matches {
+		if lead[f.Column]--; m.Agrees {
+			lead[f.Column] += 2
+		}
+	}
 	isPatchy := 3*t.countAgreeing() < len(t.Sheet.Figures)
 	for _, m := range t.InOrder() {
 		if m.Agrees {
@@ -55,10 +61,11 @@ func (t *tracing) reviewMismatches() {
 		unit := slices.IndexFunc(otherUnits, func(factor float64) bool { return f.Fits(value * factor) })
 		form := t.Sheet.Form(f)
 		isOddCell := proven[shape{m.line, form}] == 0 || form.IsRange && proven[shape{m.line, form}] < leastRanges
+		isOtherColumn := m.line == nil && lead[f.Column] < -1
 		switch {
 		case unit >= 0 && f.Bits >= telling:
 			m.Term, m.Agrees = m.Term.Times(otherUnits[unit]), true
-		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()), isOddCell, t.isAtOdds(m):
+		case unit >= 0 && f.Amount() != 0, m.Bits < sure && (isPatchy || m.isFarOff()), isOddCell, t.isAtOdds(m), isOtherColumn:
 			delete(t.Matches, f)
 		}
 	}

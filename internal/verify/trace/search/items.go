@@ -222,7 +222,7 @@ func (a *alignment) placeItems() {
 			options = append(options, a.weighItem(i, named, 1, choices))
 		}
 		for _, p := range options {
-			if p.isConvincing() && !(hasName && a.isStray(i, p, named)) {
+			if p.isConvincing() && (!hasName || !a.isStray(i, p, named)) {
 				all = append(all, option{i, p})
 			}
 		}

@@ -228,6 +228,9 @@ func (a *alignment) price(p *linePlace) {
 			p.cost, p.isNamed = min(cost, ceiling+1+cost/100), isNamed && near.column != p.column
 		}
 	}
+	if a.measureOf(p).Statistic == catalog.Sum && p.scale.factor > 1 {
+		p.cost += odd // 100 times the sum of ten is better read as 1,000 times their mean
+	}
 	if slices.ContainsFunc(a.lines, func(near *linePlace) bool { return a.accompanies(p, near) }) {
 		p.cost, p.isCompanion = min(p.cost, 1+a.measureOf(p).Statistic.Rarity/2), true
 	}

@@ -55,13 +55,14 @@ const groupColumn = -1
 func (r *reader) labelColumns() (words, others []int) {
 	const reach = 5 // how far to the right labels usually are
 	var far []int
+	startsWithRank := r.isRank(0) && r.isWords(1) && len(r.Columns) > 2
 	for c := range r.Columns {
 		isNear := c < min(len(r.Columns)-1, reach)
 		switch {
 		case !isNear && r.isWords(c):
 			far = append(far, c)
 		case !isNear:
-		case r.isWords(c) || c == 0 && !(r.isRank(0) && r.isWords(1) && len(r.Columns) > 2):
+		case r.isWords(c) || c == 0 && !startsWithRank:
 			words = append(words, c)
 		case r.marks[c] || !r.isRank(c) && r.isSetting(c):
 			others = append(others, c)
