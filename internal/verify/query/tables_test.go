@@ -71,7 +71,6 @@ func TestBadRowsAreErrorsWithFileAndLine(t *testing.T) {
 		{"t.jsonl", "{\"a\":1}\n\n{\"a\":2,\"unused\":tru}\n", "t.jsonl:3"},
 		{"t.jsonl", "{\"a\":1}\n{\"a\":", "t.jsonl:2"},
 		{"t.jsonl", `{"a":1,"a":2}`, "t.jsonl:1"},
-		{"t.jsonl", "{\"a\":1,\"b_c\":1}\n{\"b\":{\"c\":2}}", `t.jsonl:2: the field "b_c" and the field "c" in the field "b"`},
 		{"t.jsonl", `{"a":1,"A":2}`, "names ignore case"},
 		{"t.jsonl", `{"a":1,"_row":2}`, "the row's number and the field"},
 		{"t.json", "[{\"a\":1},\n{\"a\":2}\n{\"a\":3}]", "t.json:3"},
@@ -132,6 +131,20 @@ func TestOnlyNamedColumnsAreKept(t *testing.T) {
 	if err := db.Close(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestClashingNamesStopOnlyTheirQueries(t *testing.T) {
+	fsys := folder("t.jsonl", `{"n":1,"a_b":2,"a":{"b":3}}`, "pubcheck.yaml", "data: {t: t.jsonl}")
+	cfg, err := config.Load(fsys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	db, err := Open(t.Context(), fsys, cfg, []string{"SELECT n FROM t"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = db.Close() }()
+	expect(t, db, "SELECT n FROM t", "1", "SELECT a_b FROM t", `error: t.jsonl:1: the field "a_b" and the field "b" in the field "a"`)
 }
 
 func TestTablesWiderThanSQLiteAllows(t *testing.T) {

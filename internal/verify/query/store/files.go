@@ -119,11 +119,11 @@ func (l *loader) read(rows *source.Rows) error {
 
 func (l *loader) fieldOf(column *Column) *field { return l.fields[strings.ToLower(column.Name)] }
 
-// field returns the column for a name. Two things of one name are an error, since a query could not tell them apart.
+// field returns the column for a name. Two things of one name are an error once a query asks for it.
 func (l *loader) field(name, origin string) (*field, error) {
 	known := l.fields[strings.ToLower(name)]
 	switch {
-	case known != nil && known.origin != origin:
+	case known != nil && known.origin != origin && (known.Kept || known == l.row || known == l.file):
 		return nil, fmt.Errorf("%s and %s would both be the column %s (names ignore case); rename one",
 			known.origin, origin, record.Quote(name))
 	case known != nil:

@@ -121,7 +121,6 @@ func (t *tracing) acceptDerived(d *derivation, mustAgree bool) {
 			matches = append(matches, &Match{Figure: f, Term: term.Times(d.bestScale.factor / f.Size), Agrees: agrees})
 		}
 	}
-	const mostStale = 2 // with more, the formula is not quite the author's
 	agreeing := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.Agrees })
 	if missed := len(matches) - len(agreeing); mustAgree && missed > 0 {
 		return

@@ -13,6 +13,9 @@ const sure = 20
 // telling is the bits of a figure that seldom agrees by chance, as one of two digits or more.
 const telling = 6
 
+// With more mismatches than this in a derived column, its formula or its source is not quite the author's.
+const mostStale = 2
+
 // otherUnits are the factors by which a single cell may be in another unit than its column.
 var otherUnits = []float64{100, 0.01, 1e3, 1e-3, 1 << 10, 1.0 / (1 << 10)}
 
@@ -46,10 +49,10 @@ func (t *tracing) reviewMismatches() {
 			}
 		}
 	}
-	lead := map[int]int{} // by column, the figures that agree less those that do not
+	strays := map[int]int{} // by column, the mismatches that no line of the search stands behind
 	for f, m := range t.Matches {
-		if lead[f.Column]--; m.Agrees {
-			lead[f.Column] += 2
+		if !m.Agrees && m.line == nil {
+			strays[f.Column]++
 		}
 	}
 	isPatchy := 3*t.countAgreeing() < len(t.Sheet.Figures)
@@ -61,7 +64,7 @@ func (t *tracing) reviewMismatches() {
 		unit := slices.IndexFunc(otherUnits, func(factor float64) bool { return f.Fits(value * factor) })
 		form := t.Sheet.Form(f)
 		isOddCell := proven[shape{m.line, form}] == 0 || form.IsRange && proven[shape{m.line, form}] < leastRanges
-		isOtherColumn := m.line == nil && lead[f.Column] < -1
+		isOtherColumn := m.line == nil && strays[f.Column] > mostStale
 		switch {
 		case unit >= 0 && f.Bits >= telling:
 			m.Term, m.Agrees = m.Term.Times(otherUnits[unit]), true

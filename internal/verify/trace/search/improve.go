@@ -103,7 +103,7 @@ func (r rivalry) isOwnRow() bool {
 // isRawer reports whether the new match computes from rows what the old one reads from a summary.
 func (r rivalry) isRawer() bool {
 	picksOld := r.after.Statistic.Picks() && len(r.is.Files()) > 1 && slices.Contains(r.is.Files(), r.was.Files()[0])
-	return r.is.Entry.IsRaw && !r.old.Term.IsRaw() && !r.isOwnRow() && !picksOld && r.new.oddness < 2*odd
+	return r.is.Entry.IsRaw && !r.is.Entry.IsSparse && !r.old.Term.IsRaw() && !r.isOwnRow() && !picksOld && r.new.oddness < 2*odd
 }
 
 // isOtherRun reports whether the new match is the same measure of other files or rows, which must not hide a stale figure.
