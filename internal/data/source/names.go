@@ -33,5 +33,5 @@ func IsData(name string) bool {
 func IsFixture(name string) bool {
 	return slices.ContainsFunc(segments(path.Dir(name)), func(folder string) bool {
 		return folder == "testdata" || folder == "fixtures" || folder == "__fixtures__"
-	})
+	}) || strings.Contains("/"+name, "/src/test/resources/") // Maven's place for them
 }

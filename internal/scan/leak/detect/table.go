@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"pubcheck/internal/scan/leak/ascii"
@@ -50,7 +51,7 @@ func (t *Text) ReadTable(name Span) bool {
 	line := Span{name.From - len(before), name.To + len(after)}
 	t.tableEnd = line.To
 	header := t.parseHeader(t.Of(line))
-	if header == nil {
+	if header == nil || header.isRow(t.Of(line), t.LineBefore(line.From-1, longestHeader)) {
 		return false
 	}
 	ownHeader := t.Head == nil && line.From < LongestValue && t.isTable()
@@ -90,8 +91,8 @@ func (t *Text) ContinueTable() {
 		return
 	}
 	lines := bytes.SplitN(t.Head, []byte{'\n'}, titleLines+1)
-	for _, line := range lines[:len(lines)-1] {
-		if header := t.parseHeader(line); header != nil {
+	for i, line := range lines[:len(lines)-1] {
+		if header := t.parseHeader(line); header != nil && (i == 0 || !header.isRow(line, lines[i-1])) {
 			t.tableEnd = t.readRows(header, t.Index(0, '\n')+1, true)
 			return
 		}
@@ -115,7 +116,8 @@ func (t *Text) parseHeader(line []byte) *table {
 		return nil
 	}
 	delimiter, count := delimiterOf(line)
-	couldBeCode := count == 0 || line[0] == '\t'
+	endsItem := count == 1 && bytes.HasSuffix(bytes.TrimSpace(line), []byte{delimiter}) // of a list, or a statement
+	couldBeCode := count == 0 || endsItem || line[0] == '\t'
 	if couldBeCode && !t.isTable() {
 		return nil
 	}
@@ -138,6 +140,17 @@ func (t *Text) parseHeader(line []byte) *table {
 	}
 	return &header
 }
+
+// isRow reports whether what was taken for a header holds a number, as does the line above it.
+func (header *table) isRow(line, above []byte) bool {
+	hasNumber := func(row []byte) bool {
+		cells, _ := splitRow(nil, row, 0, header.delimiter)
+		return slices.ContainsFunc(cells, func(c Span) bool { return c.Len() > 0 && inNumber.All(row[c.From:c.To]) })
+	}
+	return hasNumber(line) && hasNumber(above)
+}
+
+var inNumber = ascii.Digit.With(".")
 
 func couldNameColumn(name []byte) bool {
 	count := func(c byte) int { return bytes.Count(name, []byte{c}) }

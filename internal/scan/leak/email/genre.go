@@ -53,7 +53,8 @@ func judgeGenre(t *detect.Text) genre {
 	file := t.FileName()
 	extension := words.Extension(file)
 	switch {
-	case installedFiles.Ends(name), installedFiles.In(name) && !dataFiles.In(file):
+	case installedFiles.Ends(name), file == "keys", // a package's list of signing keys
+		installedFiles.In(name) && !dataFiles.In(file):
 		return installed
 	case sources.Has(extension), extension == "" && sources.Has(file):
 		return code

@@ -68,21 +68,32 @@ func (f *finder) reportResident(p *path, k int) (person int, found bool) {
 	if found {
 		m := reportFolder(p.Text, p.rootOf(k), name)
 		m.Guessed = guessed && !known
-		if !known && createsAccount(p.Text, p.Of(name)) {
+		if !known && createsAccount(p.Text, name) {
 			m.Excuse = detect.Image
 		}
 	}
 	return person, found
 }
 
-// createsAccount reports whether the text is a container's recipe that runs as the account.
-func createsAccount(t *detect.Text, name []byte) bool {
-	if !strings.Contains(t.FileName(), "dockerfile") {
+// createsAccount reports whether the text is a container's recipe that runs as the account, or a task that
+// makes one with a short plain name. An administrator's log may make a real person's.
+func createsAccount(t *detect.Text, at detect.Span) bool {
+	name := t.Of(at)
+	if strings.Contains(t.FileName(), "dockerfile") {
+		_, rest, found := bytes.Cut(t.Slice(0, longestRecipe), append([]byte("\nUSER "), name...))
+		return found && inLogin.Prefix(rest) == 0
+	}
+	if len(name) > longestProjectWord || !ascii.Lower.All(name) {
 		return false
 	}
-	_, rest, found := bytes.Cut(t.Slice(0, longestRecipe), append([]byte("\nUSER "), name...))
-	return found && inLogin.Prefix(rest) == 0
+	commands := bytes.Split(t.Slice(at.From-detect.LongestLine, at.To+detect.LongestName), []byte("useradd "))
+	return slices.ContainsFunc(commands[1:], func(command []byte) bool {
+		arguments := command[:inCommand.Prefix(command)]
+		return slices.Contains(strings.Fields(string(arguments)), string(name))
+	})
 }
+
+var inCommand = ascii.AllBut("&;|\"\n")
 
 const longestRecipe = 16 << 10
 
