@@ -82,6 +82,7 @@ type Excuse string
 // The excuses.
 const (
 	Signature Excuse = "with which an author signs"
+	Packaged  Excuse = "in a software package or its credits"
 	MadeUp    Excuse = "that looks made up"
 	Project   Excuse = "which is the name of the project"
 	Image     Excuse = "which is the account of a container"

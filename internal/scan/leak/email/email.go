@@ -63,6 +63,8 @@ func report(t *detect.Text, place detect.Span, local, domain string) {
 	}
 	m := a.Report(detect.Address, kind, a.From, a.To)
 	switch {
+	case genreOf(t) == installed:
+		m.Excuse = detect.Packaged
 	case a.isSignature():
 		m.Excuse = detect.Signature
 	case a.looksMadeUp():

@@ -13,6 +13,8 @@ var (
 	dataFiles      = lists.List("extensions of data")
 	dataFolders    = lists.List("words of data and logs")
 	installedFiles = lists.List("parts of the paths of installed packages")
+	packageFiles   = lists.List("files of packages")
+	fonts          = lists.List("extensions of fonts")
 	sources        = lists.List("extensions of source files")
 	metadata       = lists.List("extensions of metadata")
 	documents      = lists.List("extensions of documents")
@@ -26,8 +28,9 @@ var (
 type genre int
 
 const (
-	record    genre = iota // data, a log, or anything unknown
-	installed              // somebody's published package, or a list of them
+	record    genre = iota // data or a log
+	installed              // part of a published package, or the credits of one
+	unknown                // it may be code of another kind, or a paper as plain text
 	code                   // only its comments are prose
 	settings               // YAML and its like, which may list a work's authors
 	collected              // a document among data, or a web page that may be a stranger's
@@ -53,8 +56,7 @@ func judgeGenre(t *detect.Text) genre {
 	file := t.FileName()
 	extension := words.Extension(file)
 	switch {
-	case installedFiles.Ends(name), file == "keys", // a package's list of signing keys
-		installedFiles.In(name) && !dataFiles.In(file):
+	case isPackaging(name, file):
 		return installed
 	case sources.Has(extension), extension == "" && sources.Has(file):
 		return code
@@ -67,12 +69,20 @@ func judgeGenre(t *detect.Text) genre {
 	amongData := dataFolders.HasAny(inPath) && !strings.Contains(file, "readme") // which describes the data
 	g := genreByName(name, file, inPath)
 	switch {
-	case amongData && (g == settings || extension == "txt" || extension == ""):
+	case amongData && (g == settings || g == unknown || extension == "txt" || extension == ""):
 		return record
-	case amongData && g != record:
+	case amongData:
 		return collected
 	}
 	return g
+}
+
+// isPackaging knows installed software, and the files in which a package credits those who made it.
+func isPackaging(name, file string) bool {
+	if packageFiles.Has(file) || fonts.Has(words.Extension(file)) {
+		return true
+	}
+	return installedFiles.In(name) && !dataFiles.In(file)
 }
 
 func genreByName(name, file string, inPath []string) genre {
@@ -94,7 +104,7 @@ func genreByName(name, file string, inPath []string) genre {
 	case metadata.Has(extension):
 		return settings
 	}
-	return record
+	return unknown
 }
 
 func hasReferences(text []byte) bool {

@@ -27,18 +27,16 @@ type signersKey struct{}
 
 func (a *address) isSignature() bool {
 	g := genreOf(a.Text)
-	switch g {
-	case installed:
-		return true
-	case record:
-		mayBeCode := a.inHeader() && !dataFiles.In(a.FileName())
-		return mayBeCode && (a.inBlockComment() || a.inHeaderComment())
+	if g == record {
+		return !dataFiles.In(a.FileName()) && a.inHeader() && (a.inBlockComment() || a.inHeaderComment())
 	}
 	a.Done[signersKey{}]++
 	if a.Done[signersKey{}] > mostSigners {
 		return false
 	}
 	switch g {
+	case unknown:
+		return a.signsUnknown()
 	case code:
 		return a.signsCode()
 	case settings:
@@ -131,6 +129,23 @@ func (a *address) signsCode() bool {
 	}
 	inDocstring := a.inHeader() && !strings.ContainsAny(strings.TrimLeft(line, `"'`), `="'`)
 	return (inDocstring && a.signsProse(note, p)) || (invitations.In(p.before) && !p.isList())
+}
+
+// signsUnknown knows a header, a credit in a comment, and the title block of a paper that was saved as text.
+// Within a string of a record, these are data.
+func (a *address) signsUnknown() bool {
+	line := a.LineBefore(a.From, detect.LongestLine)
+	if start := a.From - len(line); start > 0 && a.Decoded.Escaped(start-1) {
+		return false
+	}
+	if a.inHeader() && (a.inBlockComment() || a.inHeaderComment()) {
+		return true
+	}
+	if words.Extension(a.FileName()) == "txt" {
+		return a.inHeader() && a.inTitleBlock(unknown, a.passage())
+	}
+	inComment := commentMarks.Starts(a.line()) || bytes.Contains(line, []byte("/* ")) || a.inBlockComment()
+	return inComment && a.inAngleBrackets() && !a.passage().namesSubjectsOnLine()
 }
 
 // signsSettings knows the authors of a paper or a model, and the organisers that a site lists.
