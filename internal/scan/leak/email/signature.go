@@ -122,6 +122,8 @@ func (a *address) signsCode() bool {
 		return false
 	case a.Precedes(a.From, "mailto:"), a.Precedes(a.From, "mailto://"), titleCommands.In(line): // the program shows these
 		return true
+	case a.inHeader() && commentMarks.Starts(line) && a.Precedes(a.From, " email="):
+		return true
 	case a.isValue(), machineLine().Match(a.LineBefore(a.From, detect.LongestLine)):
 		return false
 	case commentMarks.Starts(line), a.inBlockComment():
