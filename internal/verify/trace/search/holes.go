@@ -76,7 +76,8 @@ func (t *tracing) fourthCorner(f *sheet.Figure) *Match {
 // from the opposite corner.
 func (t *tracing) complete(f *sheet.Figure, beside, above, across *Match) *Match {
 	b, a, x := beside.Term.Reads()[0], above.Term.Reads()[0], across.Term.Reads()[0]
-	isStray := above.line == nil && a.Entry.Group != x.Entry.Group // found by itself, in other rows than its neighbour
+	// A figure that was found by itself says little of where its neighbours are.
+	isStray := beside.line == nil || above.line == nil && a.Entry.Group != x.Entry.Group
 	if a.Frame != x.Frame || b.Frame != x.Frame || isStray {
 		return nil
 	}

@@ -37,7 +37,9 @@ func (t *tracing) findLoose() (found bool) {
 		return false
 	}
 	files, used, evidence := map[string]bool{}, map[float64]bool{}, math.Inf(1)
-	for _, m := range t.Matches {
+	tracedColumns := map[int]bool{}
+	for f, m := range t.Matches {
+		tracedColumns[f.Column] = true
 		evidence, used[m.Term.Reads()[0].Value] = min(evidence, m.Bits), true
 		for _, file := range m.Term.Files() {
 			files[file] = true
@@ -51,7 +53,7 @@ func (t *tracing) findLoose() (found bool) {
 		likenesses := t.likenesses(f, pool)
 		m := byValue(f, pool, likenesses)
 		if named := t.byLabel(f, pool, likenesses); named != nil && t.isOpen(f) && (m == nil || !named.Agrees && m.Bits < sure) {
-			if named.Agrees || !used[named.Term.Reads()[0].Value] {
+			if named.Agrees || !used[named.Term.Reads()[0].Value] && tracedColumns[f.Column] {
 				m, named.Bits = named, evidence
 			}
 		}

@@ -91,7 +91,10 @@ func (a *alignment) placeByLabel(item int, choices []int32, taken map[int32]bool
 		return p, false // a setting that many rows share, such as a resolution, is too weak a tie
 	}
 	// Where several figures of a row all disagree, a label that is only close may well mean something else.
-	return p, p.missed > 0 && (a.spells(item, row) && isUsual || isClose && (p.agreed > 0 || p.missed == 1 && a.isNearRow(item, p)))
+	// So may the name of a field, such as total, whose value is nothing like the figure.
+	isField := a.open>>len(a.frame.Keys) != 0
+	isSpelt := a.spells(item, row) && isUsual && (!isField || a.isNearRow(item, p))
+	return p, p.missed > 0 && (isSpelt || isClose && (p.agreed > 0 || p.missed == 1 && a.isNearRow(item, p)))
 }
 
 func (a *alignment) isNearRow(item int, p itemPlace) bool {
