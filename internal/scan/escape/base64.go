@@ -14,6 +14,7 @@ const (
 	margin     = 1024 // characters that are decoded around text
 	notBase64  = 0xff
 	jpegStart  = "/9j/" // its Exif data may lie far from any text
+	pngStart   = "iVBORw0KGgo"
 )
 
 // alphabet gives the value of each character of the standard and the URL-safe base64, or notBase64.
@@ -60,7 +61,11 @@ func Base64(text []byte) iter.Seq[*Block] {
 		var block Block
 		for from := nextRun(text, 0, table); from >= 0; from = nextRun(text, block.To, table) {
 			run := block.readRun(text, from, table)
-			for alignment := range 4 {
+			alignments := 4
+			if bytes.HasPrefix(run, []byte(pngStart)) {
+				alignments = 1
+			}
+			for alignment := range alignments {
 				if !block.yieldParts(run, alignment, table, yield) {
 					return
 				}
@@ -132,9 +137,11 @@ func nextPair(text []byte, i int) int {
 		if ((a-'+'*ones)|(b-'+'*ones)|a|b)&highs != 0 {
 			continue
 		}
-		// Dots rule out numbers, and the lack of a capital rules out hashes, ids and the paths of URLs.
+		// Dots rule out numbers, the lack of a capital rules out hashes, ids and the paths of URLs,
+		// and the lack of anything else DNA and proteins.
 		dots := (((a ^ '.'*ones) - ones) | ((b ^ '.'*ones) - ones)) & highs
-		if capitals := (a>>1&^a | b>>1&^b) & caseBits; capitals != 0 && dots == 0 {
+		capitals, others := (a>>1&^a|b>>1&^b)&caseBits, (a|b)&caseBits
+		if capitals != 0 && others != 0 && dots == 0 {
 			return i - 8
 		}
 	}
