@@ -44,6 +44,7 @@ func runInit(in *invocation) (output.Exit, error) {
 		return output.Unfinished, err
 	}
 	defer release.Close()
+	limitHeap()
 	plan, err := draft.Draft(in.ctx(), release.Files, draft.Options{
 		Workflow: in.Bool("workflow") || in.IsSet("source"), Source: in.String("source"), Notice: in.Bool("notice"),
 		HasSchema: inStudy(release.Files),

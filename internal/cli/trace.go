@@ -23,11 +23,14 @@ It exits 0 if it backed a figure and none disagrees, 1 if one disagrees, and 2 i
 	}
 }
 
-// traceMemory is where the collector starts to work harder. Left alone, it lets the heap of a large search double.
-const traceMemory = 800 << 20
+// limitHeap makes the collector work harder near 800 MB. Left alone, it lets the heap of a large search double.
+func limitHeap() {
+	const most = 800 << 20
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), most))
+}
 
 func runTrace(in *invocation) (output.Exit, error) {
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), traceMemory))
+	limitHeap()
 	options := release.TraceOptions{Write: in.Bool("write")}
 	report, err := in.session().Trace(in.ctx(), in.folder(0), options)
 	if err != nil {

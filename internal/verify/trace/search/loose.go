@@ -26,11 +26,12 @@ type nearby struct {
 
 // findLoose looks for single figures in the files that the rest of a table comes from. These hold few numbers,
 // so one figure can be evidence enough if it is precise, or if its labels name the number that it fits.
-// A figure that is nothing like its entry may have been given the wrong one, and is looked for too.
+// A figure that disagrees may have been given the wrong entry, and is looked for too.
 func (t *tracing) findLoose() (found bool) {
 	const mostFigures = 400
 	open := slices.DeleteFunc(slices.Clone(t.Sheet.Figures), func(f *sheet.Figure) bool {
-		isWanted := t.isOpen(f) || t.Matches[f] != nil && t.Matches[f].isFarOff()
+		old := t.Matches[f]
+		isWanted := t.isOpen(f) || old != nil && !old.Agrees && (old.isFarOff() || !old.Term.IsRaw())
 		return !isWanted || f.Bits < leastAnchorBits || !t.isReachable(f)
 	})
 	if len(open) == 0 || len(open) > mostFigures || len(t.Matches) == 0 {
@@ -51,9 +52,13 @@ func (t *tracing) findLoose() (found bool) {
 			break
 		}
 		likenesses := t.likenesses(f, pool)
-		m := byValue(f, pool, likenesses)
-		if named := t.byLabel(f, pool, likenesses); named != nil && t.isOpen(f) && (m == nil || !named.Agrees && m.Bits < sure) {
-			if named.Agrees || !used[named.Term.Reads()[0].Value] && tracedColumns[f.Column] {
+		m, named := byValue(f, pool, likenesses), t.byLabel(f, pool, likenesses)
+		if old := t.Matches[f]; old != nil && !old.isFarOff() {
+			m = nil // or a stale figure would be excused by any number that it happens to equal
+		}
+		if named != nil {
+			isStale := !named.Agrees && t.isOpen(f) && tracedColumns[f.Column] && !used[named.Term.Reads()[0].Value]
+			if named.Agrees && m == nil || isStale && (m == nil || m.Bits < sure) {
 				m, named.Bits = named, evidence
 			}
 		}
