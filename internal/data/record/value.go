@@ -106,16 +106,6 @@ func shortDecimal(value []byte) (float64, bool) {
 	return float64(digits) / powersOfTen[decimals], true
 }
 
-// Int reads a number that is written as an integer and fits an int64.
-func Int(value []byte) (int64, bool) {
-	digits := bytes.TrimPrefix(value, []byte("-"))
-	if len(digits) == 0 || skipDigits(digits, 0) < len(digits) {
-		return 0, false
-	}
-	n, err := strconv.ParseInt(string(value), 10, 64)
-	return n, err == nil
-}
-
 // Members yields the decoded keys and the values of a well-formed object, and nothing for another
 // kind of value. For many records, or unchecked ones, keep a Scanner.
 func Members(object []byte) iter.Seq2[[]byte, []byte] {

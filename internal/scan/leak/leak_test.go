@@ -64,8 +64,8 @@ func TestHeaderTellsAnIDFromAKey(t *testing.T) {
 // These depend on the very bytes around them, which another encoding would change.
 func TestLeaksInRawBytes(t *testing.T) {
 	try := func(rule detect.Rule, text string) {
-		redacted, _ := Redact([]byte(text), Options{})
-		if found := find(text); len(found) != 1 || found[0].Rule != rule || Contains(redacted, Options{}) {
+		redacted, _ := BuiltIn().Redact([]byte(text), Options{})
+		if found := find(text); len(found) != 1 || found[0].Rule != rule || BuiltIn().Contains(redacted, Options{}) {
 			t.Errorf("%q: want rule %d, got %+v", text, rule, found)
 		}
 	}
@@ -128,8 +128,8 @@ func TestRedactAndMaskLeaveNothing(t *testing.T) {
 	for _, text := range texts {
 		value := find(text)[0].Value
 		for _, form := range []string{text, toJSON(text), toJSON(toJSON(text))} {
-			redacted, counts := Redact([]byte(form), Options{})
-			if counts.Total() != 1 || Contains(redacted, Options{}) || strings.Contains(string(redacted)+Mask(form), value) {
+			redacted, counts := BuiltIn().Redact([]byte(form), Options{})
+			if counts.Total() != 1 || BuiltIn().Contains(redacted, Options{}) || strings.Contains(string(redacted)+Mask(form), value) {
 				t.Errorf("%q became %q and %q (%+v)", form, redacted, Mask(form), counts)
 			}
 			if json.Valid([]byte(form)) && !json.Valid(redacted) {
@@ -152,7 +152,7 @@ func TestRedactOptions(t *testing.T) {
 		{"Copyright 2026 A <«email»>", "Copyright 2026 A <«email»>", Options{}},
 		{"1,«email»", "1,[email]", Options{File: "authors.csv"}},
 	} {
-		if got, _ := Redact([]byte(fill(0, c.text)), c.options); string(got) != fill(0, c.want) {
+		if got, _ := BuiltIn().Redact([]byte(fill(0, c.text)), c.options); string(got) != fill(0, c.want) {
 			t.Errorf("%q with %+v became %q", c.text, c.options, got)
 		}
 	}
@@ -238,7 +238,7 @@ func TestSplicedSamplesAreSafe(t *testing.T) {
 			piece = piece[random.IntN(len(piece))*random.IntN(2):]
 			text = append(text, piece[:1+random.IntN(len(piece))]...)
 		}
-		if redacted, _ := Redact(slices.Clip(text), Options{File: "a.csv"}); Contains(redacted, Options{File: "a.csv"}) {
+		if redacted, _ := BuiltIn().Redact(slices.Clip(text), Options{File: "a.csv"}); BuiltIn().Contains(redacted, Options{File: "a.csv"}) {
 			t.Errorf("%q became %q", text, redacted)
 		}
 	}
@@ -302,8 +302,8 @@ func TestPositionInAPhotograph(t *testing.T) {
 				t.Errorf("%s: got %+v", order, found)
 			}
 		}
-		redacted, _ := Redact([]byte(picture), Options{})
-		if len(redacted) != len(picture) || Contains(redacted, Options{}) || len(find(photograph(order, 0))) > 0 {
+		redacted, _ := BuiltIn().Redact([]byte(picture), Options{})
+		if len(redacted) != len(picture) || BuiltIn().Contains(redacted, Options{}) || len(find(photograph(order, 0))) > 0 {
 			t.Errorf("%s: a position is left in %q", order, redacted)
 		}
 		for i := range len(picture) {

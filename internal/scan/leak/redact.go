@@ -33,12 +33,6 @@ func (c *Counts) add(rule detect.Rule) {
 	}
 }
 
-// Contains is that of the built-in scanner.
-func Contains(text []byte, options Options) bool { return BuiltIn().Contains(text, options) }
-
-// Redact is that of the built-in scanner.
-func Redact(text []byte, options Options) ([]byte, Counts) { return BuiltIn().Redact(text, options) }
-
 // Mask is that of the built-in scanner.
 func Mask(s string) string {
 	if isPlain([]byte(s)) {

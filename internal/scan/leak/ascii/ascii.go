@@ -125,8 +125,3 @@ func HasPrefixFold(text []byte, prefix string) bool {
 	}
 	return true
 }
-
-// EqualFold compares with a word whose letters are lower-case.
-func EqualFold(text []byte, word string) bool {
-	return len(text) == len(word) && HasPrefixFold(text, word)
-}
