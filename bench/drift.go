@@ -47,7 +47,8 @@ func prepareRewrittenPage(w Workspace) (Setup, error) {
 		page := harvest.NewSnapshot(study.Task{ID: "dc-01", Query: "page"}, "generated", "2026-01-01T00:00:00.000Z")
 		harvest.AddPage(&page, study.Result{URL: "https://example.org/page"}, packedBlocks(corpus.NewWriter(uint64(seed)), w.Size.Of(20_000)))
 		var err error
-		if size, err = harvest.Folder(w.Path(folder)).WriteSnapshot(page); err != nil {
+		size, err = harvest.Folder(w.Path(folder)).WriteSnapshot(page)
+		if err != nil {
 			return Setup{}, err
 		}
 	}

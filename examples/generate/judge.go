@@ -132,7 +132,8 @@ func (j judge) choose(question string, options map[string]string) (choice string
 	best, total := -1.0, 0.0
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		match := j.match(question, options[name])
-		if total += match; match > best {
+		total += match
+		if match > best {
 			choice, best = name, match
 		}
 	}

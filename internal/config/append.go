@@ -113,7 +113,8 @@ func unfold(lines []string, at place, keys, entries []string) []string {
 	if err != nil {
 		return nil
 	}
-	if block = insert(block, place{changed.Keys[0], changed.Items[0], len(block)}, keys, entries); block == nil {
+	block = insert(block, place{changed.Keys[0], changed.Items[0], len(block)}, keys, entries)
+	if block == nil {
 		return nil
 	}
 	return slices.Replace(lines, at.key.Line-1, at.end, block...)

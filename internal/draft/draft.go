@@ -66,7 +66,8 @@ func Draft(ctx context.Context, files []tree.File, opts Options) (*Plan, error) 
 	configure := wanted(config.FileName)
 	if configure || (opts.Notice && !opts.Exists(NoticeName)) {
 		var err error
-		if families, plan.Skipped, err = survey(ctx, files, opts.HasSchema); err != nil {
+		families, plan.Skipped, err = survey(ctx, files, opts.HasSchema)
+		if err != nil {
 			return nil, err
 		}
 		nameFamilies(families, func(f *family) bool { return opts.Exists(f.schemaPath()) && !isDrafted(f, files) })

@@ -183,7 +183,8 @@ func (s *shape) prune() {
 			below = append(slices.AppendSeq(below, maps.Values(place.members)), place.values, place.items)
 		}
 		below = slices.DeleteFunc(below, func(place *shape) bool { return place == nil })
-		if places += len(below); places > maxPlaces {
+		places += len(below)
+		if places > maxPlaces {
 			for _, place := range level {
 				place.keys, place.members, place.values, place.items = nil, nil, nil, nil
 			}

@@ -94,13 +94,15 @@ func (s Session) Trace(ctx context.Context, target string, options TraceOptions)
 	switch {
 	case found.Claims() == 0:
 	case options.Write:
-		if subject.Config, err = s.writeClaims(subject, found); err != nil {
+		subject.Config, err = s.writeClaims(subject, found)
+		if err != nil {
 			return nil, err
 		}
 		traced.closing = append(traced.closing, fmt.Sprintf("added %s to %s; pubcheck verify checks them from now on",
 			output.Count(found.Claims(), "claim"), subject.Config.Name))
 	default:
-		if subject.Config, err = found.With(subject.Config); err != nil {
+		subject.Config, err = found.With(subject.Config)
+		if err != nil {
 			return nil, err
 		}
 		traced.closing = append(traced.closing, "--write adds the claims to "+config.FileName)
@@ -126,7 +128,8 @@ func (s Session) writeClaims(subject *Subject, found *trace.Found) (written *con
 	root, name, shown := subject.Root, config.FileName, config.FileName
 	if s.ConfigFile != "" {
 		name, shown = filepath.Base(s.ConfigFile), s.ConfigFile
-		if root, err = os.OpenRoot(filepath.Dir(s.ConfigFile)); err != nil {
+		root, err = os.OpenRoot(filepath.Dir(s.ConfigFile))
+		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = root.Close() }()

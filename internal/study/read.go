@@ -134,7 +134,8 @@ func ReadTasks(fsys fs.FS, name string) ([]Task, error) {
 	var tasks []Task
 	number := 0
 	for line := range bytes.Lines(raw) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		var task Task

@@ -135,7 +135,8 @@ func (d *document) top() (err error) {
 		if err := d.container(kind); err != nil {
 			return err
 		}
-		if d.skipSpace(); len(d.rest) > 0 {
+		d.skipSpace()
+		if len(d.rest) > 0 {
 			return d.fault("expected nothing after the value; if the file is JSON Lines, name it .jsonl")
 		}
 		return nil

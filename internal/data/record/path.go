@@ -18,7 +18,8 @@ type Step struct {
 func (p Path) Pointer() string {
 	var pointer strings.Builder
 	for _, step := range p {
-		if pointer.WriteByte('/'); step.Index >= 0 {
+		pointer.WriteByte('/')
+		if step.Index >= 0 {
 			pointer.WriteString(strconv.Itoa(step.Index))
 		} else {
 			pointer.WriteString(Escape(string(step.Key)))

@@ -63,7 +63,8 @@ func (s *Scanner) Since(offset int) []byte {
 
 // End reports whether the value was well formed, taken to its end, and followed by nothing.
 func (s *Scanner) End() bool {
-	if s.next(); s.pos < len(s.data) && len(s.frames) == 0 {
+	s.next()
+	if s.pos < len(s.data) && len(s.frames) == 0 {
 		if c := s.data[s.pos]; c == '{' || c == '[' || c == ',' {
 			s.fail(Syntax, s.pos, "the line goes on after its record; in JSON Lines a line feed ends each record, with no comma")
 		}
@@ -89,7 +90,8 @@ func (s *Scanner) Peek() Kind { return kindOfByte(s.next()) }
 func (s *Scanner) Value() []byte {
 	s.next()
 	start := s.pos
-	if s.skip(); s.failed {
+	s.skip()
+	if s.failed {
 		return nil
 	}
 	return s.data[start:s.pos]

@@ -134,7 +134,8 @@ func (s *Schema) run(schema *jsonschema.Schema, value any, size int) (err error)
 		}
 	}()
 	var loop jsonschema.InfiniteLoopError
-	if err = schema.Validate(value); errors.As(err, &loop) {
+	err = schema.Validate(value)
+	if errors.As(err, &loop) {
 		return errors.New("validation gave up: the schema refers to itself without end")
 	}
 	return err

@@ -37,7 +37,8 @@ func (t *Tree) addFolder(dir string) {
 	}
 	entries, err := t.published(repo, dir)
 	if err == nil && !t.standsAlone(repo, dir, entries) {
-		if err = t.addIgnored(repo, dir); err == nil {
+		err = t.addIgnored(repo, dir)
+		if err == nil {
 			t.addEntries(repo, dir, entries)
 			return
 		}

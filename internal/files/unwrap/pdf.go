@@ -39,7 +39,8 @@ func walkPDF(w *walker, at Part, in *input) error {
 			continue
 		}
 		content, err := document.Open(stream)
-		if w.fail(at, pdfError(err)); err != nil {
+		w.fail(at, pdfError(err))
+		if err != nil {
 			continue
 		}
 		decoded := &guard{format: "PDF", source: content}

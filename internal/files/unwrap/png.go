@@ -51,7 +51,8 @@ func (w *walker) pngChunk(at Part, kind string, chunk *input) {
 	var label []byte
 	field := func() {
 		text, _ := chunk.ReadSlice(0)
-		if text = bytes.TrimSuffix(text, []byte{0}); len(text) > 0 {
+		text = bytes.TrimSuffix(text, []byte{0})
+		if len(text) > 0 {
 			label = append(append(label, text...), ": "...)
 		}
 	}

@@ -94,7 +94,8 @@ func (d *database) writeOverflow(link []byte) {
 		d.written[number] = true
 		page := d.read(int(number), d.overflow)
 		link = page[:min(4, len(page))]
-		if d.put(page[len(link):]); len(page) < d.pageSize {
+		d.put(page[len(link):])
+		if len(page) < d.pageSize {
 			d.put(link)
 			return
 		}

@@ -48,7 +48,8 @@ func walkZip(w *walker, at Part, in *input) error {
 		}
 		w.zipRecords(at, in, io.NewSectionReader(data, end, max(0, member.start-end)), names)
 		end = max(end, min(member.start+int64(min(member.CompressedSize64, uint64(data.Size()))), data.Size()))
-		if w.zipMember(at, in, member.File); w.exhausted() {
+		w.zipMember(at, in, member.File)
+		if w.exhausted() {
 			return errExpansion
 		}
 	}

@@ -31,7 +31,8 @@ func (f folder) command(i int) (letter string, end int) {
 	accent, argument := at(text, i), i+1
 	switch accent {
 	case '\\':
-		if letter, end = letterCommand(text, i); letter != "" {
+		letter, end = letterCommand(text, i)
+		if letter != "" {
 			return letter, end
 		}
 		accent, argument = at(text, i+1), i+2

@@ -70,7 +70,8 @@ const maxParallel = 4
 func (db *DB) SelectAll(ctx context.Context, statements []string) []Answer {
 	answers, parsed := make([]Answer, len(statements)), make([]*statement, len(statements))
 	for i, sql := range statements {
-		if parsed[i], answers[i].Err = parse(sql); answers[i].Err == nil {
+		parsed[i], answers[i].Err = parse(sql)
+		if answers[i].Err == nil {
 			db.learn(parsed[i])
 		}
 	}

@@ -119,7 +119,8 @@ func (db *DB) define(d *definition, fsys fs.FS, spec config.Table) (err error) {
 		return errors.New("format, at, header, separator, pattern and types go with files, not with sql")
 	}
 	d.above = db.definitions
-	if d.derived, err = parse(spec.SQL); err == nil {
+	d.derived, err = parse(spec.SQL)
+	if err == nil {
 		db.learn(d.derived)
 	}
 	return err

@@ -131,7 +131,8 @@ func (f *Found) proposals() (all []proposal) {
 		for _, t := range p.tables {
 			drafts = append(drafts, t.drafts...)
 		}
-		if drafts = append(drafts, p.sentences...); len(drafts) > 0 {
+		drafts = append(drafts, p.sentences...)
+		if len(drafts) > 0 {
 			all = append(all, proposal{path: p.page.Path, drafts: drafts})
 		}
 	}
@@ -169,7 +170,8 @@ func addTo(text []byte, proposals []proposal, comment string) (_ []byte, err err
 		}
 	}
 	if tables != "" {
-		if text, err = config.Append(text, []string{"data"}, tables); err != nil {
+		text, err = config.Append(text, []string{"data"}, tables)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -189,7 +189,8 @@ func describe(s *sheet.Sheet, d *compose.Draft) Source {
 	for _, m := range d.Matches {
 		weakest = min(weakest, m.Bits)
 		if column := s.Columns[m.Figure.Column].Name(); !m.Term.IsRaw() {
-			if source.Stored++; !slices.Contains(source.Summaries, column) {
+			source.Stored++
+			if !slices.Contains(source.Summaries, column) {
 				source.Summaries = append(source.Summaries, column)
 			}
 		}
@@ -229,7 +230,8 @@ func (f *Found) siblings(t *table, used map[string]bool, said map[int]string) []
 				agreeing = append(agreeing, sibling.File)
 			}
 		}
-		if slices.Sort(agreeing); len(agreeing) > 0 && !strings.Contains(said[m.Figure.Start], ";") {
+		slices.Sort(agreeing)
+		if len(agreeing) > 0 && !strings.Contains(said[m.Figure.Start], ";") {
 			said[m.Figure.Start] += "; the printed value is that of " + firstOf(agreeing, 2)
 		}
 	}

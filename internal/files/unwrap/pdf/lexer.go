@@ -202,7 +202,8 @@ func (l *lexer) word(first byte) token {
 		return keywordToken
 	}
 	var ok bool
-	if l.number, ok = parseNumber(l.text); !ok {
+	l.number, ok = parseNumber(l.text)
+	if !ok {
 		return keywordToken
 	}
 	return numberToken

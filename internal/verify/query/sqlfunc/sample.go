@@ -174,7 +174,8 @@ func (s *sample) add(i int, argument store.Value) (err error) {
 	case p.kind == labelled:
 		value = s.class(argument.Whole())
 	default:
-		if value, err = p.read(argument); err != nil {
+		value, err = p.read(argument)
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,8 @@ func (l *loader) readJSON(content io.Reader, options record.Options) error {
 	}
 	keys := make([]*field, len(names))
 	for i, name := range names {
-		if keys[i], err = l.field(name, fmt.Sprintf("{%s}, part %d of at,", name, i+1)); err != nil {
+		keys[i], err = l.field(name, fmt.Sprintf("{%s}, part %d of at,", name, i+1))
+		if err != nil {
 			return err
 		}
 		keys[i].isName = true
@@ -86,7 +87,8 @@ func (l *loader) storeRecord(row int, rec *record.Record, keys []*field, entries
 	for e := range entries {
 		n := entries[e].node
 		if n.field == nil {
-			if n.field, err = l.field(n.name, n.origin()); err != nil {
+			n.field, err = l.field(n.name, n.origin())
+			if err != nil {
 				return err
 			}
 		}

@@ -30,7 +30,8 @@ func labelKindOf(cell string) (kind labelKind) {
 		if isInner && strings.Count(cell, " ") > mostSpaces { // of a phrase
 			continue
 		}
-		switch word = strings.ToLower(word); word {
+		word = strings.ToLower(word)
+		switch word {
 		case "total", "totals", "subtotal", "gesamt", "insgesamt", "summe", "totale", "totaal", "razem", "toplam",
 			"итого", "всего", "合计", "合計", "总计", "總計", "합계":
 			return plainLabel

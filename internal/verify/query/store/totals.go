@@ -52,7 +52,8 @@ func (f Files) findTotals(ctx context.Context, l *loader) error {
 	if len(l.kept) < len(t.Columns) {
 		f.List = slices.DeleteFunc(slices.Clone(f.List), func(file source.File) bool { return !isLabelled[file.Path] })
 		var err error
-		if whole, err = f.load(ctx, New(func(string) bool { return true }, t.maxBytes-t.bytes)); err != nil {
+		whole, err = f.load(ctx, New(func(string) bool { return true }, t.maxBytes-t.bytes))
+		if err != nil {
 			return ctx.Err() // too wide or too large for a table that people total
 		}
 	}

@@ -168,7 +168,8 @@ func (c *Catalog) fieldKey(r *Relation, f *field) *Key {
 	isNumeric := len(f.texts.rows) <= len(f.numbers.rows) && 2*len(f.numbers.rows) > len(f.texts.rows)
 	if len(f.texts.rows) == 0 {
 		for _, value := range f.numbers.values {
-			if numbers.code(value); len(key.Values) > maxSettings {
+			numbers.code(value)
+			if len(key.Values) > maxSettings {
 				return nil
 			}
 		}

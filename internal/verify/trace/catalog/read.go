@@ -113,7 +113,8 @@ func (c *Catalog) readFiles(ctx context.Context, fsys fs.FS, progress func(float
 		case read+in.size > maxBytes || r.room <= 0:
 			c.leaveOut(pathsOf(in.files), tooLarge, maxBytes>>20, maxValues/1e6)
 		default:
-			if read += in.size; isSlow {
+			read += in.size
+			if isSlow {
 				slow += in.size
 			}
 			r.readInput(in)

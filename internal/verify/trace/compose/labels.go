@@ -35,7 +35,8 @@ func (w *writer) labelColumns(set []*resultRow, keys []int) (columns []string, o
 		}
 		for _, row := range set {
 			label, value := row.labels[i], row.conditions[best].values[0].Text
-			if meanings[printed.Fold(label)] = printed.Fold(value); !spells(label, row.conditions[best].values[0]) {
+			meanings[printed.Fold(label)] = printed.Fold(value)
+			if !spells(label, row.conditions[best].values[0]) {
 				labels[label] = value
 			}
 		}
@@ -63,7 +64,8 @@ func standsFor(set []*resultRow, label, key int, known map[string]string) (same 
 		if hasValue && otherValue != value || hasText && otherText != text || text == "" {
 			return 0, false
 		}
-		if valueOf[text], labelOf[value] = value, text; text == value {
+		valueOf[text], labelOf[value] = value, text
+		if text == value {
 			same++
 		}
 	}

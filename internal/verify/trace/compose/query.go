@@ -101,7 +101,8 @@ func (r *result) settle(tables tableSet) {
 		from := row.scope.from
 		row.conditions = sharedConditions(from, reads)
 		columns := columnsOf(row.conditions)
-		if votes[fmt.Sprint(from.Name, columns)] += 1 + len(r.values) - countNil(row.terms); votes[fmt.Sprint(from.Name, columns)] > votes[fmt.Sprint(from.Name, usual[from])] {
+		votes[fmt.Sprint(from.Name, columns)] += 1 + len(r.values) - countNil(row.terms)
+		if votes[fmt.Sprint(from.Name, columns)] > votes[fmt.Sprint(from.Name, usual[from])] {
 			usual[from] = columns
 		}
 	}
@@ -229,7 +230,8 @@ func wrap(start string, items []string, rest string) string {
 	}
 	text, width := start+items[0], len(start+items[0])
 	for _, item := range items[1:] {
-		if width += len(", " + item); width > lineWidth {
+		width += len(", " + item)
+		if width > lineWidth {
 			text, width = text+",\n  "+item, len("  "+item)
 		} else {
 			text += ", " + item

@@ -71,7 +71,8 @@ func (t *tracing) align(s seed) *alignment {
 		a.guessItems()
 	}
 	for range 2 {
-		if a.placeLines(); len(a.lines) == 0 {
+		a.placeLines()
+		if len(a.lines) == 0 {
 			return a
 		}
 		a.placeItems()

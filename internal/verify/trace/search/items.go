@@ -48,7 +48,8 @@ func (a *alignment) spells(item int, row int32) bool {
 	for i := range a.axes {
 		if a.open.has(i) {
 			name := a.axes[i].Labels[a.code(a.rows[row][0], i)].Squashed()
-			if joined += name; slices.Contains(heading.names, name) {
+			joined += name
+			if slices.Contains(heading.names, name) {
 				found++
 			}
 		}

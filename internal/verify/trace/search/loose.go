@@ -166,7 +166,8 @@ func (t *tracing) entriesIn(files map[string]bool) (pool []nearby) {
 			}
 			pool = append(pool, n)
 		}
-		if t.work -= len(frame.Entries); len(pool) > mostEntries {
+		t.work -= len(frame.Entries)
+		if len(pool) > mostEntries {
 			pool = pool[:start]
 		}
 	}

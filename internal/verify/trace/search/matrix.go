@@ -38,7 +38,8 @@ func (s *Searcher) matrixOf(frame *catalog.Frame, open axisSet) *matrix {
 		return m
 	}
 	s.catalog.Complete(frame)
-	if s.kept += len(frame.Entries); s.kept > mostKept {
+	s.kept += len(frame.Entries)
+	if s.kept > mostKept {
 		clear(s.matrices)
 		s.kept = len(frame.Entries)
 	}

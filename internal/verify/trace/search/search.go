@@ -125,7 +125,8 @@ func (s *Searcher) trace(table *sheet.Sheet, doc *document) *tracing {
 		return t
 	}
 	decimal := s.newTracing(table, doc)
-	if decimal.findSources(); decimal.countAgreeing() > t.countAgreeing() {
+	decimal.findSources()
+	if decimal.countAgreeing() > t.countAgreeing() {
 		return decimal
 	}
 	table.SwitchByteUnits()

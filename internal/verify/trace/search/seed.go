@@ -142,7 +142,8 @@ func (t *tracing) lineSeeds(base seed, anchors []anchor) []seed {
 	room, looked := t.hitsPerLine>>min(int(base.scale.cost)/2, 2), 0
 	var frames []int32
 	for _, i := range order {
-		if room -= len(found[i]); room < 0 {
+		room -= len(found[i])
+		if room < 0 {
 			break
 		}
 		looked++
@@ -240,7 +241,8 @@ func (s seed) weigh(anchors []anchor, hits []hit, size float64) (total float64) 
 	best, tried := make([]float64, len(anchors)), make([]int, len(anchors))
 	for _, h := range hits {
 		a := anchors[h.anchor]
-		if tried[h.anchor]++; tried[h.anchor] > mostTried {
+		tried[h.anchor]++
+		if tried[h.anchor] > mostTried {
 			continue
 		}
 		var overlap label.Overlap

@@ -30,7 +30,8 @@ func (a *alignment) kinOfPlaced(choices []int32) []int32 {
 	for _, places := range a.items {
 		if len(places) > 0 {
 			words := wordsOf(places[0].row)
-			if placed++; placed == 1 {
+			placed++
+			if placed == 1 {
 				shared = words
 			}
 			shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(words, word) })

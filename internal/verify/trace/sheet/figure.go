@@ -95,7 +95,8 @@ func weighUnits(s *Sheet) {
 			text = strings.TrimSpace(text)
 			if u, ok := units[strings.ToLower(text[:number.UnitLength(text)])]; ok && f.Unit == "" {
 				of[f] = u
-				if uses[u]++; uses[u] > uses[usual[u.kind]] {
+				uses[u]++
+				if uses[u] > uses[usual[u.kind]] {
 					usual[u.kind] = u
 				}
 			}

@@ -93,7 +93,8 @@ func (r *reader) readRows(s *Sheet) []int {
 	for _, c := range slices.Concat(words[1:], others) {
 		more := append(slices.Clone(keys), c)
 		fillsBlanks := slices.Contains(words, c) && c > keys[len(keys)-1] && r.hasBlankLabel(keys)
-		if slices.Sort(more); r.distinctRows(more) > r.distinctRows(keys) || fillsBlanks {
+		slices.Sort(more)
+		if r.distinctRows(more) > r.distinctRows(keys) || fillsBlanks {
 			keys = more
 		}
 	}
@@ -150,7 +151,8 @@ func (r *reader) labels(columns []int) [][]string {
 				labels[j] = r.Cell(r.Rows[i].Index, column)
 			}
 		}
-		if all[i] = printed.Texts(labels); hasGroup {
+		all[i] = printed.Texts(labels)
+		if hasGroup {
 			all[i] = slices.Insert(all[i], 0, r.Rows[i].Group.Text)
 		}
 		for j, text := range all[i] {
