@@ -22,6 +22,11 @@ func Percentile(x []float64, p float64, method PercentileMethod) float64 {
 	return percentileInPlace(slices.Clone(x), p, method)
 }
 
+// SortedPercentile is Percentile for values in ascending order.
+func SortedPercentile(x []float64, p float64, method PercentileMethod) float64 {
+	return percentileOf(len(x), p, method, func(rank int) float64 { return x[rank] })
+}
+
 func percentileInPlace(x []float64, p float64, method PercentileMethod) float64 {
 	selected := -1
 	return percentileOf(len(x), p, method, func(rank int) float64 {

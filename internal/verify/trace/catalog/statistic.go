@@ -52,23 +52,21 @@ func sum(x []float64) (total float64) {
 func percentile(p float64, text string) *Statistic {
 	return &Statistic{
 		SQL: "percentile({x}, " + text + "){filter}", Name: text + "th percentile", words: "p" + text, Rarity: 7, leastValues: 5,
-		of: func(x []float64) float64 { return sortedPercentile(x, p) }, sorts: true, spread: true, needs: measuredColumn,
+		of: sortedPercentile(p, stats.Linear), sorts: true, spread: true, needs: measuredColumn,
 	}
 }
 
-func sortedPercentile(x []float64, p float64) float64 {
-	position := p / 100 * float64(len(x)-1)
-	below := int(position)
-	return x[below] + (position-float64(below))*(x[min(below+1, len(x)-1)]-x[below])
+func sortedPercentile(p float64, method stats.PercentileMethod) func([]float64) float64 {
+	return func(x []float64) float64 { return stats.SortedPercentile(x, p, method) }
 }
 
 // byRank gives the percentiles that are one of the values, as code written by hand picks them.
 func byRank(p float64, text string) []*Statistic {
 	nearest, higher := percentile(p, text), percentile(p, text)
 	nearest.Rarity, nearest.SQL = nearest.Rarity+1, "percentile({x}, "+text+", 'nearest-rank'){filter}"
-	nearest.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x))))-1] }
+	nearest.of = sortedPercentile(p, stats.NearestRank)
 	higher.Rarity, higher.SQL = higher.Rarity+1, "percentile({x}, "+text+", 'higher'){filter}"
-	higher.of = func(x []float64) float64 { return x[int(math.Ceil(p/100*float64(len(x)-1)))] }
+	higher.of = sortedPercentile(p, stats.Higher)
 	return []*Statistic{nearest, higher}
 }
 
@@ -91,7 +89,7 @@ var (
 	share  = &Statistic{SQL: "sum({x}){filter} / count(*){filter}", Name: "share among all rows", words: "mean", Rarity: 1, of: sum, ofAll: true, needs: binaryColumn}
 	median = &Statistic{
 		SQL: "median({x}){filter}", Name: "median", words: "median p50", Rarity: 3, sorts: true, spread: true, needs: measuredColumn,
-		of: func(x []float64) float64 { return sortedPercentile(x, 50) },
+		of: sortedPercentile(50, stats.Linear),
 	}
 )
 
