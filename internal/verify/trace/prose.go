@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"pubcheck/internal/data/document"
@@ -119,15 +120,15 @@ func inTable(doc *document.Document, at int) bool {
 	return slices.ContainsFunc(doc.Tables, func(t document.Table) bool { return t.Contains(at) })
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!?]\s+\p{Lu}|\n|。`)
+var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]\s+\p{Lu}|\n|。`) })
 
 func sentenceAt(text string, n number.Number) document.Span {
 	const reach = 400
 	span := document.Span{Start: max(0, n.Start-reach), End: min(len(text), n.End+reach)}
-	if ends := sentenceEnd.FindAllStringIndex(text[span.Start:n.Start], -1); len(ends) > 0 {
+	if ends := sentenceEnd().FindAllStringIndex(text[span.Start:n.Start], -1); len(ends) > 0 {
 		span.Start += ends[len(ends)-1][0] + 1
 	}
-	if end := sentenceEnd.FindStringIndex(text[n.End:span.End]); end != nil {
+	if end := sentenceEnd().FindStringIndex(text[n.End:span.End]); end != nil {
 		span.End = n.End + end[0]
 	}
 	return span

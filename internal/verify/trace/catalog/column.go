@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/verify/number"
 	"pubcheck/internal/verify/trace/label"
@@ -35,11 +36,11 @@ const keywords = " add all alter and as autoincrement between by case cast check
 	" like limit match natural not nothing notnull null offset on or order outer over primary raise references regexp" +
 	" returning right select set table then to transaction true union unique update using values when where window with "
 
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
 
 // QuoteName writes a name for SQL, in quotes if it needs them.
 func QuoteName(name string) string {
-	if plainName.MatchString(name) && !strings.Contains(keywords, " "+strings.ToLower(name)+" ") {
+	if plainName().MatchString(name) && !strings.Contains(keywords, " "+strings.ToLower(name)+" ") {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`

@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	"pubcheck/internal/files/unwrap"
 )
@@ -43,10 +44,12 @@ func layoutOf(files []string) []Piece {
 }
 
 // stampedNames match a name that ends in a date or a time, and one that starts with it.
-var stampedNames = [2]*regexp.Regexp{
-	regexp.MustCompile(`^(.*?\pL.*?)([_-])(\d{4}[\d_T:.Z-]{4,})$`),
-	regexp.MustCompile(`^(\d{4}[\d_T:.Z-]{4,})([_-])(\pL.*)$`),
-}
+var stampedNames = sync.OnceValue(func() [2]*regexp.Regexp {
+	return [2]*regexp.Regexp{
+		regexp.MustCompile(`^(.*?\pL.*?)([_-])(\d{4}[\d_T:.Z-]{4,})$`),
+		regexp.MustCompile(`^(\d{4}[\d_T:.Z-]{4,})([_-])(\pL.*)$`),
+	}
+})
 
 // cutBy cuts each text by a pattern with three groups, of which the second must be the same in all.
 func (p Piece) cutBy(pattern *regexp.Regexp) (left, right Piece, ok bool) {
@@ -67,7 +70,7 @@ func (p Piece) factor(depth int) []Piece {
 	if names == 1 || depth == 0 {
 		return []Piece{p}
 	}
-	for i, stamped := range stampedNames {
+	for i, stamped := range stampedNames() {
 		if left, right, ok := p.cutBy(stamped); ok && i == 0 && countDistinct(left.Texts) < names {
 			return append(left.factor(depth), right)
 		} else if ok && i == 1 && countDistinct(right.Texts) < names {

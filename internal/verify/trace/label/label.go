@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -28,13 +29,13 @@ var synonyms = map[string]string{
 	"n": "count", "num": "count", "number": "count", "sum": "total", "pct": "percent",
 }
 
-var grouped = regexp.MustCompile(`\d{1,3}(?:,\d{3})+\b`)
+var grouped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{1,3}(?:,\d{3})+\b`) })
 
 // Read splits a text at punctuation, at changes of case, and between letters and digits.
 func Read(text string) *Text {
 	t := &Text{joined: Squash(text)}
 	if strings.Contains(text, ",") {
-		text = grouped.ReplaceAllStringFunc(text, func(number string) string { return strings.ReplaceAll(number, ",", "") })
+		text = grouped().ReplaceAllStringFunc(text, func(number string) string { return strings.ReplaceAll(number, ",", "") })
 	}
 	start, last := -1, ' '
 	endWord := func(end int) {
