@@ -40,7 +40,7 @@ type Block struct {
 
 	skipped int     // characters of the run before those of Bytes
 	wide    bool    // each of Bytes was two, of UTF-16
-	lines   offsets // the line ends within the run
+	lines   Offsets // the line ends within the run
 	joined  []byte  // the run without them
 }
 
@@ -49,7 +49,7 @@ func (b *Block) Start(i int) int {
 	if b.wide {
 		i *= 2
 	}
-	return b.From + b.lines.start(b.skipped+i*4/3)
+	return b.From + b.lines.Start(b.skipped+i*4/3)
 }
 
 // Base64 yields the text and the packed files that the runs of base64 in text hold, wrapped over

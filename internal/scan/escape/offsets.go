@@ -1,7 +1,12 @@
 package escape
 
-// Offsets maps places in a rewritten text back to its source. The zero value is ready.
-type Offsets offsets
+import "sort"
+
+// edit says that the decoded bytes [from, to) stand for the source's [sourceFrom, sourceTo).
+type edit struct{ from, to, sourceFrom, sourceTo int32 }
+
+// Offsets maps places in a rewritten text back to its source. The bytes between its edits were copied.
+type Offsets []edit
 
 // Add records, in order, that the bytes from..to were written for those of the source.
 func (o *Offsets) Add(from, to, sourceFrom, sourceTo int) {
@@ -9,7 +14,24 @@ func (o *Offsets) Add(from, to, sourceFrom, sourceTo int) {
 }
 
 // Start gives the place in the source of the byte i, or of what it was written for.
-func (o Offsets) Start(i int) int { return offsets(o).start(i) }
+func (o Offsets) Start(i int) int {
+	n := sort.Search(len(o), func(k int) bool { return int(o[k].from) > i })
+	if n == 0 {
+		return i
+	}
+	e := o[n-1]
+	if i < int(e.to) {
+		return int(e.sourceFrom)
+	}
+	return int(e.sourceTo) + i - int(e.to)
+}
 
 // End gives the place in the source where the text before i ends.
-func (o Offsets) End(i int) int { return offsets(o).end(i) }
+func (o Offsets) End(i int) int {
+	n := sort.Search(len(o), func(k int) bool { return int(o[k].from) >= i })
+	if n == 0 {
+		return i
+	}
+	e := o[n-1]
+	return int(e.sourceTo) + max(0, i-int(e.to))
+}

@@ -4,7 +4,6 @@ package escape
 
 import (
 	"bytes"
-	"sort"
 )
 
 // maxPasses bounds how often different encodings may alternate. One encoding applied to itself
@@ -20,7 +19,7 @@ type Text struct {
 	// Bytes is the decoded text. It is the source itself when there was nothing to decode.
 	Bytes []byte
 
-	passes  [maxPasses]offsets
+	passes  [maxPasses]Offsets
 	used    int
 	buffers [2][]byte
 	openers []int32 // decoded bytes of this pass that could open another escape
@@ -36,7 +35,7 @@ func (t *Text) Unescape(source []byte) {
 // Start gives the place in the source of the decoded byte i, or of the escape that wrote it.
 func (t *Text) Start(i int) int {
 	for pass := t.used - 1; pass >= 0; pass-- {
-		i = t.passes[pass].start(i)
+		i = t.passes[pass].Start(i)
 	}
 	return i
 }
@@ -44,7 +43,7 @@ func (t *Text) Start(i int) int {
 // End gives the place in the source where the decoded text before i ends.
 func (t *Text) End(i int) int {
 	for pass := t.used - 1; pass >= 0; pass-- {
-		i = t.passes[pass].end(i)
+		i = t.passes[pass].End(i)
 	}
 	return i
 }
@@ -144,31 +143,4 @@ func (t *Text) uncoveredEscape() bool {
 		done = end
 	}
 	return false
-}
-
-// edit says that the decoded bytes [from, to) stand for the source's [sourceFrom, sourceTo).
-type edit struct{ from, to, sourceFrom, sourceTo int32 }
-
-// offsets lists edits in order. The bytes between them were copied.
-type offsets []edit
-
-func (o offsets) start(i int) int {
-	n := sort.Search(len(o), func(k int) bool { return int(o[k].from) > i })
-	if n == 0 {
-		return i
-	}
-	e := o[n-1]
-	if i < int(e.to) {
-		return int(e.sourceFrom)
-	}
-	return int(e.sourceTo) + i - int(e.to)
-}
-
-func (o offsets) end(i int) int {
-	n := sort.Search(len(o), func(k int) bool { return int(o[k].from) >= i })
-	if n == 0 {
-		return i
-	}
-	e := o[n-1]
-	return int(e.sourceTo) + max(0, i-int(e.to))
 }

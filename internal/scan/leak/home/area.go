@@ -36,7 +36,7 @@ const (
 
 func areaOf(folder string) area {
 	folder = strings.TrimSuffix(folder, "$") // a hidden share of Windows
-	name := strings.TrimRight(folder, "0123456789")
+	name := withoutNumber(folder)
 	switch name {
 	case "home", "homes":
 		return homeArea
