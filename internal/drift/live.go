@@ -95,13 +95,14 @@ func (l *live) fetch(ctx context.Context, ask Ask) {
 func (l *live) networkWorks(ctx context.Context, silentHost string) bool {
 	l.lock.Lock()
 	works, known := l.vouched[silentHost]
-	witness, refusals := l.witness, slices.Collect(maps.Values(l.silences))
+	witness := l.witness
+	fewRefused := len(l.silences) < suspiciousRefusals && slices.Contains(slices.Collect(maps.Values(l.silences)), true)
 	l.lock.Unlock()
 	switch {
 	case known:
 		return works
 	case witness == nil:
-		return len(refusals) < suspiciousRefusals && slices.Contains(refusals, true)
+		return fewRefused
 	}
 	works = l.client.Answers(ctx, witness)
 	l.lock.Lock()
